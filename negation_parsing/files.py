@@ -1,0 +1,71 @@
+"""Reading text, and writing it so that a failure leaves nothing half written."""
+
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from negation_parsing.errors import InputError
+
+
+def decode(data: bytes, name: str, first_line: int = 1) -> str:
+    """`data` as text, less a byte order mark. Line ends stay as they are."""
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = first_line + error.object.count(b"\n", 0, error.start)
+        raise InputError("this is not UTF-8 text; save it as UTF-8", f"{name}:{line}") from None
+
+
+def read_text(path: Path) -> str:
+    return decode(path.read_bytes(), str(path))
+
+
+def split_lines(text: str) -> list[str]:
+    """Unlike `str.splitlines`, breaks only at LF, CRLF and CR: words can hold the others."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+
+@contextmanager
+def _staged(target: Path) -> Iterator[Path]:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".partial-") as folder:
+        yield Path(folder) / target.name
+
+
+@contextmanager
+def atomic_output(path: str | Path) -> Iterator[TextIO]:
+    """A UTF-8 stream that becomes `path` once the block succeeds. ``-`` is standard output."""
+    if str(path) == "-":
+        yield sys.stdout
+        return
+    if Path(path).is_dir():
+        raise InputError("this is a folder; name a file to write", str(path))
+    if Path(path).exists() and not Path(path).is_file():
+        # A pipe or a device cannot be replaced.
+        with open(path, "w", encoding="utf-8", newline="") as stream:
+            yield stream
+        return
+    target = Path(path).resolve()
+    with _staged(target) as staged:
+        with open(staged, "w", encoding="utf-8", newline="") as stream:
+            yield stream
+        if target.exists():
+            shutil.copymode(target, staged)
+        os.replace(staged, target)
+
+
+@contextmanager
+def atomic_folder(path: str | Path) -> Iterator[Path]:
+    """An empty folder that becomes `path` once the block succeeds. It replaces no one's files."""
+    target = Path(path).resolve()
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise InputError("this already exists; name a new or empty folder", str(path))
+    with _staged(target) as staged:
+        staged.mkdir()
+        yield staged
+        os.replace(staged, target)

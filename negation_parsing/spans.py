@@ -1,0 +1,119 @@
+"""Between pieces of tokens and stretches of the text."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from negation_parsing.annotation import NOT_IN_WORD, Negation, Part, Piece, Sentence
+from negation_parsing.errors import InputError
+
+
+class Span(NamedTuple):
+    """``text`` is ``document[start:end]``."""
+
+    start: int
+    end: int
+    text: str
+
+
+class SpanNegation(NamedTuple):
+    """A negation or speculation in character offsets. Each part can be discontinuous."""
+
+    cue: tuple[Span, ...]
+    scope: tuple[Span, ...] = ()
+    event: tuple[Span, ...] = ()
+    confidence: float | None = None
+
+
+def to_spans(sentence: Sentence, phenomenon: str) -> list[SpanNegation]:
+    """The sentence's instances as spans of `sentence.text`."""
+    instances = sentence.instances(phenomenon)
+    if not instances:
+        return []
+    text, offsets = sentence.text, sentence.offsets
+
+    def spans(part: Part) -> tuple[Span, ...]:
+        ranges: list[list[int]] = []
+        continues_at = None
+        for piece in part:
+            word = sentence.tokens[piece.token]
+            if piece.start == NOT_IN_WORD:
+                raise InputError(
+                    f"{piece.text!r} is not part of the word {word!r}", sentence.location
+                )
+            offset = offsets[piece.token]
+            if piece.token == continues_at and piece.start == 0:
+                ranges[-1][1] = offset + piece.end
+            else:
+                ranges.append([offset + piece.start, offset + piece.end])
+            continues_at = piece.token + 1 if piece.end == len(word) else None
+        return tuple(Span(start, end, text[start:end]) for start, end in ranges if start < end)
+
+    return [
+        SpanNegation(spans(one.cue), spans(one.scope), spans(one.event), one.confidence)
+        for one in instances
+    ]
+
+
+def attach_spans(
+    sentences: Sequence[Sentence], instances: Mapping[str, Sequence[SpanNegation]]
+) -> list[Sentence]:
+    """Label the sentences of one text. Those that one instance reaches across become one."""
+    sentences = _join_straddled(sentences, [one for kind in instances.values() for one in kind])
+    found: list[dict[str, list[Negation]]] = [{name: [] for name in instances} for _ in sentences]
+    ends = _ends(sentences)
+    for phenomenon, of_kind in instances.items():
+        for one in of_kind:
+            index = min(bisect_right(ends, _extent(one)[0]), len(sentences) - 1)
+            cue, scope, event = (
+                _pieces(sentences[index], part) for part in (one.cue, one.scope, one.event)
+            )
+            if not cue:
+                raise InputError(f"a {phenomenon}'s cue covers no token")
+            found[index][phenomenon].append(Negation(cue, scope, event, one.confidence))
+    return [one.with_annotation(own) for one, own in zip(sentences, found, strict=True)]
+
+
+def _ends(sentences: Sequence[Sentence]) -> list[int]:
+    return [sentence.offsets[-1] + len(sentence.tokens[-1]) for sentence in sentences]
+
+
+def _extent(instance: SpanNegation) -> tuple[int, int]:
+    spans = (*instance.cue, *instance.scope, *instance.event)
+    return min(span.start for span in spans), max(span.end for span in spans)
+
+
+def _join_straddled(
+    sentences: Sequence[Sentence], instances: Iterable[SpanNegation]
+) -> list[Sentence]:
+    starts, ends = [sentence.offsets[0] for sentence in sentences], _ends(sentences)
+    continuations: set[int] = set()
+    for start, end in map(_extent, instances):
+        continuations.update(range(bisect_right(ends, start) + 1, bisect_left(starts, end)))
+    joined: list[Sentence] = []
+    for index, sentence in enumerate(sentences):
+        if index in continuations:
+            last = joined.pop()
+            sentence = replace(
+                last, tokens=last.tokens + sentence.tokens, starts=last.starts + sentence.starts
+            )
+        joined.append(sentence)
+    return joined
+
+
+def _pieces(sentence: Sentence, spans: Iterable[Span]) -> Part:
+    offsets = sentence.offsets
+    ranges: list[list[int]] = []
+    for start, end, _ in sorted(spans):
+        if ranges and start <= ranges[-1][1]:
+            ranges[-1][1] = max(ranges[-1][1], end)
+        else:
+            ranges.append([start, end])
+    pieces = []
+    for start, end in ranges:
+        for token in range(max(bisect_right(offsets, start) - 1, 0), bisect_left(offsets, end)):
+            inside = max(start - offsets[token], 0)
+            if text := sentence.tokens[token][inside : end - offsets[token]]:
+                pieces.append(Piece(token, text, inside))
+    return tuple(pieces)
