@@ -1,0 +1,85 @@
+"""The direct mapping: a cue's first token heads every other token of its negation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from negation_parsing.annotation import Negation, Sentence, whole_tokens
+from negation_parsing.mappings.base import CUE, EVENT, MULTIWORD, ROOT, SCOPE, Graph, Mapping
+
+
+@dataclass
+class Positions:
+    """The tokens of one negation, counted from 0. An affixed word is in both cue and scope."""
+
+    cue: set[int]
+    scope: set[int] = field(default_factory=set)
+    event: set[int] = field(default_factory=set)
+
+
+@Mapping.register("direct")
+class DirectMapping(Mapping):
+    """An affix is an arc from the cue to itself: `E` if its stem is the event, else `S`."""
+
+    only_cues_are_heads = True
+
+    def encode(self, sentence: Sentence) -> Graph:
+        return self.to_graph(self.positions(sentence))
+
+    def decode(self, tokens: Sequence[str], graph: Graph) -> tuple[Negation, ...]:
+        return self.to_negations(tokens, self.from_graph(len(tokens), graph))
+
+    @staticmethod
+    def positions(sentence: Sentence) -> dict[int, Positions]:
+        """Each negation under its first cue token. Of two that share it, the first stays."""
+        by_head: dict[int, Positions] = {}
+        for one in sentence.negations:
+            cue, scope, event = (
+                {p.token for p in part} for part in (one.cue, one.scope, one.event)
+            )
+            by_head.setdefault(min(cue), Positions(cue, scope | event, event))
+        return by_head
+
+    @staticmethod
+    def to_graph(by_head: dict[int, Positions]) -> Graph:
+        graph = {}
+        for head, own in by_head.items():
+            graph[ROOT, head + 1] = CUE
+            for label, tokens in (
+                (SCOPE, own.scope),
+                (EVENT, own.event),
+                (MULTIWORD, own.cue - {head}),
+            ):
+                graph.update({(head + 1, token + 1): label for token in tokens})
+        return graph
+
+    @staticmethod
+    def from_graph(length: int, graph: Graph) -> dict[int, Positions]:
+        """Post-processing: arcs that no cue heads are dropped."""
+        by_head = {t: Positions({t}) for t in range(length) if graph.get((ROOT, t + 1)) == CUE}
+        for (head, dependent), label in graph.items():
+            own = by_head.get(head - 1)
+            if own is None or not 0 < dependent <= length:
+                continue
+            if label == MULTIWORD:
+                own.cue.add(dependent - 1)
+            if label in (SCOPE, EVENT):
+                own.scope.add(dependent - 1)
+            if label == EVENT:
+                own.event.add(dependent - 1)
+        return by_head
+
+    def to_negations(
+        self, tokens: Sequence[str], by_head: dict[int, Positions]
+    ) -> tuple[Negation, ...]:
+        """A self-loop on a word without a known affix is dropped, and the whole word is the cue."""
+        negations = []
+        for head, own in sorted(by_head.items()):
+            cue = whole_tokens(tokens, own.cue)
+            scope = whole_tokens(tokens, own.scope - own.cue)
+            if head in own.scope and (split := self.affixes.split(head, tokens[head])):
+                affix, stem = split
+                cue = tuple(affix if piece.token == head else piece for piece in cue)
+                scope = tuple(sorted((*scope, stem)))
+            event = tuple(piece for piece in scope if piece.token in own.event)
+            negations.append(Negation(cue, scope, event))
+        return tuple(negations)
