@@ -1,0 +1,53 @@
+"""Write a corpus in another format."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from negation_parsing.annotation import NEGATION, PHENOMENA
+from negation_parsing.cli import note, options
+from negation_parsing.corpora import read_corpus, write_corpus
+from negation_parsing.corpora.writing import WRITABLE_FORMATS
+from negation_parsing.mappings import Mapping
+
+_FORMAT_OF_SUFFIX = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
+_ONE_PHENOMENON_FORMATS = ("starsem", "graph")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("input", metavar="IN", help=options.CORPUS_HELP)
+    parser.add_argument(
+        "output", metavar="OUT", help="a file, - for standard output, or for brat a folder"
+    )
+    parser.add_argument(
+        "--to",
+        choices=WRITABLE_FORMATS,
+        type=str.lower,
+        help="the format to write (default: jsonl if OUT ends in .jsonl, else starsem)",
+    )
+    options.add_mapping(parser, "how to encode or decode a graph file")
+    parser.add_argument(
+        "--phenomenon",
+        choices=PHENOMENA,
+        default=NEGATION,
+        help="what goes into starsem or graph, which hold only one (default: %(default)s)",
+    )
+
+
+def run(arguments: Namespace) -> None:
+    mapping = Mapping.by_name(arguments.mapping)
+    corpus = read_corpus(arguments.input, mapping)
+    note(corpus.dropped_report())
+    target = arguments.to or _FORMAT_OF_SUFFIX.get(Path(arguments.output).suffix.lower(), "starsem")
+    sentences = corpus.sentences
+    left_out = 0
+    if target in _ONE_PHENOMENON_FORMATS:
+        left_out = sum(len(one.speculations) for one in sentences)
+        if arguments.phenomenon != NEGATION:
+            corpus.require(arguments.phenomenon)
+            left_out = 0
+            sentences = [one.with_annotation({NEGATION: one.speculations}) for one in sentences]
+    write_corpus(sentences, arguments.output, target, mapping)
+    if left_out:
+        note(f"left out {left_out} speculations; --to jsonl or --phenomenon keeps them")
+    if target == "graph" and (lost := sum(map(mapping.count_lost, sentences))):
+        note(f"the {arguments.mapping} mapping cannot hold {lost} {arguments.phenomenon}s exactly")

@@ -1,0 +1,85 @@
+"""What reading a corpus gives, and what the format modules share."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from negation_parsing.annotation import Sentence
+from negation_parsing.errors import InputError
+from negation_parsing.files import split_lines
+
+SPLITS = ("train", "dev", "test")
+
+_CELL = re.compile(r"[^ \t]+")
+_CELL_BREAK = re.compile(r"[ \t\r\n]")
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """A sentence that a reader left out."""
+
+    reason: str
+    location: str
+    split: str = ""
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """The sentences of a corpus or of one split, in order."""
+
+    name: str
+    format: str
+    sentences: list[Sentence]
+    dropped: list[Dropped] = field(default_factory=list)
+    ends_without_blank_line: bool = False
+    """True of a single *SEM file with no final blank line, which the official scorer misreads."""
+
+    def __iter__(self) -> Iterator[Sentence]:
+        return iter(self.sentences)
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    def require(self, phenomenon: str) -> None:
+        """Refuse to go on unless every sentence is labelled for `phenomenon`."""
+        for sentence in self.sentences:
+            if phenomenon not in sentence.annotated:
+                raise InputError(
+                    f"this sentence is unlabelled: it has no {phenomenon} annotation",
+                    sentence.location,
+                )
+
+    def dropped_report(self) -> str:
+        """One line on what was left out, or an empty string."""
+        if not self.dropped:
+            return ""
+        reasons = Counter(one.reason for one in self.dropped)
+        listed = "; ".join(f"{count} where {reason}" for reason, count in reasons.items())
+        return f"{self.name}: dropped {len(self.dropped)} sentences ({listed})"
+
+
+def split_rows(text: str) -> list[list[str]]:
+    """The cells of each line, which tabs or spaces separate. A blank line has none."""
+    return list(map(str.split if text.isascii() else _CELL.findall, split_lines(text)))
+
+
+def check_cells(sentence: Sentence, format_name: str) -> None:
+    """Refuse tokens that a file of columns cannot hold."""
+    for token in sentence.tokens:
+        if not token.strip() or _CELL_BREAK.search(token):
+            raise InputError(
+                f"the {format_name} format cannot hold the token {token!r}, which is empty or "
+                "has white space; write JSON Lines instead",
+                sentence.location,
+            )
+
+
+def by_source(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
+    """Runs of sentences from one text. A sentence without a source is a text of its own."""
+    for source, run in groupby(sentences, lambda sentence: sentence.source):
+        if source:
+            yield list(run)
+        else:
+            yield from ([sentence] for sentence in run)

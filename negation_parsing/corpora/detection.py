@@ -1,0 +1,94 @@
+"""Which files a corpus's name stands for, and which format a file has."""
+
+import os
+import re
+from pathlib import Path
+
+from negation_parsing.corpora.base import SPLITS
+from negation_parsing.errors import InputError
+from negation_parsing.files import split_lines
+
+DATA_VARIABLE = "NEGATION_DATA"
+
+# In order of preference: ConanDoyle-neg's `test` folder is unlabelled.
+_SPLIT_NAMES = {"train": ("train", "training"), "dev": ("dev",), "test": ("test-gold", "test")}
+_XML_ROOTS = {"annotation": "bioscope", "document": "sfu"}
+_XML_ROOT = re.compile(r"<([A-Za-z][\w.-]*)")
+_XML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_NOT_CORPUS_FILES = re.compile(r"(?i)\..*|(readme|licen[cs]e).*|.*\.(dtd|conf|md)")
+_HEAD_BYTES = 1 << 16
+
+
+def parse_name(name: str | Path) -> tuple[Path, str]:
+    """The path and the split (or an empty string) of a name like ``$NEGATION_DATA/a.xml#dev``."""
+    text = str(name).replace(f"${DATA_VARIABLE}", os.environ.get(DATA_VARIABLE) or "data")
+    path, split = text, ""
+    if "#" in text and not os.path.exists(text):
+        path, _, split = text.rpartition("#")
+    if not os.path.exists(path):
+        hint = ""
+        if DATA_VARIABLE in str(name):
+            hint = f"; run `negation-parsing download`, or set {DATA_VARIABLE} to the corpora"
+        raise InputError(f"no such file or folder{hint}", path)
+    if path != text and split.lower() not in SPLITS:
+        raise InputError(f"unknown split {split!r}; choose from {', '.join(SPLITS)}", path)
+    return Path(path), split.lower()
+
+
+def split_entries(folder: Path) -> dict[str, Path]:
+    """The files or folders in `folder` that are named after a split."""
+    entries = [entry for entry in sorted(folder.iterdir()) if not _is_brat_companion(entry)]
+    found = {}
+    for split, names in _SPLIT_NAMES.items():
+        for name in names:
+            matches = [entry for entry in entries if entry.stem.lower() == name]
+            if len(matches) > 1:
+                listed = " and ".join(entry.name for entry in matches)
+                raise InputError(f"{listed} could each be the {split} split", str(folder))
+            if matches:
+                found[split] = matches[0]
+                break
+    return found
+
+
+def corpus_files(path: Path) -> list[Path]:
+    """The corpus files at or under `path`, with numbers in their names in numeric order."""
+    if not path.is_dir():
+        return [path]
+    files = [
+        file
+        for file in path.rglob("*")
+        if file.is_file()
+        and not _NOT_CORPUS_FILES.fullmatch(file.name)
+        and not any(part.startswith(".") for part in file.relative_to(path).parts)
+        and not _is_brat_companion(file)
+    ]
+    return sorted(files, key=natural_order)
+
+
+def natural_order(path: Path) -> list[str]:
+    return [re.sub(r"\d+", lambda number: number[0].zfill(12), part) for part in path.parts]
+
+
+def _is_brat_companion(path: Path) -> bool:
+    return path.suffix in (".txt", ".json") and path.with_suffix(".ann").is_file()
+
+
+def detect_format(path: Path) -> str | None:
+    """The format of a file, from its first lines, or None if it is in none of ours."""
+    if path.suffix == ".ann" or _is_brat_companion(path):
+        return "brat"
+    with path.open("rb") as stream:
+        head = stream.read(_HEAD_BYTES).decode("utf-8-sig", "replace").lstrip()
+    if head.startswith("{"):
+        return "jsonl"
+    if head.startswith("<"):
+        root = _XML_ROOT.search(_XML_COMMENT.sub("", head))
+        return _XML_ROOTS.get(root[1].lower()) if root else None
+    rows = (line.split() for line in split_lines(head) if not line.startswith("#"))
+    first = next(filter(None, rows), [])
+    if len(first) >= 7 and first[2] in ("0", "1"):
+        return "starsem"
+    if len(first) == 5 and first[0] == "1" and (first[4] == "_" or first[4][0].isdigit()):
+        return "graph"
+    return None

@@ -1,0 +1,76 @@
+"""The thesis's five columns: number, word, lemma, tag, and arcs as ``head:label|head:label``."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TextIO
+
+from negation_parsing.annotation import NEGATION, Sentence
+from negation_parsing.corpora.base import check_cells, split_rows
+from negation_parsing.errors import InputError
+from negation_parsing.files import read_text
+from negation_parsing.mappings import Graph, Mapping
+
+_COLUMNS = 5
+_EMPTY = "_"
+
+
+def read(path: Path, mapping: Mapping) -> Iterator[Sentence]:
+    block: list[tuple[str, list[str]]] = []
+    for line, row in enumerate(split_rows(read_text(path)), 1):
+        if not row or row[0].startswith("#"):
+            continue
+        location = f"{path}:{line}"
+        if len(row) != _COLUMNS:
+            raise InputError(f"a row needs {_COLUMNS} columns, and this has {len(row)}", location)
+        if row[0] == "1" and block:
+            yield _sentence(block, mapping)
+            block = []
+        if row[0] != str(len(block) + 1):
+            raise InputError(f"expected token number {len(block) + 1}, not {row[0]!r}", location)
+        block.append((location, row))
+    if block:
+        yield _sentence(block, mapping)
+
+
+def _sentence(block: list[tuple[str, list[str]]], mapping: Mapping) -> Sentence:
+    labels = {label.lower(): label for label in mapping.labels}
+    nodes = {str(node): node for node in range(len(block) + 1)}
+    graph: Graph = {}
+    for dependent, (location, row) in enumerate(block, 1):
+        for arc in row[-1].split("|") if row[-1] != _EMPTY else ():
+            head, _, label = arc.partition(":")
+            if head not in nodes or label.lower() not in labels:
+                raise InputError(
+                    f"expected an arc as head:label, with a head from 0 to {len(block)} and one "
+                    f"of the labels {', '.join(mapping.labels)}, not {arc!r}",
+                    location,
+                )
+            graph[nodes[head], dependent] = labels[label.lower()]
+    _, tokens, lemmas, tags, _ = zip(*(row for _, row in block), strict=True)
+    return Sentence(
+        tokens,
+        mapping.decode(tokens, graph),
+        lemmas=lemmas if set(lemmas) != {_EMPTY} else (),
+        tags=tags if set(tags) != {_EMPTY} else (),
+        location=block[0][0],
+    )
+
+
+def write(sentences: Iterable[Sentence], stream: TextIO, mapping: Mapping) -> None:
+    for sentence in sentences:
+        if NEGATION not in sentence.annotated:
+            raise InputError(
+                "this sentence is unlabelled, and as a graph it would look negation-free",
+                sentence.location,
+            )
+        check_cells(sentence, "graph")
+        arcs: list[list[str]] = [[] for _ in sentence.tokens]
+        for (head, dependent), label in sorted(mapping.encode(sentence).items()):
+            arcs[dependent - 1].append(f"{head}:{label}")
+        blank = (_EMPTY,) * len(arcs)
+        rows = zip(
+            sentence.tokens, sentence.lemmas or blank, sentence.tags or blank, arcs, strict=True
+        )
+        for number, (token, lemma, tag, own) in enumerate(rows, 1):
+            stream.write(f"{number}\t{token}\t{lemma}\t{tag}\t{'|'.join(own) or _EMPTY}\n")
+        stream.write("\n")

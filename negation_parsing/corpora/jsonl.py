@@ -1,0 +1,84 @@
+"""JSON Lines: one record a line, with annotation as character spans."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TextIO
+
+from negation_parsing import records
+from negation_parsing.annotation import Sentence, Source
+from negation_parsing.corpora.base import Dropped, by_source
+from negation_parsing.errors import InputError
+from negation_parsing.files import read_text, split_lines
+from negation_parsing.spans import attach_spans, to_spans
+
+# The key under which a record keeps what the *SEM format has and JSON Lines otherwise lacks.
+_COLUMNS_KEY = "starsem"
+_NAMES = ("document", "number")
+_COLUMNS = ("lemmas", "tags", "parses")
+
+
+def read(path: Path) -> Iterator[Sentence | Dropped]:
+    for number, line in enumerate(split_lines(read_text(path)), 1):
+        if not line.strip():
+            continue
+        location = f"{path}:{number}"
+        try:
+            sentences = sentences_of_record(records.parse_record(line), location)
+        except InputError as error:
+            raise error.at(location) from None
+        yield from sentences or [Dropped("the text is blank", location)]
+
+
+def sentences_of_record(record: records.Record, location: str = "") -> list[Sentence]:
+    source, unlabelled = records.read_source(record)
+    if record.get("text", source.text) != source.text:
+        raise InputError('"tokens" do not spell out "text"')
+    instances = records.read_instances(record, source.text)
+    sentences = list(unlabelled)
+    if not sentences:
+        if any(instances.values()):
+            raise InputError("blank text cannot have a cue")
+        return []
+    document = str(record.get("id", ""))
+    return [
+        _with_columns(replace(sentence, document=document, location=location), record)
+        for sentence in attach_spans(sentences, instances)
+    ]
+
+
+def _with_columns(sentence: Sentence, record: records.Record) -> Sentence:
+    columns = record.get(_COLUMNS_KEY, {})
+    if not isinstance(columns, dict):
+        raise InputError(f'"{_COLUMNS_KEY}" must be an object')
+    kept: records.Record = {name: str(columns[name]) for name in _NAMES if name in columns}
+    for name in columns.keys() & _COLUMNS:
+        cells = columns[name]
+        if not isinstance(cells, list) or len(cells) != len(sentence.tokens):
+            raise InputError(f'"{name}" must be a list with an entry for each token')
+        kept[name] = tuple(map(str, cells))
+    return replace(sentence, **kept) if kept else sentence
+
+
+def write(sentences: Iterable[Sentence], stream: TextIO) -> None:
+    for run in by_source(sentences):
+        stream.write(records.dump_record(record_of_sentences(run)))
+
+
+def record_of_sentences(sentences: list[Sentence]) -> records.Record:
+    """The record of one text's sentences. A single sentence keeps its tokens and columns."""
+    first = sentences[0]
+    fields = dict(first.source.fields) if first.source else {}
+    if len(sentences) == 1:
+        fields["tokens"] = list(first.tokens)
+        if first.number or first.lemmas or first.tags:
+            fields[_COLUMNS_KEY] = {
+                name: list(value) if name in _COLUMNS else value
+                for name in (*_NAMES, *_COLUMNS)
+                if (value := getattr(first, name))
+            }
+    instances = {
+        phenomenon: [one for sentence in sentences for one in to_spans(sentence, phenomenon)]
+        for phenomenon in first.annotated
+    }
+    return records.to_record(Source(first.text, fields), instances)

@@ -1,0 +1,182 @@
+"""The column format of the *SEM 2012 shared task, in which ConanDoyle-neg comes."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TextIO
+
+from negation_parsing.annotation import NEGATION, NOT_IN_WORD, Negation, Part, Piece, Sentence
+from negation_parsing.corpora.base import check_cells, split_rows
+from negation_parsing.errors import InputError
+from negation_parsing.files import read_text
+
+_TOKEN_COLUMNS = 7
+_NO_NEGATION = "***"
+_EMPTY = "_"
+# A word that is an underscore needs another spelling in a cell, where that means "empty".
+_UNDERSCORE = "\\_"
+_WORD_CHARACTER = re.compile(r"\w")
+_FINAL_BLANK_LINE = re.compile(rb"(\n|\r(?!\n))[ \t]*[\r\n]\s*$")
+
+
+def read(path: Path) -> Iterator[Sentence]:
+    name = str(path)
+    labelled = None
+    for rows, lines in _blocks(split_rows(read_text(path)), name):
+        sentence = _sentence(rows, lines, name)
+        if labelled is None:
+            labelled = sentence.annotated
+        elif sentence.annotated != labelled:
+            raise InputError(
+                "the file mixes labelled sentences with unlabelled ones, which have 7 columns; "
+                f"a sentence without negation has {_NO_NEGATION} as an eighth",
+                sentence.location,
+            )
+        yield sentence
+
+
+def ends_without_blank_line(path: Path) -> bool:
+    with path.open("rb") as stream:
+        stream.seek(max(path.stat().st_size - 256, 0))
+        return not _FINAL_BLANK_LINE.search(stream.read())
+
+
+def _blocks(rows: list[list[str]], name: str) -> Iterator[tuple[list[list[str]], list[int]]]:
+    """Each sentence's rows and their lines. Token numbers part sentences; blank lines need not."""
+    block: list[list[str]] = []
+    lines: list[int] = []
+    numbers: list[str] = []
+    for line, row in enumerate(rows, 1):
+        if not row:
+            continue
+        if len(row) < _TOKEN_COLUMNS:
+            raise InputError(
+                f"a row needs at least {_TOKEN_COLUMNS} columns, and this has {len(row)}",
+                f"{name}:{line}",
+            )
+        if len(numbers) <= len(block):
+            first = int(numbers[0] if numbers else row[2] == "1")
+            numbers = [str(first + index) for index in range(2 * len(block) + 1)]
+        if row[2] != numbers[len(block)]:
+            if row[2] != numbers[0]:
+                raise InputError(
+                    f"expected token number {numbers[len(block)]} in the third column, "
+                    f"not {row[2]!r}",
+                    f"{name}:{line}",
+                )
+            yield block, lines
+            block, lines = [], []
+        block.append(row)
+        lines.append(line)
+    if block:
+        yield block, lines
+
+
+def _sentence(rows: list[list[str]], lines: list[int], name: str) -> Sentence:
+    location = f"{name}:{lines[0]}"
+    try:
+        documents, numbers, _, tokens, lemmas, tags, parses, *cells = zip(*rows, strict=True)
+    except ValueError:
+        widths = [len(row) for row in rows]
+        usual = max(dict.fromkeys(widths), key=widths.count)
+        odd = next(index for index, width in enumerate(widths) if width != usual)
+        raise InputError(
+            f"this row has {widths[odd]} columns, and others of its sentence have {usual}",
+            f"{name}:{lines[odd]}",
+        ) from None
+    negations: tuple[Negation, ...] = ()
+    if len(cells) % 3 == 0:
+        negations = tuple(
+            _negation(tokens, cells[start : start + 3], location)
+            for start in range(0, len(cells), 3)
+        )
+    elif len(cells) > 1 or cells[0].count(_NO_NEGATION) != len(rows):
+        odd = next((i for i, cell in enumerate(cells[0]) if cell != _NO_NEGATION), 0)
+        raise InputError(
+            f"after the seventh column, expected {_NO_NEGATION} or three columns for each "
+            f"negation, not {' '.join(rows[odd][_TOKEN_COLUMNS:])!r}",
+            f"{name}:{lines[odd]}",
+        )
+    return Sentence(
+        tokens,
+        negations,
+        annotated=(NEGATION,) if cells else (),
+        lemmas=lemmas,
+        tags=tags,
+        parses=parses,
+        document=documents[0],
+        number=numbers[0],
+        location=location,
+    )
+
+
+def _negation(tokens: Sequence[str], columns: Sequence[Sequence[str]], location: str) -> Negation:
+    cue = _part(tokens, columns[0], ())
+    if not cue:
+        raise InputError("a negation of this sentence has no cue", location)
+    if cue[0].text == _NO_NEGATION != tokens[cue[0].token]:
+        raise InputError(f"{_NO_NEGATION} must be the last column of its row", location)
+    return Negation(cue, _part(tokens, columns[1], cue), _part(tokens, columns[2], cue))
+
+
+def _part(tokens: Sequence[str], cells: Sequence[str], cue: Part) -> Part:
+    return tuple(
+        Piece(token, cell) if cell == tokens[token] else _piece(token, tokens[token], cell, cue)
+        for token, cell in enumerate(cells)
+        if cell != _EMPTY
+    )
+
+
+def _piece(token: int, word: str, cell: str, cue: Part) -> Piece:
+    text = _EMPTY if cell == _UNDERSCORE else cell
+    # A stem follows its prefix, even where its letters come earlier too.
+    after_cue = next((piece.end for piece in cue if piece.token == token), 0)
+    for start in word.find(text, after_cue), word.find(text):
+        if start >= 0:
+            return Piece(token, text, start)
+    return Piece(token, text, NOT_IN_WORD)
+
+
+def tags_of(sentence: Sentence) -> Sequence[str]:
+    """The tag column. Without tags, punctuation is its own tag, so that scorers can tell it."""
+    return sentence.tags or [
+        _EMPTY if _WORD_CHARACTER.search(token) else token for token in sentence.tokens
+    ]
+
+
+def write(sentences: Iterable[Sentence], stream: TextIO) -> None:
+    for index, sentence in enumerate(sentences):
+        stream.write(format_sentence(sentence, index))
+
+
+def format_sentence(sentence: Sentence, index: int) -> str:
+    """A sentence's rows and a blank line. `index` numbers a sentence that has no number."""
+    check_cells(sentence, "*SEM")
+    length = len(sentence.tokens)
+    columns = [
+        ["_".join(sentence.document.split()) or _EMPTY] * length,
+        ["_".join(sentence.number.split()) or str(index)] * length,
+        [str(token) for token in range(length)],
+        sentence.tokens,
+        sentence.lemmas or [_EMPTY] * length,
+        tags_of(sentence),
+        sentence.parses or [_EMPTY] * length,
+    ]
+    for negation in sentence.negations:
+        columns += [_cells(sentence, p) for p in (negation.cue, negation.scope, negation.event)]
+    if NEGATION in sentence.annotated and not sentence.negations:
+        columns.append([_NO_NEGATION] * length)
+    return "".join("\t".join(row) + "\n" for row in zip(*columns, strict=True)) + "\n"
+
+
+def _cells(sentence: Sentence, part: Part) -> list[str]:
+    cells = [_EMPTY] * len(sentence.tokens)
+    for piece in part:
+        if cells[piece.token] != _EMPTY:
+            raise InputError(
+                f"the *SEM format cannot hold two pieces of {sentence.tokens[piece.token]!r} in "
+                "one part; write JSON Lines instead",
+                sentence.location,
+            )
+        cells[piece.token] = _UNDERSCORE if piece.text == _EMPTY else piece.text
+    return cells

@@ -1,0 +1,65 @@
+"""Parsing that the two XML formats share. It loads no DTD and no entity."""
+
+from pathlib import Path
+
+from lxml import etree
+
+from negation_parsing.annotation import PHENOMENA
+from negation_parsing.errors import InputError
+
+Element = etree._Element
+
+
+def parse(path: Path) -> Element:
+    parser = etree.XMLParser(
+        resolve_entities=False,
+        load_dtd=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+    )
+    try:
+        root = etree.fromstring(path.read_bytes(), parser)
+    except etree.XMLSyntaxError as error:
+        raise InputError(f"invalid XML: {error.msg}", f"{path}:{error.lineno}") from None
+    for entity in root.iter(etree.Entity):
+        parent = entity.getparent()
+        assert parent is not None
+        raise InputError(
+            f"the entity {entity.text} is not loaded; write its text in its place",
+            locate(path, parent),
+        )
+    # Tags in another letter case would otherwise go unseen.
+    for element in root.iter():
+        element.tag = element.tag.lower()
+    return root
+
+
+def locate(path: Path, element: Element) -> str:
+    return f"{path}:{element.sourceline}"
+
+
+def attribute(path: Path, element: Element, name: str) -> str:
+    for key, value in element.items():
+        if key.lower() == name.lower():
+            return str(value).strip()
+    raise InputError(f"<{element.tag}> has no {name} attribute", locate(path, element))
+
+
+def phenomenon_of(path: Path, cue: Element) -> str:
+    kind = attribute(path, cue, "type")
+    if kind.lower() not in PHENOMENA:
+        raise InputError(
+            f"a cue's type must be negation or speculation, not {kind!r}", locate(path, cue)
+        )
+    return kind.lower()
+
+
+def check_tags(path: Path, sentence: Element, known: set[str]) -> None:
+    """Refuse an unknown element in a sentence: a misspelt scope must not read as none."""
+    for element in sentence.iterdescendants():
+        if element.tag not in known:
+            raise InputError(
+                f"unexpected <{element.tag}> in a sentence; expected {', '.join(sorted(known))}",
+                locate(path, element),
+            )

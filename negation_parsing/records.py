@@ -1,0 +1,148 @@
+"""The JSON record: what the predictor takes and answers, and a line of the JSON Lines format."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from negation_parsing.annotation import PHENOMENA, ROLES, Sentence, Source
+from negation_parsing.errors import InputError
+from negation_parsing.spans import Span, SpanNegation
+from negation_parsing.text import sentences_of
+
+Record = dict[str, Any]
+
+FORMAT_VERSION = 1
+KEYS = {phenomenon: f"{phenomenon}s" for phenomenon in PHENOMENA}
+
+
+def parse_record(line: str) -> Record:
+    try:
+        record = json.loads(line)
+    except json.JSONDecodeError as error:
+        raise InputError(f"invalid JSON at column {error.colno}: {error.msg}") from None
+    except (RecursionError, ValueError):
+        raise InputError("the JSON is nested too deeply or holds an overlong number") from None
+    if not isinstance(record, dict):
+        raise InputError('expected a JSON object, such as {"text": "It is not."}')
+    version = record.get("format_version", FORMAT_VERSION)
+    if version != FORMAT_VERSION:
+        raise InputError(f"format version {version!r} is unknown here; upgrade negation_parsing")
+    return record
+
+
+def dump_record(record: Mapping[str, Any]) -> str:
+    """One line of JSON. Characters that UTF-8 lacks or that look like line ends are escaped."""
+    line = json.dumps(record, ensure_ascii=False)
+    for separator in "\x85\u2028\u2029":
+        line = line.replace(separator, f"\\u{ord(separator):04x}")
+    return line.encode("utf-8", "backslashreplace").decode("utf-8") + "\n"
+
+
+def read_source(record: Mapping[str, Any]) -> tuple[Source, Iterator[Sentence]]:
+    """A record's text and, lazily, its unlabelled sentences.
+
+    ``tokens`` are used as they are, a ``sentence`` is tokenised, and a ``text`` is split too.
+    """
+    fields = {key: value for key, value in record.items() if key not in ("text", *KEYS.values())}
+    if "tokens" in record:
+        sentence = _given_tokens(record, fields)
+        assert sentence.source
+        return sentence.source, iter([sentence] if sentence.source.text.strip() else [])
+    key = "text" if "text" in record else "sentence"
+    if key not in record:
+        found = ", ".join(map(repr, record)) or "none"
+        raise InputError(f'expected a "text", "sentence" or "tokens" key; found {found}')
+    if not isinstance(record[key], str):
+        raise InputError(f'"{key}" must be a string, not {json.dumps(record[key])[:40]}')
+    source = Source(record[key], fields)
+    return source, sentences_of(source, split=record.get("sentence") != source.text)
+
+
+def _given_tokens(record: Mapping[str, Any], fields: Record) -> Sentence:
+    tokens = record["tokens"]
+    if not isinstance(tokens, list | tuple) or not all(isinstance(one, str) for one in tokens):
+        raise InputError('"tokens" must be a list of strings')
+    sentence = Sentence(tuple(tokens), annotated=())
+    text = record.get("text")
+    if isinstance(text, str) and text != sentence.text and (starts := _align(tokens, text)):
+        return replace(sentence, source=Source(text, fields), starts=starts)
+    return replace(sentence, source=Source(sentence.text, fields), starts=sentence.offsets)
+
+
+def _align(tokens: Sequence[str], text: str) -> tuple[int, ...]:
+    """The tokens' offsets, if `text` is the tokens with any spacing."""
+    starts = []
+    position = 0
+    for token in tokens:
+        start = text.find(token, position)
+        if start < 0 or text[position:start].strip():
+            return ()
+        starts.append(start)
+        position = start + len(token)
+    return () if text[position:].strip() else tuple(starts)
+
+
+def read_instances(record: Mapping[str, Any], text: str) -> dict[str, list[SpanNegation]]:
+    """A record's annotation by phenomenon, checked against `text`. A missing key is unlabelled."""
+    misspelt = {spelling for name, key in KEYS.items() for spelling in (name, key)}
+    if not any(key in record for key in KEYS.values()):
+        for key, value in record.items():
+            if key.lower() in misspelt and isinstance(value, list):
+                raise InputError(f'the key "{key}" should be "negations" or "speculations"')
+    return {
+        phenomenon: [_instance(one, text) for one in _list(record[key], key)]
+        for phenomenon, key in KEYS.items()
+        if key in record
+    }
+
+
+def _list(value: Any, key: str) -> list[Record]:
+    if not isinstance(value, list) or not all(isinstance(one, dict) for one in value):
+        raise InputError(f'"{key}" must be a list of objects')
+    return value
+
+
+def _instance(instance: Record, text: str) -> SpanNegation:
+    if unknown := sorted(instance.keys() - {*ROLES, "confidence"}):
+        raise InputError(f'unknown key "{unknown[0]}"; expected cue, scope, event or confidence')
+    cue, scope, event = (
+        tuple(_span(span, role, text) for span in _list(instance.get(role, []), role))
+        for role in ROLES
+    )
+    if not cue:
+        raise InputError('an instance has no "cue"')
+    confidence = instance.get("confidence")
+    if confidence is not None and type(confidence) not in (int, float):
+        raise InputError('"confidence" must be a number')
+    return SpanNegation(cue, scope, event, confidence)
+
+
+def _span(span: Record, role: str, text: str) -> Span:
+    start, end = span.get("start"), span.get("end")
+    if type(start) is not int or type(end) is not int:
+        raise InputError(f'a {role} span needs whole numbers as "start" and "end"')
+    if not 0 <= start < end <= len(text):
+        raise InputError(
+            f"the {role} span {start}-{end} is not a stretch of the {len(text)}-character text"
+        )
+    if span.get("text", text[start:end]) != text[start:end]:
+        raise InputError(
+            f"the {role} span {start}-{end} covers {text[start:end]!r}, not {span['text']!r}"
+        )
+    return Span(start, end, text[start:end])
+
+
+def to_record(source: Source, instances: Mapping[str, Iterable[SpanNegation]]) -> Record:
+    return {
+        **source.fields,
+        "text": source.text,
+        **{KEYS[name]: [_as_json(one) for one in of_kind] for name, of_kind in instances.items()},
+    }
+
+
+def _as_json(instance: SpanNegation) -> Record:
+    parts: Record = {role: [span._asdict() for span in getattr(instance, role)] for role in ROLES}
+    if instance.confidence is not None:
+        parts["confidence"] = instance.confidence
+    return parts

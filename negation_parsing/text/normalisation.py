@@ -1,0 +1,29 @@
+"""The spelling in which an encoder sees words. Offsets and answers keep the original."""
+
+import unicodedata
+from collections.abc import Sequence
+
+_CHARACTERS = str.maketrans(
+    {
+        **dict.fromkeys("“”„«»\x93\x94", '"'),
+        **dict.fromkeys("’‘ʼ´`\x91\x92", "'"),
+        **dict.fromkeys("\xad\u200b\ufeff\x00"),
+        "—": "--",
+    }
+)
+_WORDS = {"''": '"', "nt": "n't", "NT": "N'T", "-LRB-": "(", "-RRB-": ")"}
+
+
+def normalise(tokens: Sequence[str]) -> list[str]:
+    """One word for each token: plain quotes, restored apostrophes, and no shouted sentences."""
+    words = [_normalise_word(token) for token in tokens]
+    if sum(word.isupper() for word in words) > 1 and "".join(words).isupper():
+        return [words[0].capitalize(), *(word.lower() for word in words[1:])]
+    return words
+
+
+def _normalise_word(token: str) -> str:
+    word = unicodedata.normalize("NFKC", token.translate(_CHARACTERS))
+    # A lone surrogate is valid in a Python string, but not in a tokenizer.
+    word = word.encode("utf-8", "replace").decode("utf-8")
+    return _WORDS.get(word, word)
