@@ -1,0 +1,102 @@
+"""A sentence as HTML. Each instance has a line of its own, so scopes never cover each other."""
+
+from collections.abc import Iterable
+
+from negation_parsing.annotation import NEGATION, NOT_IN_WORD, PHENOMENA, Negation, Sentence
+from negation_parsing.reports.excerpt import Excerpt
+from negation_parsing.reports.markup import counted, escape, remark
+
+LONGEST_REPEATED = 100
+"""Of a sentence with more tokens, a line shows only the instance and the words around it."""
+CONTEXT_TOKENS = 6
+
+# Bold, underline and italic still tell the roles apart where a viewer strips the styles.
+_MARKS = {
+    "cue": ('<b class="np-cue" title="cue">', "</b>"),
+    "scope": ('<u class="np-scope" title="scope">', "</u>"),
+    "event": ('<i class="np-event" title="event">', "</i>"),
+}
+_GAP = '<span class="np-gap" title="words left out"> … </span>'
+
+
+def sentence_html(sentence: Sentence) -> str:
+    excerpt = Excerpt(sentence)
+    lines = [
+        instance_line(excerpt, instance, phenomenon)
+        for phenomenon in PHENOMENA
+        for instance in sentence.instances(phenomenon)
+    ]
+    if not lines:
+        return plain_line(excerpt, absence(sentence.annotated))
+    return "".join(lines) + whole_sentence(excerpt)
+
+
+def absence(annotated: Iterable[str]) -> str:
+    """What a sentence without instances is known to lack."""
+    return ", ".join(f"no {phenomenon}" for phenomenon in annotated) or "unlabelled"
+
+
+def plain_line(excerpt: Excerpt, label: str) -> str:
+    return _line("plain", excerpt, escape(excerpt.text), label)
+
+
+def instance_line(excerpt: Excerpt, instance: Negation, phenomenon: str) -> str:
+    label = phenomenon
+    if instance.confidence is not None:
+        label += f' <span class="np-confidence" title="confidence">{instance.confidence:.2f}</span>'
+    pieces = (*instance.cue, *instance.scope, *instance.event)
+    if len(excerpt.tokens) > LONGEST_REPEATED:
+        text = _cropped(excerpt, instance, {piece.token for piece in pieces})
+    else:
+        text = excerpt.marked(instance, _MARKS, escape)
+    strays = dict.fromkeys(piece for piece in pieces if piece.start == NOT_IN_WORD)
+    return _line(phenomenon, excerpt, text, label) + "".join(
+        remark(f"“{piece.text}” is not in “{excerpt.tokens[piece.token]}”, which is marked whole.")
+        for piece in strays
+    )
+
+
+def whole_sentence(excerpt: Excerpt) -> str:
+    """The folded text of a sentence whose lines are cropped; nothing for any other."""
+    if len(excerpt.tokens) <= LONGEST_REPEATED:
+        return ""
+    return (
+        '<details class="np-whole"><summary>Lines leave out distant unmarked words. '
+        f"Show all {counted(len(excerpt.tokens), 'token')}</summary>"
+        f"{_text(excerpt, escape(excerpt.text))}</details>"
+    )
+
+
+def legend(sentences: Iterable[Sentence]) -> str:
+    """A sample of each mark, for the phenomena that occur."""
+    found = {name for sentence in sentences for name in PHENOMENA if sentence.instances(name)}
+    samples = []
+    for phenomenon in sorted(found):
+        prefix = "" if found == {NEGATION} else f"{phenomenon}: "
+        marks = " ".join(f"{start}{role}{end}" for role, (start, end) in _MARKS.items())
+        samples.append(f'<span class="np-{phenomenon}">{prefix}{marks}</span>')
+    return f'<div class="np-legend">{" ".join(samples)}</div>' if samples else ""
+
+
+def _cropped(excerpt: Excerpt, instance: Negation, marked: set[int]) -> str:
+    final = len(excerpt.tokens) - 1
+    windows: list[tuple[int, int]] = []
+    for token in sorted(marked):
+        first = max(token - CONTEXT_TOKENS, 0)
+        if windows and first <= windows[-1][1] + 1:
+            first = windows.pop()[0]
+        windows.append((first, min(token + CONTEXT_TOKENS, final)))
+    texts = [excerpt.marked(instance, _MARKS, escape, excerpt.token_range(*one)) for one in windows]
+    before, after = (_GAP if cut else "" for cut in (windows[0][0] > 0, windows[-1][1] < final))
+    return before + _GAP.join(texts) + after
+
+
+def _line(kind: str, excerpt: Excerpt, text: str, label: str) -> str:
+    return (
+        f'<div class="np-line np-{kind}">{_text(excerpt, text)}'
+        f'<div class="np-label">{label}</div></div>'
+    )
+
+
+def _text(excerpt: Excerpt, text: str) -> str:
+    return f'<div class="np-text" dir="{excerpt.direction}">{text}</div>'

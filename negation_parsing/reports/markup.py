@@ -1,0 +1,35 @@
+"""Making any string safe to show, and the styles and scripts that ship with the package."""
+
+import html
+import re
+from functools import cache
+from importlib.resources import files
+
+# Control characters other than spacing, and the lone surrogates that UTF-8 cannot hold.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """`text` with a visible stand-in, such as ␀, for each character that cannot be shown."""
+    return _UNPRINTABLE.sub(
+        lambda found: chr(0x2400 + ord(found[0])) if found[0] < " " else "\ufffd", text
+    )
+
+
+def escape(text: str) -> str:
+    """`text` for an element's content or a quoted attribute."""
+    return html.escape(printable(text))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def remark(text: str) -> str:
+    """A line that says what is missing or not drawn."""
+    return f'<div class="np-remark">{escape(text)}</div>'
+
+
+@cache
+def asset(name: str) -> str:
+    return files("negation_parsing.reports").joinpath(name).read_text(encoding="utf-8")
