@@ -1,0 +1,1 @@
+"""Scoring a system's negations against gold. Nothing here imports torch."""
