@@ -43,9 +43,9 @@ def _other_tokens(number: int, gold: Sentence, system: Sentence) -> InputError:
 
 
 def _location(sentence: Sentence, token: int) -> str:
-    """The token's own line in a *SEM file, the one format with parses; else the sentence's."""
+    """The token's own line in a *SEM file, which has parses and no text; else the sentence's."""
     name, _, line = sentence.location.rpartition(":")
-    if sentence.parses and line.isdecimal():
+    if sentence.parses and not sentence.source and line.isdecimal():
         return f"{name}:{int(line) + token}"
     return sentence.location
 

@@ -74,6 +74,18 @@ def sentence_errors(gold: Sentence, system: Sentence, phenomenon: str = NEGATION
     ]
 
 
+def correct_instances(
+    gold: Sentence, system: Sentence, phenomenon: str = NEGATION
+) -> list[Negation]:
+    """The gold instances for which `sentence_errors` has nothing."""
+    expected, found = ([prepare(i) for i in one.instances(phenomenon)] for one in (gold, system))
+    return [
+        gold.instances(phenomenon)[g]
+        for g, s in pair_by_cue(expected, found)
+        if not any(_pair_errors(expected[g], found[s]))
+    ]
+
+
 def _pair_errors(gold: Instance, system: Instance) -> Iterator[str]:
     if gold.cue != system.cue:
         yield "partial_cue"

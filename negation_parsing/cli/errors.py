@@ -1,0 +1,39 @@
+"""Count a system's errors by kind of error and of cue, and list the sentences behind each count."""
+
+from argparse import ArgumentParser, Namespace
+
+from negation_parsing.cli import options, score
+from negation_parsing.errors import InputError
+from negation_parsing.scoring import break_down
+from negation_parsing.scoring.breakdown import CUE_KINDS, ERROR_KINDS
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("gold", help=options.CORPUS_HELP)
+    parser.add_argument("system", help="the same sentences, in any format")
+    parser.add_argument(
+        "--kind",
+        action="append",
+        choices=ERROR_KINDS,
+        metavar="KIND",
+        help="list only this kind of error, one of %(choices)s; repeatable",
+    )
+    parser.add_argument(
+        "--cue-kind", action="append", choices=CUE_KINDS, help="list only this kind of cue"
+    )
+    parser.add_argument("--limit", type=int, help="list at most this many sentences for each count")
+    score.add_common_options(parser)
+
+
+def run(arguments: Namespace) -> None:
+    if (arguments.limit or 0) < 0:
+        raise InputError(f"--limit must be 0 or more, not {arguments.limit}")
+    with score.no_cycle_collection():
+        breakdown = break_down(
+            arguments.gold,
+            arguments.system,
+            phenomenon=arguments.phenomenon,
+            mapping=arguments.mapping,
+        )
+    kinds, cue_kinds = arguments.kind or ERROR_KINDS, arguments.cue_kind or CUE_KINDS
+    score.show(breakdown.listing(kinds, cue_kinds, arguments.limit), arguments.json)

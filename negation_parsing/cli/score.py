@@ -1,0 +1,90 @@
+"""Score a system's output against gold. Several system files give the mean and the spread."""
+
+import gc
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from negation_parsing.annotation import NEGATION, PHENOMENA
+from negation_parsing.cli import note, options
+from negation_parsing.errors import InputError
+from negation_parsing.scoring import Breakdown, Comparison, Scores, score
+from negation_parsing.scoring.resampling import SAMPLES, SEED
+from negation_parsing.scoring.suites import SUITES
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    gold = parser.add_argument("gold", help=options.CORPUS_HELP)
+    systems = parser.add_argument("system", nargs="+", help="the same sentences, in any format")
+    # -g and -s can stand in. Optional `nargs` would forbid an option between the two names.
+    gold.required = systems.required = False
+    parser.add_argument(
+        "-g", metavar="GOLD", help="gold, as the *SEM 2012 script takes it; implies its suite"
+    )
+    parser.add_argument("-s", metavar="SYSTEM", action="append", help="the system, likewise")
+    parser.add_argument("--bootstrap", action="store_true", help="add 95%% confidence intervals")
+    add_suite_options(parser)
+    add_common_options(parser)
+
+
+def add_suite_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--suite", choices=SUITES, help="which scores (default: extended)")
+    parser.add_argument(
+        "--as-published",
+        action="store_true",
+        help="reproduce the published scorer's faults, as the official suite always does",
+    )
+    parser.add_argument(
+        "--samples", type=int, default=SAMPLES, help="bootstrap samples (default: %(default)s)"
+    )
+    parser.add_argument(
+        "--seed", type=int, default=SEED, help="the bootstrap's seed (default: %(default)s)"
+    )
+
+
+def add_common_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
+    parser.add_argument(
+        "--phenomenon",
+        choices=PHENOMENA,
+        default=NEGATION,
+        help="what to score (default: %(default)s)",
+    )
+    options.add_mapping(parser)
+
+
+def run(arguments: Namespace) -> None:
+    named = [arguments.gold, *(arguments.system or ())] if arguments.gold else []
+    flagged = [arguments.g, *arguments.s] if arguments.g and arguments.s else []
+    if len(named or flagged) < 2 or (named and (arguments.g or arguments.s)):
+        raise InputError("name the files either as GOLD SYSTEM or as -g GOLD -s SYSTEM")
+    with no_cycle_collection():
+        scores = score(
+            *(named or flagged),
+            suite=arguments.suite or ("official" if flagged else "extended"),
+            as_published=arguments.as_published,
+            bootstrap=arguments.bootstrap,
+            samples=arguments.samples,
+            seed=arguments.seed,
+            phenomenon=arguments.phenomenon,
+            mapping=arguments.mapping,
+        )
+    show(scores, arguments.json)
+    if scores.suite == "official" and not arguments.json:
+        note(f"signature: {scores.signature}")
+
+
+def show(result: Scores | Comparison | Breakdown, as_json: bool) -> None:
+    for remark in result.notes:
+        note(remark)
+    print(result.as_json() if as_json else result.as_text())
+
+
+@contextmanager
+def no_cycle_collection() -> Iterator[None]:
+    """Sentences hold no cycles, and searching them for some takes as long as reading them."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()

@@ -1,0 +1,81 @@
+"""The three suites behind one interface: count each sentence, then turn sums into figures."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from negation_parsing.annotation import Negation
+from negation_parsing.corpora import Corpus
+from negation_parsing.errors import InputError
+from negation_parsing.scoring import (
+    extended,
+    extended_faults,
+    nis,
+    nis_faults,
+    official,
+    official_faults,
+)
+from negation_parsing.scoring.figures import Counts, Figures, Tally, add_up
+from negation_parsing.scoring.inputs import Annotated, Inputs
+
+SUITES = ("extended", "official", "nis")
+
+_Instances = Sequence[Negation]
+
+
+class Suite(NamedTuple):
+    name: str
+    as_published: bool
+    tally: Callable[[Corpus, Corpus, str], Tally]
+    """Takes gold, the system and the phenomenon."""
+    figures: Callable[[Sequence[Any]], Figures]
+    decimals: int
+
+    @property
+    def settings(self) -> dict[str, object]:
+        """The suite's part of a signature."""
+        return {"suite": self.name, "as-published": "yes" if self.as_published else "no"}
+
+    def tally_each(
+        self, inputs: Inputs, systems: Sequence[Annotated]
+    ) -> tuple[list[str], list[Tally]]:
+        """The systems' names and tallies. Their notes join those of `inputs`."""
+        names, tallies = [], []
+        several = len(systems) > 1
+        for number, given in enumerate(systems, 1):
+            system = inputs.system(given, f"system {number}" if several else "system")
+            tally = self.tally(inputs.gold, system, inputs.phenomenon)
+            inputs.notes += [f"{system.name}: {note}" if several else note for note in tally.notes]
+            names.append(system.name)
+            tallies.append(tally)
+        return names, tallies
+
+
+def suite_by_name(name: str, as_published: bool) -> Suite:
+    if name == "extended":
+        tally = partial(_extended, extended_faults.count if as_published else extended.count)
+        return Suite(name, as_published, tally, extended.figures, extended.DECIMALS)
+    if name == "official":
+        return Suite(name, True, official_faults.tally, official_faults.figures, official.DECIMALS)
+    if name == "nis":
+        tally = partial(_nis, nis_faults.match if as_published else nis.match)
+        return Suite(name, as_published, tally, nis.figures, nis.DECIMALS)
+    raise InputError(f"unknown suite {name!r}; choose from {', '.join(SUITES)}")
+
+
+def _extended(
+    count: Callable[[_Instances, _Instances], Counts], gold: Corpus, system: Corpus, phenomenon: str
+) -> Tally:
+    sentences = [count(*sides) for sides in _side_by_side(gold, system, phenomenon)]
+    return Tally(sentences, add_up(sentences))
+
+
+def _nis(match: nis.Matcher, gold: Corpus, system: Corpus, phenomenon: str) -> Tally:
+    return nis.tally(_side_by_side(gold, system, phenomenon), match)
+
+
+def _side_by_side(
+    gold: Corpus, system: Corpus, phenomenon: str
+) -> Iterator[tuple[_Instances, _Instances]]:
+    for expected, found in zip(gold, system, strict=True):
+        yield expected.instances(phenomenon), found.instances(phenomenon)

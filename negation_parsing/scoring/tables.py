@@ -1,0 +1,33 @@
+"""Figures as plain-text tables."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from negation_parsing.scoring.figures import Figures
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    """The first column is set left, and the others right."""
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return "\n".join(
+        "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]).rstrip()
+        for name, *cells in rows
+    )
+
+
+def tables(figures: Figures, decimals: int) -> str:
+    """One table for each key. A table holds either rows of named cells, or single figures."""
+    blocks = []
+    for title, rows in figures.items():
+        named = {name: row if isinstance(row, dict) else {"": row} for name, row in rows.items()}
+        header = [title, *next(iter(named.values()))]
+        body = [[name, *(cell(v, decimals) for v in row.values())] for name, row in named.items()]
+        blocks.append(table([header, *body]))
+    return "\n\n".join(blocks)
+
+
+def cell(value: Any, decimals: int) -> str:
+    """A count, a score, or an interval's two ends."""
+    if isinstance(value, list):
+        return f"[{', '.join(cell(end, decimals) for end in value)}]"
+    return f"{value:.{decimals}f}" if isinstance(value, float) else str(value)
