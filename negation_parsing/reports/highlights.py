@@ -26,9 +26,13 @@ def sentence_html(sentence: Sentence) -> str:
         for phenomenon in PHENOMENA
         for instance in sentence.instances(phenomenon)
     ]
-    if not lines:
-        return plain_line(excerpt, absence(sentence.annotated))
-    return "".join(lines) + whole_sentence(excerpt)
+    if lines:
+        lines.append(whole_sentence(excerpt))
+    else:
+        lines.append(plain_line(excerpt, absence(sentence.annotated)))
+    if sentence.annotated and NEGATION not in sentence.annotated:
+        lines.append(remark("Unlabelled for negation."))
+    return "".join(lines)
 
 
 def absence(annotated: Iterable[str]) -> str:

@@ -16,9 +16,9 @@ def printable(text: str) -> str:
     )
 
 
-def escape(text: str) -> str:
-    """`text` for an element's content or a quoted attribute."""
-    return html.escape(printable(text))
+def escape(text: str, quote: bool = True) -> str:
+    """`text` for an element's content or, with `quote`, for a quoted attribute too."""
+    return html.escape(printable(text), quote)
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,0 +1,38 @@
+"""Write one self-contained page that shows cues, scopes, events and each mapping's graph.
+
+With --gold, the page puts gold beside the system's output and lets you filter the errors by kind.
+"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from negation_parsing.cli import note, options
+from negation_parsing.corpora import read_corpus
+from negation_parsing.errors import InputError
+from negation_parsing.files import atomic_output
+from negation_parsing.reports.page import page_html
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help=options.CORPUS_HELP)
+    parser.add_argument("--gold", help="a corpus with the right annotation of the same sentences")
+    parser.add_argument(
+        "-o", "--output", required=True, metavar="PAGE", help="a file, or - for standard output"
+    )
+    options.add_mapping(parser, "the graph to show first, and how to decode a graph file")
+
+
+def run(arguments: Namespace) -> None:
+    output = Path(arguments.output).resolve()
+    if any(name and Path(name).resolve() == output for name in (arguments.file, arguments.gold)):
+        raise InputError("the page would replace its own input; name another file", str(output))
+    corpus = read_corpus(arguments.file, arguments.mapping)
+    note(corpus.dropped_report())
+    gold = None
+    if arguments.gold is not None:
+        gold = read_corpus(arguments.gold, arguments.mapping)
+        note(gold.dropped_report())
+    with atomic_output(arguments.output) as stream:
+        stream.writelines(page_html(corpus, gold, arguments.mapping))
+    if unlabelled := sum(not sentence.annotated for sentence in corpus):
+        note(f"{corpus.name}: {unlabelled} sentences are unlabelled; annotate marks them")
