@@ -1,0 +1,1 @@
+"""AllenNLP's view of the corpora."""

@@ -1,0 +1,1 @@
+"""The registered models, and the archives that hold them."""

@@ -1,0 +1,1 @@
+"""The parts that are injected into a model."""

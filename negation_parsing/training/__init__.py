@@ -1,0 +1,1 @@
+"""Registered parts that make training fast on a CPU, robust to raw text, and resumable."""

@@ -1,0 +1,118 @@
+"""The registered dataset readers."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from os import PathLike
+from typing import Any, ClassVar
+
+from allennlp.data import DatasetReader, Instance
+
+from negation_parsing.annotation import NEGATION, PHENOMENA, Sentence
+from negation_parsing.corpora import Corpus, read_corpus
+from negation_parsing.dataset_readers.boundary import without_traceback
+from negation_parsing.dataset_readers.task import SentenceField, Task
+from negation_parsing.errors import InputError
+from negation_parsing.mappings import DEFAULT_MAPPING, Affixes
+from negation_parsing.text import check_length
+
+logger = logging.getLogger(__name__)
+
+_PHENOMENA = {**{name: (name,) for name in PHENOMENA}, "both": PHENOMENA}
+
+
+@DatasetReader.register("negation_corpus")
+class CorpusReader(DatasetReader):
+    """Reads a corpus in any format, or a list of them, as instances with one field, `sentences`.
+
+    # Parameters
+
+    mapping : the graph encoding that the model learns, and that a graph file is in.
+    phenomenon : `negation`, `speculation` or `both`.
+    affixes : lists of `prefixes`, `suffixes` and `endings`; English by default.
+    """
+
+    expected_format: ClassVar[str | None] = None
+
+    def __init__(
+        self,
+        mapping: str = DEFAULT_MAPPING,
+        phenomenon: str = NEGATION,
+        affixes: dict[str, Any] = None,  # type: ignore[assignment]
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        with without_traceback("dataset_reader"):
+            if phenomenon not in _PHENOMENA:
+                raise InputError(
+                    f"unknown phenomenon {phenomenon!r}; choose from {', '.join(_PHENOMENA)}"
+                )
+            if unknown := set(affixes or ()) - vars(Affixes()).keys():
+                raise InputError(f"affixes has prefixes, suffixes and endings, not {min(unknown)}")
+            self._task = Task(mapping, _PHENOMENA[phenomenon], Affixes(**(affixes or {})))
+            self._mapping = self._task.build_mapping()
+
+    def _read(self, file_path: str | PathLike[str] | Sequence[str]) -> Iterator[Instance]:
+        names = [file_path] if isinstance(file_path, str | PathLike) else file_path
+        with without_traceback():
+            for name in names:
+                corpus = read_corpus(str(name), self._mapping)
+                self._report(corpus)
+                yield from map(self.text_to_instance, corpus)
+
+    def text_to_instance(self, sentence: Sentence | Sequence[str]) -> Instance:
+        """`sentence` is a `Sentence`, labelled or not, or just its tokens."""
+        if not isinstance(sentence, Sentence):
+            sentence = Sentence(tuple(sentence), annotated=())
+        check_length(sentence)
+        return Instance({"sentences": SentenceField(sentence, self._task)})
+
+    def _report(self, corpus: Corpus) -> None:
+        if self.expected_format not in (None, corpus.format):
+            logger.warning(
+                "%s is in the %s format, not %s; reading it as that",
+                *(corpus.name, corpus.format, self.expected_format),
+            )
+        if corpus.dropped:
+            logger.warning(corpus.dropped_report())
+        for phenomenon in self._task.phenomena:
+            lost = sum(
+                self._mapping.count_lost(one.with_annotation({NEGATION: instances}))
+                for one in corpus
+                if (instances := one.instances(phenomenon))
+            )
+            if lost:
+                logger.warning(
+                    "%s: the %s mapping and its affixes cannot hold %d %ss exactly",
+                    *(corpus.name, self._task.mapping, lost, phenomenon),
+                )
+
+
+# These read other formats too, with a warning, so that an archive evaluates on any corpus.
+@DatasetReader.register("conandoyle")
+class ConanDoyleReader(CorpusReader):
+    expected_format = "starsem"
+
+
+@DatasetReader.register("bioscope")
+class BioScopeReader(CorpusReader):
+    expected_format = "bioscope"
+
+
+@DatasetReader.register("sfu")
+class SfuReader(CorpusReader):
+    expected_format = "sfu"
+
+
+@DatasetReader.register("graph_conll")
+class GraphConllReader(CorpusReader):
+    expected_format = "graph"
+
+
+@DatasetReader.register("jsonl")
+class JsonLinesReader(CorpusReader):
+    expected_format = "jsonl"
+
+
+@DatasetReader.register("brat")
+class BratReader(CorpusReader):
+    expected_format = "brat"

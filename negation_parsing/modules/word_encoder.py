@@ -1,0 +1,175 @@
+"""From words to one vector a word."""
+
+from collections.abc import Sequence
+from itertools import accumulate, chain, pairwise
+from pathlib import Path
+from typing import Any
+
+import torch
+from allennlp.common import Registrable
+from allennlp.common.checks import ConfigurationError
+from torch.nn.utils.rnn import pad_sequence
+
+from negation_parsing.dataset_readers.boundary import without_traceback
+from negation_parsing.modules import pretrained
+from negation_parsing.modules.layer_attention import LayerAttention
+from negation_parsing.text.normalisation import normalise
+from negation_parsing.text.windows import windows
+
+# Bounds the memory that a very long sentence takes.
+_PIECES_PER_PASS = 8192
+_DROPOUT_NAMES = {
+    "hidden": ("hidden_dropout_prob", "dropout"),
+    "attention": ("attention_probs_dropout_prob", "attention_dropout"),
+}
+
+
+class WordEncoder(torch.nn.Module, Registrable):
+    """Maps a batch of token lists to vectors of shape (sentences, words, output dimension)."""
+
+    default_implementation = "transformer"
+
+    def get_output_dim(self) -> int:
+        raise NotImplementedError
+
+    def save_bundle(self, folder: Path) -> None:
+        """Write what, besides its weights, the encoder needs in order to be built offline."""
+
+    @classmethod
+    def bundled_settings(cls, folder: Path) -> dict[str, Any]:
+        """The constructor arguments that build the encoder from a saved bundle."""
+        return {}
+
+
+@WordEncoder.register("transformer")
+class TransformerWordEncoder(WordEncoder):
+    """Any Hugging Face encoder that has a fast tokenizer.
+
+    # Parameters
+
+    model_name : a name on the hub, or a folder.
+    pooling : a word's vector is the `mean` of its pieces', or its `first` piece's.
+    layer_attention : mix all layers, rather than use the last.
+    layer_dropout : the chance that a layer is left out of the mix.
+    token_masking : the chance that a word is replaced by the mask token in training.
+    hidden_dropout, attention_dropout : replace the pretrained model's own rates.
+    output_dropout : dropout on the word vectors.
+    max_pieces : the size of a window, special tokens included; at most the model's own limit.
+    load_weights : if false, start from random weights.
+    """
+
+    def __init__(
+        self,
+        model_name: str,
+        pooling: str = "mean",
+        layer_attention: bool = True,
+        layer_dropout: float = 0.1,
+        token_masking: float = 0.0,
+        hidden_dropout: float = None,  # type: ignore[assignment]
+        attention_dropout: float = None,  # type: ignore[assignment]
+        output_dropout: float = 0.1,
+        max_pieces: int = 512,
+        load_weights: bool = True,
+    ) -> None:
+        super().__init__()
+        if pooling not in ("mean", "first"):
+            raise ConfigurationError(f"pooling must be mean or first, not {pooling!r}")
+        dropouts = {
+            name: rate
+            for kind, rate in (("hidden", hidden_dropout), ("attention", attention_dropout))
+            for name in _DROPOUT_NAMES[kind]
+            if rate is not None
+        }
+        with without_traceback():
+            folder = pretrained.fetch(model_name)
+            self._tokenizer = pretrained.load_tokenizer(folder)
+        self.transformer = pretrained.load_transformer(folder, load_weights, dropouts)
+        config = self.transformer.config
+        self.mix = (
+            LayerAttention(config.num_hidden_layers, layer_dropout) if layer_attention else None
+        )
+        self._dropout = torch.nn.Dropout(output_dropout)
+        self._mean_pooling = pooling == "mean"
+        self._token_masking = token_masking
+        if token_masking and self._tokenizer.mask_token_id is None:
+            raise ConfigurationError(f"token_masking needs a mask token, and {model_name} has none")
+
+        framed = self._tokenizer("a", return_special_tokens_mask=True)
+        special = framed["special_tokens_mask"]
+        self._opening = framed["input_ids"][: special.index(0)]
+        self._closing = framed["input_ids"][len(special) - special[::-1].index(0) :]
+        # RoBERTa's first two positions are reserved.
+        positions = getattr(config, "max_position_embeddings", max_pieces + 2) - 2
+        self._window = min(max_pieces, positions) - sum(special)
+        if self._window < 1:
+            raise ConfigurationError("max_pieces leaves no room beside the special tokens")
+
+    def get_output_dim(self) -> int:
+        return self.transformer.config.hidden_size
+
+    def save_bundle(self, folder: Path) -> None:
+        self._tokenizer.save_pretrained(str(folder))
+        self.transformer.config.save_pretrained(str(folder))
+
+    @classmethod
+    def bundled_settings(cls, folder: Path) -> dict[str, Any]:
+        return {"model_name": str(folder), "load_weights": False}
+
+    def forward(self, sentences: Sequence[Sequence[str]]) -> torch.Tensor:
+        words = self._pieces([word for tokens in sentences for word in normalise(tokens)])
+        lengths = [len(tokens) for tokens in sentences]
+        # Shape: (all pieces, dimension)
+        vectors = self._encode(
+            [
+                list(chain.from_iterable(words[start:end]))
+                for start, end in pairwise(accumulate(lengths, initial=0))
+            ]
+        )
+        sizes = torch.tensor([len(word) for word in words], device=vectors.device)
+        if self._mean_pooling:
+            sums = vectors.new_zeros(len(words), vectors.size(1))
+            pooled = sums.index_add(0, torch.repeat_interleave(sizes), vectors) / sizes.unsqueeze(1)
+        else:
+            pooled = vectors[sizes.cumsum(0) - sizes]
+        return pad_sequence(list(self._dropout(pooled).split(lengths)), batch_first=True)
+
+    def _pieces(self, words: list[str]) -> list[list[int]]:
+        """Each word's piece ids. A word that the tokenizer would drop is the unknown token."""
+        distinct = list(dict.fromkeys(words))
+        encoded = self._tokenizer(distinct, add_special_tokens=False, verbose=False)["input_ids"]
+        known = dict(zip(distinct, encoded, strict=True))
+        pieces = [known[word] or [self._tokenizer.unk_token_id or 0] for word in words]
+        if self.training and self._token_masking:
+            for index in (torch.rand(len(words)) < self._token_masking).nonzero().flatten():
+                pieces[index] = [self._tokenizer.mask_token_id]
+        return pieces
+
+    def _encode(self, sentences: list[list[int]]) -> torch.Tensor:
+        rows, kept = [], []
+        for pieces in sentences:
+            for read, keep in windows(len(pieces), self._window):
+                rows.append(self._opening + pieces[read.start : read.stop] + self._closing)
+                shift = len(self._opening) - read.start
+                kept.append((keep.start + shift, keep.stop + shift))
+        step = max(_PIECES_PER_PASS // max(map(len, rows)), 1)
+        return torch.cat(
+            [self._pass(rows[i : i + step], kept[i : i + step]) for i in range(0, len(rows), step)]
+        )
+
+    def _pass(self, rows: list[list[int]], kept: list[tuple[int, int]]) -> torch.Tensor:
+        device = self.transformer.device
+        ids = pad_sequence(
+            [torch.tensor(row) for row in rows],
+            batch_first=True,
+            padding_value=self._tokenizer.pad_token_id or 0,
+        ).to(device)
+        positions = torch.arange(ids.size(1), device=device)
+        lengths = torch.tensor([[len(row)] for row in rows], device=device)
+        output = self.transformer(
+            input_ids=ids,
+            attention_mask=(positions < lengths).long(),
+            output_hidden_states=self.mix is not None,
+        )
+        vectors = self.mix(output.hidden_states[1:]) if self.mix else output.last_hidden_state
+        bounds = torch.tensor(kept, device=device)
+        return vectors[(bounds[:, :1] <= positions) & (positions < bounds[:, 1:])]

@@ -1,0 +1,16 @@
+"""Importing this registers every AllenNLP part. The package itself stays free of torch."""
+
+from negation_parsing.dataset_readers import corpus_reader
+from negation_parsing.models import graph_parser
+from negation_parsing.predictors import negation_predictor, serializer
+from negation_parsing.training import optimizer, recovery, sampler
+
+__all__ = [
+    "corpus_reader",
+    "graph_parser",
+    "negation_predictor",
+    "optimizer",
+    "recovery",
+    "sampler",
+    "serializer",
+]

@@ -1,0 +1,42 @@
+"""Respelling training sentences as people type them."""
+
+import random
+from dataclasses import replace
+
+from allennlp.common import FromParams
+
+from negation_parsing.annotation import Sentence
+
+
+class SpellingNoise(FromParams):
+    """Each argument is the share of sentences that get that change. Token positions stay.
+
+    # Parameters
+
+    shouted_cues : write the cues in capitals, and now and then another word.
+    lower_case : write the sentence in lower case.
+    no_full_stop : leave out the final full stop, as headings, lists and notes do.
+    """
+
+    def __init__(
+        self, shouted_cues: float = 0.0, lower_case: float = 0.0, no_full_stop: float = 0.0
+    ) -> None:
+        self._shouted_cues = shouted_cues
+        self._lower_case = lower_case
+        self._no_full_stop = no_full_stop
+
+    def __call__(self, sentence: Sentence) -> Sentence:
+        tokens = list(sentence.tokens)
+        instances = sentence.negations + sentence.speculations
+        if random.random() < self._lower_case:
+            tokens = [token.lower() for token in tokens]
+        if random.random() < self._shouted_cues:
+            # The other word keeps capitals from becoming a sign of a cue.
+            shouted = {piece.token for one in instances for piece in one.cue}
+            for position in shouted | {random.randrange(len(tokens))}:
+                tokens[position] = tokens[position].upper()
+        if random.random() < self._no_full_stop and tokens[1:] and tokens[-1] == ".":
+            marked = {p.token for one in instances for p in (*one.cue, *one.scope, *one.event)}
+            if len(tokens) - 1 not in marked:
+                tokens.pop()
+        return replace(sentence, tokens=tuple(tokens))

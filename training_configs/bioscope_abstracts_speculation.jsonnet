@@ -1,0 +1,14 @@
+// One model that marks both negation and speculation.
+local corpora = import 'corpora.libsonnet';
+local profiles = import 'profiles.libsonnet';
+
+profiles.cpu(
+  corpora.bioscope_abstracts,
+  encoder=profiles.encoders.minilm,
+  phenomenon='both',
+  epochs=5,
+  cue_free_share=0.1,
+) {
+  // Here NO is nitric oxide.
+  model+: { noise: null },
+}

@@ -1,0 +1,7 @@
+local corpora = import 'corpora.libsonnet';
+local profiles = import 'profiles.libsonnet';
+
+profiles.cpu(corpora.bioscope_papers, 'direct', epochs=15) {
+  // Here NO is nitric oxide.
+  model+: { noise: null },
+}

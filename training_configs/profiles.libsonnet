@@ -1,0 +1,98 @@
+local common(corpus, mapping, phenomenon, seed) = {
+  random_seed: seed,
+  numpy_seed: seed,
+  pytorch_seed: seed,
+  dataset_reader: { type: 'negation_corpus', mapping: mapping, phenomenon: phenomenon },
+  train_data_path: corpus.train,
+  validation_data_path: corpus.dev,
+  // In corpus order, so that predictions line up with gold. The model sorts each batch itself.
+  validation_data_loader: { batch_size: 512, shuffle: false },
+  evaluation: { batch_serializer: { type: 'negation_jsonl' } },
+  include_in_archive: ['bundle/*'],
+  trainer: {
+    cuda_device: -1,
+    validation_metric: {
+      negation: ['+full_negation_f1'],
+      speculation: ['+speculation_full_negation_f1'],
+      both: self.negation + self.speculation,
+    }[phenomenon],
+    checkpointer: { type: 'kill_safe', keep_most_recent_by_count: 1 },
+    callbacks: [{ type: 'keep_random_state' }],
+    run_confidence_checks: false,
+  },
+};
+
+{
+  encoders: {
+    minilm: { name: 'sentence-transformers/all-MiniLM-L6-v2', lr: 2e-4 },
+    roberta: { name: 'FacebookAI/roberta-base', lr: 5e-5 },
+  },
+
+  // The default: made to finish on a CPU.
+  cpu(
+    corpus,
+    mapping='nested',
+    encoder=$.encoders.roberta,
+    phenomenon='negation',
+    epochs=12,
+    cue_free_share=0.15,
+    seed=1,
+  ):: common(corpus, mapping, phenomenon, seed) {
+    data_loader: {
+      batch_sampler: { type: 'negation', batch_size: 16, cue_free_share: cue_free_share },
+    },
+    model: {
+      type: 'negation_graph_parser',
+      encoder: { model_name: encoder.name, attention_dropout: 0 },
+      scorer: { hidden_dim: 256, dropout: 0.2, use_distance: true },
+      noise: { shouted_cues: 0.05, lower_case: 0.05, no_full_stop: 0.1 },
+      bfloat16: 'auto',
+    },
+    trainer+: {
+      num_epochs: epochs,
+      no_grad: ['word_embeddings'],
+      grad_norm: 1,
+      optimizer: {
+        type: 'fused_adamw',
+        lr: 1e-3,
+        parameter_groups: [[['^encoder\\.transformer\\.'], { lr: encoder.lr }]],
+      },
+      learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 40 },
+    },
+  },
+
+  // Appendix B of Sineva's thesis. It wants a GPU.
+  thesis(corpus, mapping='nested', encoder='FacebookAI/xlm-roberta-large', seed=1)::
+    local batch_size = 32;
+    local lr = 4e-5;
+    local epoch_steps = std.ceil(corpus.train_sentences / batch_size);
+    common(corpus, mapping, 'negation', seed) {
+      data_loader: { batch_sampler: { type: 'negation', batch_size: batch_size, sort_by_length: false } },
+      model: {
+        type: 'negation_graph_parser',
+        encoder: {
+          model_name: encoder,
+          pooling: 'first',
+          token_masking: 0.15,
+          layer_dropout: 0.1,
+          hidden_dropout: 0.2,
+          attention_dropout: 0.2,
+          output_dropout: 0.5,
+        },
+        scorer: { hidden_dim: 1024, dropout: 0.33 },
+        all_rows: true,
+      },
+      trainer+: {
+        num_epochs: 300,
+        patience: 15,
+        optimizer: { type: 'fused_adamw', lr: lr, weight_decay: 0 },
+        // AllenNLP's Noam ignores the optimizer's rate, and peaks at factor / sqrt(warmup_steps).
+        learning_rate_scheduler: {
+          type: 'noam',
+          model_size: 1,
+          warmup_steps: epoch_steps,
+          factor: lr * std.sqrt(epoch_steps),
+        },
+      },
+    },
+}
