@@ -1,0 +1,31 @@
+"""Rebuild a recorded run's test predictions as a *SEM file, from the corpus in $NEGATION_DATA."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from recorded import RESULTS, read_predictions, read_run
+
+from negation_parsing.annotation import PHENOMENA
+from negation_parsing.corpora import write_corpus
+from negation_parsing.errors import InputError
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("name", metavar="NAME", help="a folder in benchmarks/results, or a path")
+    parser.add_argument("output", metavar="OUT")
+    parser.add_argument("--phenomenon", choices=PHENOMENA, help="default: the run's first")
+    arguments = parser.parse_args()
+    folder = RESULTS / arguments.name
+    if not folder.is_dir():
+        folder = Path(arguments.name)
+    try:
+        phenomenon = arguments.phenomenon or read_run(folder)["phenomena"][0]
+        write_corpus(read_predictions(folder, phenomenon), arguments.output)
+    except (InputError, OSError) as error:
+        sys.exit(f"error: {error}")
+
+
+if __name__ == "__main__":
+    main()
