@@ -67,7 +67,13 @@ class Mapping(ABC):
             from importlib.metadata import entry_points
 
             for entry_point in entry_points(group=ENTRY_POINT_GROUP, name=name):
-                _registry[name] = entry_point.load()
+                try:
+                    loaded = entry_point.load()
+                except (ImportError, AttributeError) as error:
+                    raise InputError(f"the mapping {name!r} cannot be loaded: {error}") from None
+                if not (isinstance(loaded, type) and issubclass(loaded, Mapping)):
+                    raise InputError(f"{entry_point.value} is not a subclass of Mapping")
+                _registry[name] = loaded
         if name not in _registry:
             raise InputError(f"unknown mapping {name!r}; choose from {', '.join(Mapping.names())}")
         return _registry[name](affixes)

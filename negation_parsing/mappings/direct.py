@@ -36,7 +36,9 @@ class DirectMapping(Mapping):
             cue, scope, event = (
                 {p.token for p in part} for part in (one.cue, one.scope, one.event)
             )
-            by_head.setdefault(min(cue), Positions(cue, scope | event, event))
+            # A scope drawn over a whole-word cue must not make a self-loop, which means an affix.
+            whole = {p.token for p in one.cue if p.text == sentence.tokens[p.token]}
+            by_head.setdefault(min(cue), Positions(cue, (scope | event) - whole, event - whole))
         return by_head
 
     @staticmethod
@@ -82,4 +84,5 @@ class DirectMapping(Mapping):
                 scope = tuple(sorted((*scope, stem)))
             event = tuple(piece for piece in scope if piece.token in own.event)
             negations.append(Negation(cue, scope, event))
-        return tuple(negations)
+        # A multi-word cue can begin before its head.
+        return tuple(sorted(negations, key=lambda one: one.cue[0].token))
