@@ -1,6 +1,7 @@
 """The JSON record: what the predictor takes and answers, and a line of the JSON Lines format."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -14,6 +15,9 @@ Record = dict[str, Any]
 
 FORMAT_VERSION = 1
 KEYS = {phenomenon: f"{phenomenon}s" for phenomenon in PHENOMENA}
+
+# The tokeniser leaves these three out of tokens, as it does white space.
+_SPACING = re.compile(r"[\s\u200b\ufeff\x00]*")
 
 
 def parse_record(line: str) -> Record:
@@ -76,11 +80,11 @@ def _align(tokens: Sequence[str], text: str) -> tuple[int, ...]:
     position = 0
     for token in tokens:
         start = text.find(token, position)
-        if start < 0 or text[position:start].strip():
+        if start < 0 or not _SPACING.fullmatch(text, position, start):
             return ()
         starts.append(start)
         position = start + len(token)
-    return () if text[position:].strip() else tuple(starts)
+    return tuple(starts) if _SPACING.fullmatch(text, position) else ()
 
 
 def read_instances(record: Mapping[str, Any], text: str) -> dict[str, list[SpanNegation]]:

@@ -27,21 +27,22 @@ class SpanNegation(NamedTuple):
 
 
 def to_spans(sentence: Sentence, phenomenon: str) -> list[SpanNegation]:
-    """The sentence's instances as spans of `sentence.text`."""
+    """The sentence's instances as spans of `sentence.text`.
+
+    A piece that is not in its word has no offsets, and becomes the whole word, less an affixal cue.
+    """
     instances = sentence.instances(phenomenon)
     if not instances:
         return []
     text, offsets = sentence.text, sentence.offsets
 
-    def spans(part: Part) -> tuple[Span, ...]:
+    def spans(part: Part, cue: Part = ()) -> tuple[Span, ...]:
         ranges: list[list[int]] = []
         continues_at = None
         for piece in part:
             word = sentence.tokens[piece.token]
             if piece.start == NOT_IN_WORD:
-                raise InputError(
-                    f"{piece.text!r} is not part of the word {word!r}", sentence.location
-                )
+                piece = _placed(piece, word, cue)
             offset = offsets[piece.token]
             if piece.token == continues_at and piece.start == 0:
                 ranges[-1][1] = offset + piece.end
@@ -51,9 +52,20 @@ def to_spans(sentence: Sentence, phenomenon: str) -> list[SpanNegation]:
         return tuple(Span(start, end, text[start:end]) for start, end in ranges if start < end)
 
     return [
-        SpanNegation(spans(one.cue), spans(one.scope), spans(one.event), one.confidence)
+        SpanNegation(
+            spans(one.cue), spans(one.scope, one.cue), spans(one.event, one.cue), one.confidence
+        )
         for one in instances
     ]
+
+
+def _placed(piece: Piece, word: str, cue: Part) -> Piece:
+    for affix in cue:
+        if affix.token == piece.token and affix.start != NOT_IN_WORD and affix.text != word:
+            if affix.start == 0:
+                return Piece(piece.token, word[affix.end :], affix.end)
+            return Piece(piece.token, word[: affix.start])
+    return Piece(piece.token, word)
 
 
 def attach_spans(
@@ -96,10 +108,19 @@ def _join_straddled(
         if index in continuations:
             last = joined.pop()
             sentence = replace(
-                last, tokens=last.tokens + sentence.tokens, starts=last.starts + sentence.starts
+                last,
+                tokens=last.tokens + sentence.tokens,
+                starts=last.starts + sentence.starts,
+                lemmas=_join_column(last.lemmas, sentence.lemmas),
+                tags=_join_column(last.tags, sentence.tags),
+                parses=_join_column(last.parses, sentence.parses),
             )
         joined.append(sentence)
     return joined
+
+
+def _join_column(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[str, ...]:
+    return first + second if first and second else ()
 
 
 def _pieces(sentence: Sentence, spans: Iterable[Span]) -> Part:

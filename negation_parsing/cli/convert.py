@@ -1,9 +1,10 @@
 """Write a corpus in another format."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
 from pathlib import Path
 
-from negation_parsing.annotation import NEGATION, PHENOMENA
+from negation_parsing.annotation import NEGATION, NOT_IN_WORD, PHENOMENA, Sentence
 from negation_parsing.cli import note, options
 from negation_parsing.corpora import read_corpus, write_corpus
 from negation_parsing.corpora.writing import WRITABLE_FORMATS
@@ -51,3 +52,21 @@ def run(arguments: Namespace) -> None:
         note(f"left out {left_out} speculations; --to jsonl or --phenomenon keeps them")
     if target == "graph" and (lost := sum(map(mapping.count_lost, sentences))):
         note(f"the {arguments.mapping} mapping cannot hold {lost} {arguments.phenomenon}s exactly")
+    if target not in _ONE_PHENOMENON_FORMATS:
+        note(_misplaced_report(sentences))
+
+
+def _misplaced_report(sentences: Iterable[Sentence]) -> str:
+    cells = [
+        f"{sentence.location}: {piece.text!r} for {sentence.tokens[piece.token]!r}"
+        for sentence in sentences
+        for one in sentence.negations
+        for piece in (*one.cue, *one.scope, *one.event)
+        if piece.start == NOT_IN_WORD
+    ]
+    if not cells:
+        return ""
+    return (
+        f"{len(cells)} cells hold text that is not in their word, and became the whole word, less "
+        f"an affixal cue (the first is in the sentence at {cells[0]})"
+    )

@@ -13,7 +13,7 @@ from negation_parsing.files import split_lines
 SPLITS = ("train", "dev", "test")
 
 _CELL = re.compile(r"[^ \t]+")
-_CELL_BREAK = re.compile(r"[ \t\r\n]")
+_CELL_BREAK = re.compile(r"[ \t-\r\x1c-\x1f]")
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,8 @@ class Corpus:
     dropped: list[Dropped] = field(default_factory=list)
     ends_without_blank_line: bool = False
     """True of a single *SEM file with no final blank line, which the official scorer misreads."""
+    ignored: Counter[str] = field(default_factory=Counter)
+    """How much annotation of each other kind a brat folder holds."""
 
     def __iter__(self) -> Iterator[Sentence]:
         return iter(self.sentences)
@@ -53,11 +55,15 @@ class Corpus:
 
     def dropped_report(self) -> str:
         """One line on what was left out, or an empty string."""
-        if not self.dropped:
-            return ""
-        reasons = Counter(one.reason for one in self.dropped)
-        listed = "; ".join(f"{count} where {reason}" for reason, count in reasons.items())
-        return f"{self.name}: dropped {len(self.dropped)} sentences ({listed})"
+        parts = []
+        if self.dropped:
+            reasons = Counter(one.reason for one in self.dropped)
+            listed = "; ".join(f"{count} where {reason}" for reason, count in reasons.items())
+            parts.append(f"dropped {len(self.dropped)} sentences ({listed})")
+        if self.ignored:
+            listed = ", ".join(f"{count} {kind}" for kind, count in self.ignored.items())
+            parts.append(f"ignored {listed}")
+        return f"{self.name}: {'; '.join(parts)}" if parts else ""
 
 
 def split_rows(text: str) -> list[list[str]]:
@@ -66,11 +72,11 @@ def split_rows(text: str) -> list[list[str]]:
 
 
 def check_cells(sentence: Sentence, format_name: str) -> None:
-    """Refuse tokens that a file of columns cannot hold."""
-    for token in sentence.tokens:
+    """Refuse tokens, lemmas and tags that a file of columns cannot hold."""
+    for token in (*sentence.tokens, *sentence.lemmas, *sentence.tags, *sentence.parses):
         if not token.strip() or _CELL_BREAK.search(token):
             raise InputError(
-                f"the {format_name} format cannot hold the token {token!r}, which is empty or "
+                f"the {format_name} format cannot hold {token!r}, which is empty or "
                 "has white space; write JSON Lines instead",
                 sentence.location,
             )

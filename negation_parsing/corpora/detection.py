@@ -4,24 +4,30 @@ import os
 import re
 from pathlib import Path
 
-from negation_parsing.corpora.base import SPLITS
+from negation_parsing.corpora.base import SPLITS, split_rows
 from negation_parsing.errors import InputError
-from negation_parsing.files import split_lines
 
 DATA_VARIABLE = "NEGATION_DATA"
+INCOMPLETE_MARKER = ".incomplete-download"
 
 # In order of preference: ConanDoyle-neg's `test` folder is unlabelled.
 _SPLIT_NAMES = {"train": ("train", "training"), "dev": ("dev",), "test": ("test-gold", "test")}
 _XML_ROOTS = {"annotation": "bioscope", "document": "sfu"}
 _XML_ROOT = re.compile(r"<([A-Za-z][\w.-]*)")
 _XML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_NOT_CORPUS_FILES = re.compile(r"(?i)\..*|(readme|licen[cs]e).*|.*\.(dtd|conf|md)")
+_NOT_CORPUS_FILES = re.compile(
+    r"(?i)\..*|(readme|licen[cs]e).*(?<!\.ann)|.*(\.(dtd|conf|md|pdf|ini|db|bak)|~)"
+)
 _HEAD_BYTES = 1 << 16
+
+
+def data_folder() -> str:
+    return os.environ.get(DATA_VARIABLE) or "data"
 
 
 def parse_name(name: str | Path) -> tuple[Path, str]:
     """The path and the split (or an empty string) of a name like ``$NEGATION_DATA/a.xml#dev``."""
-    text = str(name).replace(f"${DATA_VARIABLE}", os.environ.get(DATA_VARIABLE) or "data")
+    text = str(name).replace(f"${DATA_VARIABLE}", data_folder())
     path, split = text, ""
     if "#" in text and not os.path.exists(text):
         path, _, split = text.rpartition("#")
@@ -35,9 +41,23 @@ def parse_name(name: str | Path) -> tuple[Path, str]:
     return Path(path), split.lower()
 
 
+def check_complete(folder: Path) -> None:
+    """Refuse a folder that an interrupted download left with only some of its files."""
+    folder = folder.resolve()
+    for one in (folder, *folder.parents):
+        if os.path.exists(one / INCOMPLETE_MARKER):
+            raise InputError(
+                "the download is incomplete; run `negation-parsing download` again", str(one)
+            )
+
+
 def split_entries(folder: Path) -> dict[str, Path]:
     """The files or folders in `folder` that are named after a split."""
-    entries = [entry for entry in sorted(folder.iterdir()) if not _is_brat_companion(entry)]
+    entries = [
+        entry
+        for entry in sorted(folder.iterdir())
+        if not _is_brat(entry) and not _NOT_CORPUS_FILES.fullmatch(entry.name)
+    ]
     found = {}
     for split, names in _SPLIT_NAMES.items():
         for name in names:
@@ -49,6 +69,19 @@ def split_entries(folder: Path) -> dict[str, Path]:
                 found[split] = matches[0]
                 break
     return found
+
+
+def files_outside_splits(folder: Path) -> list[Path]:
+    """The corpus files that lie beside a folder's splits."""
+    names = {name for names in _SPLIT_NAMES.values() for name in names}
+    return [
+        file
+        for entry in sorted(folder.iterdir(), key=natural_order)
+        if _is_brat(entry) or entry.stem.lower() not in names
+        if not _NOT_CORPUS_FILES.fullmatch(entry.name) and not _is_brat_companion(entry)
+        for file in corpus_files(entry)
+        if file.is_file() and detect_format(file)
+    ]
 
 
 def corpus_files(path: Path) -> list[Path]:
@@ -74,9 +107,13 @@ def _is_brat_companion(path: Path) -> bool:
     return path.suffix in (".txt", ".json") and path.with_suffix(".ann").is_file()
 
 
+def _is_brat(path: Path) -> bool:
+    return path.suffix == ".ann" or _is_brat_companion(path)
+
+
 def detect_format(path: Path) -> str | None:
     """The format of a file, from its first lines, or None if it is in none of ours."""
-    if path.suffix == ".ann" or _is_brat_companion(path):
+    if _is_brat(path):
         return "brat"
     with path.open("rb") as stream:
         head = stream.read(_HEAD_BYTES).decode("utf-8-sig", "replace").lstrip()
@@ -85,8 +122,7 @@ def detect_format(path: Path) -> str | None:
     if head.startswith("<"):
         root = _XML_ROOT.search(_XML_COMMENT.sub("", head))
         return _XML_ROOTS.get(root[1].lower()) if root else None
-    rows = (line.split() for line in split_lines(head) if not line.startswith("#"))
-    first = next(filter(None, rows), [])
+    first = next((row for row in split_rows(head) if row and not row[0].startswith("#")), [])
     if len(first) >= 7 and first[2] in ("0", "1"):
         return "starsem"
     if len(first) == 5 and first[0] == "1" and (first[4] == "_" or first[4][0].isdigit()):

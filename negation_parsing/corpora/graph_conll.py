@@ -45,7 +45,9 @@ def _sentence(block: list[tuple[str, list[str]]], mapping: Mapping) -> Sentence:
                     f"of the labels {', '.join(mapping.labels)}, not {arc!r}",
                     location,
                 )
-            graph[nodes[head], dependent] = labels[label.lower()]
+            label = labels[label.lower()]
+            if graph.setdefault((nodes[head], dependent), label) != label:
+                raise InputError(f"the arc from {head} has two labels", location)
     _, tokens, lemmas, tags, _ = zip(*(row for _, row in block), strict=True)
     return Sentence(
         tokens,

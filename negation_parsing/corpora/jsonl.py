@@ -27,7 +27,9 @@ def read(path: Path) -> Iterator[Sentence | Dropped]:
             sentences = sentences_of_record(records.parse_record(line), location)
         except InputError as error:
             raise error.at(location) from None
-        yield from sentences or [Dropped("the text is blank", location)]
+        yield from sentences
+        if not sentences:
+            yield Dropped("the text is blank", location)
 
 
 def sentences_of_record(record: records.Record, location: str = "") -> list[Sentence]:

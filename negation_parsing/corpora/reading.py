@@ -1,15 +1,18 @@
 """Reading a corpus in any format, whole or one split."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from negation_parsing.annotation import Sentence
-from negation_parsing.corpora import graph_conll, jsonl, starsem
+from negation_parsing.corpora import brat, graph_conll, jsonl, starsem
 from negation_parsing.corpora.base import Corpus, Dropped
 from negation_parsing.corpora.detection import (
+    check_complete,
     corpus_files,
     detect_format,
+    files_outside_splits,
     parse_name,
     split_entries,
 )
@@ -29,12 +32,23 @@ def read_corpus(name: str | Path, mapping: str | Mapping = DEFAULT_MAPPING) -> C
     path, split = parse_name(name)
     if isinstance(mapping, str):
         mapping = Mapping.by_name(mapping)
-    files = _files(path, split)
+    every_file = _files(path, split)
+    files = {file: own for file, own in every_file.items() if not split or own in (split, "")}
     formats = {file: _format_of(file) for file in files}
+    phenomena: set[str] = set()
+    if "brat" in formats.values():
+        phenomena = brat.phenomena_in(file for file in every_file if detect_format(file) == "brat")
+    if set(formats.values()) == {"brat"}:
+        files = {file: files[file] for file in brat.in_order(list(files))}
+    ignored: Counter[str] = Counter()
     items = [
         replace(item, split=file_split) if file_split else item
         for file, file_split in files.items()
-        for item in _read_file(file, formats[file], mapping, "" if file_split else split)
+        for item in (
+            brat.read(file, phenomena, ignored)
+            if formats[file] == "brat"
+            else _read_file(file, formats[file], mapping, "" if file_split else split)
+        )
     ]
     if split:
         if not all(item.split for item in items):
@@ -50,29 +64,32 @@ def read_corpus(name: str | Path, mapping: str | Mapping = DEFAULT_MAPPING) -> C
         sentences,
         [item for item in items if isinstance(item, Dropped)],
         list(formats.values()) == ["starsem"] and starsem.ends_without_blank_line(first),
+        ignored,
     )
 
 
 def _files(path: Path, split: str) -> dict[Path, str]:
-    """The files to read, each with the split that its place in the folder gives it."""
+    """The corpus's files, each with the split that its place in the folder gives it."""
     if not path.is_dir():
         if not path.is_file():
             raise InputError("a corpus must be a file or a folder, not a pipe", str(path))
         return {path: ""}
+    check_complete(path)
     for folder in (path, *(path / inner for inner in _INNER_FOLDERS)):
         if folder.is_dir() and (entries := split_entries(folder)):
-            return {
-                file: own
-                for own, entry in entries.items()
-                if split in ("", own)
-                for file in corpus_files(entry)
-            }
+            files = {file: own for own, entry in entries.items() for file in corpus_files(entry)}
+            return files if split else files | dict.fromkeys(files_outside_splits(folder), "")
     return dict.fromkeys(corpus_files(path), "")
 
 
 def _format_of(path: Path) -> str:
     if found := detect_format(path):
         return found
+    if path.suffix == ".txt" and any(path.parent.glob("*.ann")):
+        raise InputError(
+            f"this brat text has no {path.stem}.ann; an empty one says that it has no negation",
+            str(path),
+        )
     lines = enumerate(split_lines(read_text(path)), 1)
     number, line = next(((number, line) for number, line in lines if line.strip()), (0, ""))
     if not line:

@@ -145,7 +145,15 @@ def tags_of(sentence: Sentence) -> Sequence[str]:
 
 
 def write(sentences: Iterable[Sentence], stream: TextIO) -> None:
+    labelled = set()
     for index, sentence in enumerate(sentences):
+        labelled.add(NEGATION in sentence.annotated)
+        if len(labelled) > 1:
+            raise InputError(
+                "the *SEM format cannot mix labelled sentences with unlabelled ones; "
+                "write JSON Lines instead",
+                sentence.location,
+            )
         stream.write(format_sentence(sentence, index))
 
 
@@ -154,7 +162,8 @@ def format_sentence(sentence: Sentence, index: int) -> str:
     check_cells(sentence, "*SEM")
     length = len(sentence.tokens)
     columns = [
-        ["_".join(sentence.document.split()) or _EMPTY] * length,
+        # A row that began with one of these would pass for a comment, JSON or XML.
+        ["_".join(sentence.document.split()).lstrip("#{<") or _EMPTY] * length,
         ["_".join(sentence.number.split()) or str(index)] * length,
         [str(token) for token in range(length)],
         sentence.tokens,
