@@ -1,5 +1,4 @@
-"""Negation-instance based scores, after Sineva et al., "Negation-Instance Based Evaluation of
-End-to-End Negation Resolution" (CoNLL 2021)."""
+"""Negation-instance based scores, after the scorer of Sineva et al. (CoNLL 2021)."""
 
 from collections.abc import Callable, Iterable, Sequence
 from operator import add
