@@ -8,7 +8,7 @@ from typing import Any
 
 from negation_parsing.annotation import PHENOMENA, ROLES, Sentence, Source
 from negation_parsing.errors import InputError
-from negation_parsing.spans import Span, SpanNegation
+from negation_parsing.spans import Span, SpanNegation, quote_fault
 from negation_parsing.text import sentences_of
 
 Record = dict[str, Any]
@@ -123,17 +123,19 @@ def _instance(instance: Record, text: str) -> SpanNegation:
 
 
 def _span(span: Record, role: str, text: str) -> Span:
-    start, end = span.get("start"), span.get("end")
+    # A table that had a gap in a column writes 7 as 7.0.
+    start, end = (
+        int(offset) if isinstance(offset, float) and offset.is_integer() else offset
+        for offset in (span.get("start"), span.get("end"))
+    )
     if type(start) is not int or type(end) is not int:
         raise InputError(f'a {role} span needs whole numbers as "start" and "end"')
     if not 0 <= start < end <= len(text):
         raise InputError(
             f"the {role} span {start}-{end} is not a stretch of the {len(text)}-character text"
         )
-    if span.get("text", text[start:end]) != text[start:end]:
-        raise InputError(
-            f"the {role} span {start}-{end} covers {text[start:end]!r}, not {span['text']!r}"
-        )
+    if fault := quote_fault(text[start:end], str(span.get("text", text[start:end]))):
+        raise InputError(f"the {role} span {start}-{end} {fault}")
     return Span(start, end, text[start:end])
 
 

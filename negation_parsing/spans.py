@@ -1,8 +1,10 @@
 """Between pieces of tokens and stretches of the text."""
 
+import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from os.path import commonprefix
 from typing import NamedTuple
 
 from negation_parsing.annotation import NOT_IN_WORD, Negation, Part, Piece, Sentence
@@ -24,6 +26,20 @@ class SpanNegation(NamedTuple):
     scope: tuple[Span, ...] = ()
     event: tuple[Span, ...] = ()
     confidence: float | None = None
+
+
+def quote_fault(covered: str, quote: str) -> str:
+    """How the text that offsets cover differs from their quotation, or an empty string.
+
+    Kinds of white space and the encoding of accents do not count.
+    """
+    if covered == quote:
+        return ""
+    first, second = (unicodedata.normalize("NFC", " ".join(t.split())) for t in (covered, quote))
+    if first == second:
+        return ""
+    start = max(len(commonprefix([covered, quote])) - 30, 0)
+    return f"covers {covered[start : start + 60]!r}, not {quote[start : start + 60]!r}"
 
 
 def to_spans(sentence: Sentence, phenomenon: str) -> list[SpanNegation]:

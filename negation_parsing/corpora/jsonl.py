@@ -42,7 +42,7 @@ def sentences_of_record(record: records.Record, location: str = "") -> list[Sent
         if any(instances.values()):
             raise InputError("blank text cannot have a cue")
         return []
-    document = str(record.get("id", ""))
+    document = "" if record.get("id") is None else str(record["id"])
     return [
         _with_columns(replace(sentence, document=document, location=location), record)
         for sentence in attach_spans(sentences, instances)

@@ -94,6 +94,11 @@ def _format_of(path: Path) -> str:
     number, line = next(((number, line) for number, line in lines if line.strip()), (0, ""))
     if not line:
         raise InputError("the file is empty", str(path))
+    if line.lstrip().startswith("["):
+        raise InputError(
+            "this looks like a JSON array; JSON Lines has one object a line and no brackets",
+            f"{path}:{number}",
+        )
     raise InputError(
         f"no corpus format begins with {line[:40]!r}; expected *SEM columns, graph CoNLL, "
         "BioScope or SFU XML, JSON Lines or brat",

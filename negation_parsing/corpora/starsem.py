@@ -81,7 +81,8 @@ def _sentence(rows: list[list[str]], lines: list[int], name: str) -> Sentence:
         usual = max(dict.fromkeys(widths), key=widths.count)
         odd = next(index for index, width in enumerate(widths) if width != usual)
         raise InputError(
-            f"this row has {widths[odd]} columns, and others of its sentence have {usual}",
+            f"this row has {widths[odd]} columns, and others of its sentence have {usual}; "
+            "a space parts columns as a tab does",
             f"{name}:{lines[odd]}",
         ) from None
     negations: tuple[Negation, ...] = ()
