@@ -1,0 +1,193 @@
+"""Every request here goes to a server that the test starts."""
+
+import hashlib
+import re
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from negation_parsing.corpora import distributions, downloading, read_corpus
+from negation_parsing.corpora.distributions import DISTRIBUTIONS
+from negation_parsing.errors import InputError
+
+BIG = "bioscope/abstracts.xml"
+CONTENT = bytes(range(256)) * 800
+FILES = {
+    "starsem-st-2012-data/cd-sco/corpus/dev/a.txt": b"d 0 0 Go _ _ _ ***\n",
+    "bioscope/BioScope.dtd": b"<!-- -->",
+    BIG: CONTENT,
+    "SFU_Review_Corpus_Negation_Speculation/CARS/no1done.xml": b"<DOCUMENT/>",
+    "UD_English-EWT/LICENSE.txt": b"terms",
+    "cd-sco-ajpar/dev.txt": b"trees",
+}
+
+
+class Handler(BaseHTTPRequestHandler):
+    """Serves `server.folder`. Each request for `BIG` first uses up one of `server.faults`."""
+
+    def do_GET(self):
+        name, wanted = self.path[1:], self.headers["Range"]
+        self.server.requests.append((name, wanted))
+        fault = self.server.faults.pop(0) if name == BIG and self.server.faults else None
+        if fault == "hang up":
+            return
+        if isinstance(fault, int):
+            self.send_error(fault)
+            return
+        body = (self.server.folder / name).read_bytes()
+        body = {"corrupt": body[::-1], "short": b"<html>", "long": body * 2}.get(fault, body)
+        start = int(wanted[6:-1]) if wanted and fault != "no ranges" else 0
+        if start >= len(body):
+            self.send_error(416)
+            return
+        self.send_response(206 if start else 200)
+        if start:
+            self.send_header("Content-Range", f"bytes {start}-{len(body) - 1}/{len(body)}")
+        self.send_header("Content-Length", str(len(body) - start))
+        self.end_headers()
+        self.wfile.write(body[start : start + 2**15 if fault == "cut" else None])
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(downloading, "RETRY_WAITS", (0, 0))
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.requests, server.faults = [], []
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
+        thread.start()
+        yield server
+        server.shutdown()
+        thread.join()
+
+
+@pytest.fixture
+def data(tmp_path):
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def fetch(server, save, run, tmp_path, monkeypatch):
+    """Runs the command on `FILES`, with a manifest to match and the default folder `data`."""
+    server.folder = tmp_path / "served"
+    lines = []
+    for name, content in FILES.items():
+        save(f"served/{name}", content)
+        lines.append(f"{hashlib.sha256(content).hexdigest()} {len(content)} {name}\n")
+    monkeypatch.setattr(distributions, "MANIFEST", save("manifest.txt", "".join(lines)))
+    monkeypatch.delenv("NEGATION_DATA", raising=False)
+    monkeypatch.chdir(tmp_path)
+    return lambda *more, **options: run("download", "--mirror", server.url, *more, **options)
+
+
+def contents(folder):
+    files = filter(lambda path: path.is_file(), folder.rglob("*"))
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def ranges(server):
+    return [wanted for name, wanted in server.requests if name == BIG]
+
+
+def test_the_three_corpora_come_with_credit_and_terms(fetch, data):
+    output = fetch().out
+    assert contents(data) == dict(list(FILES.items())[:4])
+    for words in "Morante", "Szarvas", "Konstantinova", "research use", "GPL-3.0-or-later":
+        assert words in output
+
+
+def test_choosing_corpora_and_the_folder(fetch, tmp_path, monkeypatch):
+    monkeypatch.setenv("NEGATION_DATA", str(tmp_path / "set"))
+    assert "CC BY-SA 4.0" in fetch("--also", "ewt", "--also", "ajpar").out
+    assert contents(tmp_path / "set") == FILES
+    assert "set NEGATION_DATA=" in fetch("--only", "ajpar", "named").err
+    assert list(contents(tmp_path / "named")) == ["cd-sco-ajpar/dev.txt"]
+
+
+def test_verified_files_are_skipped_and_a_changed_one_is_kept_aside(fetch, server, data):
+    fetch()
+    server.requests.clear()
+    (data / BIG).write_bytes(CONTENT[::-1])
+    assert "fails its checksum" in fetch().err
+    assert server.requests == [(BIG, None)]
+    assert (data / BIG).read_bytes() == CONTENT
+    assert (data / "bioscope/.abstracts.xml.old1").read_bytes() == CONTENT[::-1]
+
+
+@pytest.mark.parametrize(
+    "faults, starts",
+    [
+        ([503, 429], [0, 0, 0]),
+        (["hang up"], [0, 0]),
+        (["cut"] * 4, [0, 32768, 65536, 98304, 131072]),
+        (["cut", "no ranges"], [0, 32768]),
+        (["cut", "corrupt"], [0, 32768, 0]),
+        (["short", "short"], [0, 6, 0]),
+    ],
+)
+def test_passing_faults(fetch, server, data, faults, starts):
+    server.faults = list(faults)
+    fetch()
+    assert contents(data) == dict(list(FILES.items())[:4])
+    assert ranges(server) == [f"bytes={start}-" if start else None for start in starts]
+
+
+@pytest.mark.parametrize(
+    "fault, attempts, message",
+    [
+        (404, 1, "404"),
+        (500, 3, "500"),
+        ("hang up", 3, "connection failed"),
+        ("corrupt", 3, "checksum"),
+        ("long", 3, "checksum"),
+        ("short", 3, "6 of 204,800 bytes"),
+    ],
+)
+def test_lasting_faults(fetch, server, data, fault, attempts, message):
+    server.faults = [fault] * 9
+    assert re.search(f"{BIG}: .*{message}", fetch(fails=True).err)
+    assert len(ranges(server)) == attempts
+    assert not (data / BIG).exists()
+    with pytest.raises(InputError, match="download is incomplete"):
+        read_corpus(data / "bioscope")
+
+
+def test_an_interrupted_run_resumes(fetch, server, data, monkeypatch):
+    def interrupt(seconds):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(downloading.time, "sleep", interrupt)
+    server.faults = ["cut"]
+    fetch(fails=True)
+    assert not (data / BIG).exists()
+    server.requests.clear()
+    fetch()
+    assert server.requests[0] == (BIG, "bytes=32768-")
+    assert contents(data) == dict(list(FILES.items())[:4])
+
+
+def test_mistakes(fetch, save, server):
+    assert "this is a file" in fetch(save("file", ""), fails=True).err
+    assert "must start with http" in fetch("--mirror", "served", fails=True).err
+    assert not server.requests
+
+
+def test_the_shipped_manifest_and_addresses():
+    files = {name: one.files() for name, one in DISTRIBUTIONS.items()}
+    counts = {"conandoyle": 7, "bioscope": 4, "sfu": 401, "ewt": 4, "ajpar": 3}
+    assert {name: len(own) for name, own in files.items()} == counts
+    pinned = re.compile(r"https://raw\.githubusercontent\.com/[^/]+/[^/]+/[0-9a-f]{40}/\S+")
+    assert all(pinned.fullmatch(file.url) for own in files.values() for file in own)
+
+
+def test_the_real_corpora_match_the_shipped_manifest(corpora, server, cli, data):
+    server.folder, server.faults = corpora, ["cut"]
+    present = [name for name, one in DISTRIBUTIONS.items() if (corpora / one.folder).is_dir()]
+    output = cli("download", data, "--mirror", server.url, *(f"--also={n}" for n in present))
+    assert "401 files verified, 401 of them fetched" in output.stdout
+    assert (data / BIG).read_bytes() == (corpora / BIG).read_bytes()
