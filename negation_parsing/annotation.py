@@ -17,7 +17,7 @@ class Piece(NamedTuple):
     """A token, or a stretch of one such as the *un* of *unhappy*.
 
     `token` counts from 0 and `start` is the offset of `text` inside the token. A *SEM cell may
-    hold text that its word lacks; `start` is then `NOT_IN_WORD`, and the piece can only be scored.
+    hold text that its word lacks; `start` is then `NOT_IN_WORD`.
     """
 
     token: int

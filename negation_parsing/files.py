@@ -25,9 +25,13 @@ def read_text(path: Path) -> str:
     return decode(path.read_bytes(), str(path))
 
 
+def with_plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
 def split_lines(text: str) -> list[str]:
     """Unlike `str.splitlines`, breaks only at LF, CRLF and CR: words can hold the others."""
-    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return with_plain_line_ends(text).split("\n")
 
 
 @contextmanager

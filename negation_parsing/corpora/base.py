@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -12,7 +12,7 @@ from negation_parsing.files import split_lines
 
 SPLITS = ("train", "dev", "test")
 
-_CELL = re.compile(r"[^ \t]+")
+_CELL = re.compile(r"[^ \t\n]+")
 _CELL_BREAK = re.compile(r"[ \t-\r\x1c-\x1f]")
 
 
@@ -66,9 +66,14 @@ class Corpus:
         return f"{self.name}: {'; '.join(parts)}" if parts else ""
 
 
+def cell_splitter(text: str) -> Callable[[str], list[str]]:
+    """What cuts a stretch of `text` into cells. A word can hold a space that is not ASCII."""
+    return str.split if text.isascii() else _CELL.findall
+
+
 def split_rows(text: str) -> list[list[str]]:
     """The cells of each line, which tabs or spaces separate. A blank line has none."""
-    return list(map(str.split if text.isascii() else _CELL.findall, split_lines(text)))
+    return list(map(cell_splitter(text), split_lines(text)))
 
 
 def check_cells(sentence: Sentence, format_name: str) -> None:

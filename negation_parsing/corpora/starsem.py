@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TextIO
 
 from negation_parsing.annotation import NEGATION, NOT_IN_WORD, Negation, Part, Piece, Sentence
-from negation_parsing.corpora.base import check_cells, split_rows
+from negation_parsing.corpora.base import cell_splitter, check_cells, split_rows
 from negation_parsing.errors import InputError
-from negation_parsing.files import read_text
+from negation_parsing.files import read_text, with_plain_line_ends
 
 _TOKEN_COLUMNS = 7
 _NO_NEGATION = "***"
@@ -18,12 +18,18 @@ _UNDERSCORE = "\\_"
 _WORD_CHARACTER = re.compile(r"\w")
 _FINAL_BLANK_LINE = re.compile(rb"(\n|\r(?!\n))[ \t]*[\r\n]\s*$")
 
+_Columns = list[tuple[str, ...]]
+
 
 def read(path: Path) -> Iterator[Sentence]:
     name = str(path)
     labelled = None
-    for rows, lines in _blocks(split_rows(read_text(path)), name):
-        sentence = _sentence(rows, lines, name)
+    text = read_text(path)
+    tables = _tidy_tables(text) or (
+        (_columns(rows, lines, name), lines) for rows, lines in _blocks(split_rows(text), name)
+    )
+    for columns, lines in tables:
+        sentence = _sentence(columns, lines, name)
         if labelled is None:
             labelled = sentence.annotated
         elif sentence.annotated != labelled:
@@ -39,6 +45,29 @@ def ends_without_blank_line(path: Path) -> bool:
     with path.open("rb") as stream:
         stream.seek(max(path.stat().st_size - 256, 0))
         return not _FINAL_BLANK_LINE.search(stream.read())
+
+
+def _tidy_tables(text: str) -> list[tuple[_Columns, Sequence[int]]]:
+    """Each sentence's columns and lines, or nothing unless the file is laid out as released.
+
+    Slicing a sentence's cells takes half the time of reading it row by row, which is most of
+    the time that scoring takes.
+    """
+    split = cell_splitter(text)
+    numbers: tuple[str, ...] = ()
+    tables: list[tuple[_Columns, Sequence[int]]] = []
+    line = 1
+    for block in with_plain_line_ends(text).rstrip("\n").split("\n\n"):
+        cells = tuple(split(block))
+        height = block.count("\n") + 1
+        width, ragged = divmod(len(cells), height)
+        if len(numbers) < height:
+            numbers = tuple(map(str, range(2 * height)))
+        if ragged or width < _TOKEN_COLUMNS or cells[2::width] != numbers[:height]:
+            return []
+        tables.append(([cells[i::width] for i in range(width)], range(line, line + height)))
+        line += height + 1
+    return tables
 
 
 def _blocks(rows: list[list[str]], name: str) -> Iterator[tuple[list[list[str]], list[int]]]:
@@ -72,10 +101,9 @@ def _blocks(rows: list[list[str]], name: str) -> Iterator[tuple[list[list[str]],
         yield block, lines
 
 
-def _sentence(rows: list[list[str]], lines: list[int], name: str) -> Sentence:
-    location = f"{name}:{lines[0]}"
+def _columns(rows: list[list[str]], lines: list[int], name: str) -> _Columns:
     try:
-        documents, numbers, _, tokens, lemmas, tags, parses, *cells = zip(*rows, strict=True)
+        return list(zip(*rows, strict=True))
     except ValueError:
         widths = [len(row) for row in rows]
         usual = max(dict.fromkeys(widths), key=widths.count)
@@ -85,17 +113,22 @@ def _sentence(rows: list[list[str]], lines: list[int], name: str) -> Sentence:
             "a space parts columns as a tab does",
             f"{name}:{lines[odd]}",
         ) from None
+
+
+def _sentence(columns: _Columns, lines: Sequence[int], name: str) -> Sentence:
+    location = f"{name}:{lines[0]}"
+    documents, numbers, _, tokens, lemmas, tags, parses, *cells = columns
     negations: tuple[Negation, ...] = ()
     if len(cells) % 3 == 0:
         negations = tuple(
             _negation(tokens, cells[start : start + 3], location)
             for start in range(0, len(cells), 3)
         )
-    elif len(cells) > 1 or cells[0].count(_NO_NEGATION) != len(rows):
+    elif len(cells) > 1 or cells[0].count(_NO_NEGATION) != len(tokens):
         odd = next((i for i, cell in enumerate(cells[0]) if cell != _NO_NEGATION), 0)
         raise InputError(
             f"after the seventh column, expected {_NO_NEGATION} or three columns for each "
-            f"negation, not {' '.join(rows[odd][_TOKEN_COLUMNS:])!r}",
+            f"negation, not {' '.join(column[odd] for column in cells)!r}",
             f"{name}:{lines[odd]}",
         )
     return Sentence(
