@@ -1,0 +1,6 @@
+"""Using a trained model on people's own text."""
+
+from negation_parsing.inference.annotator import Annotator, load
+from negation_parsing.inference.document import Document
+
+__all__ = ["Annotator", "Document", "load"]

@@ -1,0 +1,85 @@
+"""The Python API: load a model, and call it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from pathlib import Path
+from typing import Any, overload
+
+from negation_parsing.annotation import Sentence
+from negation_parsing.errors import InputError
+from negation_parsing.inference.document import Document
+from negation_parsing.inference.streaming import (
+    Backend,
+    Failure,
+    Text,
+    annotate_texts,
+    text_of_record,
+)
+
+BATCH_SIZE = 256
+
+Input = str | Mapping[str, Any]
+
+
+class Annotator:
+    """A loaded model. Make one with `load`."""
+
+    def __init__(self, backend: Backend, batch_size: int = BATCH_SIZE) -> None:
+        if batch_size < 1:
+            raise InputError("the batch size must be at least 1")
+        self._backend = backend
+        self._batch_size = batch_size
+
+    @property
+    def phenomena(self) -> tuple[str, ...]:
+        """What the model marks: ``negation``, ``speculation`` or both."""
+        return self._backend.phenomena
+
+    @overload
+    def __call__(self, text: Input) -> Document: ...  # type: ignore[overload-overlap]
+
+    @overload
+    def __call__(self, text: Iterable[Input]) -> Iterator[Document]: ...
+
+    def __call__(self, text: Input | Iterable[Input]) -> Document | Iterator[Document]:
+        """Annotate a string or a record, or lazily each one of an iterable, in order."""
+        if isinstance(text, bytes) or not isinstance(text, Iterable):
+            raise InputError(f"expected a string or an iterable of them, not {type(text).__name__}")
+        if isinstance(text, str | Mapping):
+            return next(self._documents([_text(text, "")]))
+        return self._documents(_text(one, f"item {index}") for index, one in enumerate(text))
+
+    def annotate_sentences(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+        """Lazily label sentences, such as a corpus's, on their own tokens."""
+        remaining = iter(sentences)
+        while batch := list(islice(remaining, self._batch_size)):
+            yield from self._backend.annotate(batch)
+
+    def _documents(self, texts: Iterable[Text | Failure]) -> Iterator[Document]:
+        for answer in annotate_texts(self._backend, texts, self._batch_size):
+            if isinstance(answer, Failure):
+                raise answer.error
+            yield answer
+
+
+def _text(item: Input, location: str) -> Text | Failure:
+    if isinstance(item, str | Mapping):
+        return text_of_record({"text": item} if isinstance(item, str) else item, location)
+    return Failure(InputError(f"expected a string, not {type(item).__name__}", location), {})
+
+
+def load(model: str | Path, device: str = "cpu", batch_size: int = BATCH_SIZE) -> Annotator:
+    """Load a ``model.tar.gz``, or the folder of a training run. It needs no network.
+
+    `device` is a torch device, such as ``cuda:0``. `batch_size` is how many sentences are read
+    ahead and sorted by length.
+    """
+    return Annotator(load_backend(model, device), batch_size)
+
+
+def load_backend(model: str | Path, device: str = "cpu") -> Backend:
+    if not Path(model).exists():
+        raise InputError("no such model archive or folder", str(model))
+    from negation_parsing.inference.archive import load_archive  # Brings in torch.
+
+    return load_archive(model, device)

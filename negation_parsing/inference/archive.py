@@ -1,0 +1,69 @@
+"""Loading an AllenNLP archive without running anything that it names."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import torch
+from allennlp.common import Params
+from allennlp.common.checks import ConfigurationError
+from allennlp.models import Model
+
+from negation_parsing import plugin  # noqa: F401
+from negation_parsing.errors import InputError
+from negation_parsing.inference.streaming import Backend
+from negation_parsing.models import extraction
+
+# AllenNLP imports the module of any dotted name that stands where a type could. These cannot.
+_PATH_KEYS = ("model_name", "start_from")
+_TRAINING_ONLY_KEYS = ("regularizer", "metric")
+
+
+def load_archive(archive: str | Path, device: str) -> Backend:
+    _check_device(device)
+    with extraction.extracted(archive) as folder:
+        try:
+            model = Model.load(Params({"model": _model_settings(folder)}), str(folder))
+        except InputError as error:
+            raise InputError(error.cause, str(archive)) from None
+        except (ConfigurationError, LookupError, OSError, RuntimeError, TypeError, ValueError) as e:
+            cause = " ".join(str(e).replace(f"{folder}/", "").split())[:300]
+            raise InputError(f"this model cannot be loaded ({cause})", str(archive)) from None
+    return model.to(device).eval()
+
+
+def _check_device(device: str) -> None:
+    try:
+        torch.empty(0, device=device)
+    except (AssertionError, RuntimeError) as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"the device {device!r} cannot be used ({cause})") from None
+
+
+def _model_settings(folder: Path) -> dict[str, Any]:
+    if not (folder / "config.json").is_file():
+        raise InputError("this is not a trained model: it has no config.json")
+    # As JSON, since Jsonnet could read other files.
+    settings = dict(json.loads((folder / "config.json").read_bytes())["model"])
+    for key in _TRAINING_ONLY_KEYS:
+        settings.pop(key, None)
+    _refuse_imports(settings)
+    if not hasattr(Model.by_name(settings["type"]), "annotate"):
+        raise InputError(f"a model of type {settings['type']!r} does not mark negation")
+    return settings
+
+
+def _refuse_imports(value: Any, key: str = "") -> None:
+    if key == "_pretrained":
+        raise InputError("refusing a config that loads another archive through _pretrained")
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            _refuse_imports(inner, name)
+    elif isinstance(value, list):
+        for inner in value:
+            _refuse_imports(inner, key)
+    elif isinstance(value, str) and key not in _PATH_KEYS and "." in value:
+        raise InputError(
+            f"refusing to import {value!r}, which the config names; register the class under a "
+            "plain name, and import its module before loading"
+        )

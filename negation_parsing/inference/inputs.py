@@ -1,0 +1,176 @@
+"""The texts in a file, a folder or standard input, read one at a time."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, pairwise
+from pathlib import Path
+from typing import IO
+
+from negation_parsing import records
+from negation_parsing.annotation import Source
+from negation_parsing.corpora.detection import detect_format, natural_order
+from negation_parsing.errors import InputError
+from negation_parsing.inference.streaming import Failure, Text, text_of_record
+from negation_parsing.text import sentences_of
+
+FORMATS = ("text", "lines", "jsonl", "csv")
+
+_FORMAT_OF_SUFFIX = {
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
+    **dict.fromkeys((".csv", ".tsv"), "csv"),
+}
+_NUMBER_COLUMN = {"starsem": 2, "graph": 0}
+_JSON_OBJECT = re.compile(r'\s*\{\s*("|\}|$)')
+_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
+_NOT_UTF8 = "this is not UTF-8 text; save it as UTF-8"
+_DELIMITERS = ",\t;|"
+_MAX_CELL_CHARACTERS = 2**31 - 1
+_ANSWER_KEYS = ("text", "tokens", *records.KEYS.values())
+
+
+def folder_files(folder: Path) -> list[Path]:
+    """Every file below `folder` that is not hidden, in natural order."""
+    files = (
+        file
+        for file in folder.rglob("*")
+        if file.is_file() and not any(p.startswith(".") for p in file.relative_to(folder).parts)
+    )
+    return sorted(files, key=natural_order)
+
+
+def is_corpus_file(path: Path) -> bool:
+    """JSON Lines is not counted, since it streams as records."""
+    found = None if path.suffix.lower() in _FORMAT_OF_SUFFIX else detect_format(path)
+    if found is None or found not in _NUMBER_COLUMN:
+        return found not in (None, "jsonl")
+    # Prose can begin like a row ("On day 1 he ..."), but does not go on counting.
+    with path.open(encoding="utf-8-sig", errors="replace") as stream:
+        rows = list(islice((line.split() for line in stream if line.strip() and line[0] != "#"), 4))
+    column = _NUMBER_COLUMN[found]
+    return any(
+        len(row) == len(after) > column
+        and row[:column] == after[:column]
+        and (row[column], after[column]) in (("0", "1"), ("1", "2"))
+        for row, after in pairwise(rows)
+    )
+
+
+def read_file(
+    path: Path, identifier: str, format_name: str | None, column: str | None
+) -> Iterator[Text | Failure]:
+    try:
+        stream = path.open("rb")
+    except OSError as error:
+        yield Failure(InputError(error.strerror or str(error), str(path)), {"id": identifier})
+        return
+    with stream:
+        format_name = format_name or _FORMAT_OF_SUFFIX.get(path.suffix.lower())
+        yield from read_stream(stream, str(path), identifier, format_name, column)
+
+
+def read_stream(
+    stream: IO[bytes], name: str, identifier: str, format_name: str | None, column: str | None
+) -> Iterator[Text | Failure]:
+    """Without a format, it is JSON Lines if it starts like that, CSV if given a column, or text."""
+    # Undecodable bytes are kept for now, so that they spoil one record and not the stream.
+    lines: Iterator[str] = io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape", newline="")
+    if format_name is None:
+        head = []
+        for line in lines:
+            head.append(line)
+            if line.strip():
+                break
+        is_json = head and _JSON_OBJECT.match(head[-1])
+        format_name = "jsonl" if is_json else "csv" if column else "text"
+        lines = chain(head, lines)
+    if format_name == "text":
+        yield _whole_text("".join(lines), name, identifier)
+    elif format_name == "csv":
+        yield from _csv_rows(lines, name, column or "text")
+    else:
+        for number, line in enumerate(lines, 1):
+            location = f"{name}:{number}"
+            if _UNDECODED_BYTE.search(line):
+                yield Failure(InputError(_NOT_UTF8, location), {})
+            elif format_name == "lines":
+                yield text_of_record({"id": number, "text": line.rstrip("\r\n")}, location)
+            elif line.strip():
+                yield _json_record(line, location, column)
+
+
+def _whole_text(text: str, name: str, identifier: str) -> Text | Failure:
+    fields = {"id": identifier} if identifier else {}
+    if bad := _UNDECODED_BYTE.search(text):
+        line = text.count("\n", 0, bad.start()) + 1
+        return Failure(InputError(_NOT_UTF8, f"{name}:{line}"), fields)
+    return text_of_record({**fields, "text": text}, name)
+
+
+def _json_record(line: str, location: str, key: str | None) -> Text | Failure:
+    try:
+        record = records.parse_record(line.removeprefix("\ufeff"))
+    except InputError as error:
+        return Failure(error.at(location), {})
+    return _keyed_text(record, key, location) if key else text_of_record(record, location)
+
+
+def _keyed_text(record: records.Record, key: str, location: str) -> Text | Failure:
+    if not isinstance(record.get(key), str):
+        return Failure(InputError(f'expected a string under "{key}"', location), record)
+    fields = {name: value for name, value in record.items() if name != key or key != "text"}
+    if taken := [name for name in _ANSWER_KEYS if name in fields]:
+        cause = f'"{taken[0]}" has another meaning in the answer; rename it'
+        return Failure(InputError(cause, location), record)
+    source = Source(record[key], fields)
+    return Text(source, sentences_of(source), location)
+
+
+def _csv_rows(lines: Iterable[str], name: str, column: str) -> Iterator[Text | Failure]:
+    numbered = enumerate(lines, 1)
+    header_line, header = next(((n, one) for n, one in numbered if one.strip(",; \t\r\n")), (1, ""))
+    csv.field_size_limit(_MAX_CELL_CHARACTERS)
+    delimiter, names, key = _csv_header(header, column, f"{name}:{header_line}")
+    rows = csv.reader(
+        (line for _, line in numbered), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
+    while True:
+        location = f"{name}:{header_line + rows.line_num + 1}"
+        try:
+            row = next(rows)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            yield Failure(InputError(f"invalid CSV, such as a stray quote ({error})", location), {})
+            continue
+        if not any(cell.strip() for cell in row):
+            continue
+        if any(map(_UNDECODED_BYTE.search, row)):
+            yield Failure(InputError(_NOT_UTF8, location), {})
+        elif len(row) < len(names) or any(row[len(names) :]):
+            cause = f"this row has {len(row)} cells, and the header has {len(names)}"
+            yield Failure(InputError(cause, location), {})
+        else:
+            yield _keyed_text(dict(zip(names, row, strict=False)), key, location)
+
+
+def _csv_header(line: str, column: str, location: str) -> tuple[str, list[str], str]:
+    """The delimiter that gives a header with `column` in it, the header, and that column."""
+    if _UNDECODED_BYTE.search(line):
+        raise InputError(_NOT_UTF8, location)
+    for delimiter in _DELIMITERS:
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+        names = [cell.strip() for cell in cells]
+        while names and not names[-1]:
+            names.pop()
+        matches = [one for one in names if one.lower() == column.lower()]
+        if not matches:
+            continue
+        if len(set(names)) < len(names):
+            raise InputError("the header repeats a column's name", location)
+        return delimiter, names, column if column in matches else matches[0]
+    raise InputError(
+        f"the header {line.strip()[:80]!r} has no column {column!r}; name one with --text-column",
+        location,
+    )
