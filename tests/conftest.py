@@ -1,6 +1,9 @@
+import json
 import os
+import string
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -39,3 +42,75 @@ def cli():
         return result
 
     return run
+
+
+@pytest.fixture(scope="session")
+def allennlp():
+    """Runs the real `allennlp` with our plugin, like `cli`."""
+
+    def run(*arguments, fails=False, cwd=ROOT, **options):
+        command = [sys.executable, "-m", "allennlp", *map(str, arguments)]
+        command += ["--include-package", "negation_parsing"]
+        result = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=cwd, **options)
+        output = result.stdout + result.stderr
+        assert "Traceback" not in output, output[-3000:]
+        assert bool(result.returncode) == fails, output[-3000:]
+        return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """A small untrained BERT with a vocabulary from the sample, so that tests download nothing."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizerFast
+
+    from negation_parsing.corpora import read_corpus
+
+    folder = tmp_path_factory.mktemp("encoder")
+    sample = read_corpus(ROOT / "fixtures/sample#train")
+    counts = Counter(token.lower() for sentence in sample for token in sentence.tokens)
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "un", "##less", *string.punctuation]
+    pieces += [
+        prefix + one for one in string.ascii_lowercase + string.digits for prefix in ("", "##")
+    ]
+    pieces += [word for word, count in counts.items() if count > 1]
+    vocabulary = list(dict.fromkeys(pieces))
+    (folder / "vocab.txt").write_text("\n".join(vocabulary))
+    BertTokenizerFast(str(folder / "vocab.txt")).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
+    BertModel(BertConfig(len(vocabulary), 48, max_position_embeddings=66, **sizes)).save_pretrained(
+        folder
+    )
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_overrides(tiny_encoder):
+    """Turns the quickstart's config into one that trains in seconds."""
+    return {
+        "model.encoder.model_name": str(tiny_encoder),
+        "model.scorer.hidden_dim": 48,
+        "model.bfloat16": False,
+        "trainer.num_epochs": 8,
+        "trainer.no_grad": [],
+        "trainer.optimizer": {"type": "fused_adamw", "lr": 4e-3},
+    }
+
+
+@pytest.fixture(scope="session")
+def archive(allennlp, tiny_overrides, tmp_path_factory):
+    """A model.tar.gz from the real `allennlp train`. It knows the commonest cues."""
+    folder = tmp_path_factory.mktemp("run")
+    overrides = json.dumps(tiny_overrides)
+    allennlp("train", "training_configs/quickstart.jsonnet", "-s", folder, "-o", overrides)
+    return folder / "model.tar.gz"
+
+
+@pytest.fixture(scope="session")
+def model(archive):
+    import negation_parsing
+
+    return negation_parsing.load(archive)

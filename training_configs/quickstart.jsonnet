@@ -2,4 +2,4 @@
 local corpora = import 'corpora.libsonnet';
 local profiles = import 'profiles.libsonnet';
 
-profiles.cpu(corpora.sample, encoder=profiles.encoders.minilm, epochs=10, cue_free_share=1)
+profiles.cpu(corpora.sample, encoder=profiles.encoders.minilm, epochs=8, cue_free_share=1)

@@ -1,0 +1,100 @@
+import json
+from pathlib import Path
+
+import pytest
+from allennlp.commands.train import TrainModel
+from allennlp.common import Params
+from allennlp.data import DatasetReader
+
+from negation_parsing import plugin  # noqa: F401
+from negation_parsing.corpora import read_corpus
+from negation_parsing.training.augmentation import SpellingNoise
+from negation_parsing.training.sampler import NegationBatchSampler
+
+ROOT = Path(__file__).resolve().parents[2]
+CONFIGS = sorted(
+    path.relative_to(ROOT).as_posix() for path in ROOT.glob("training_configs/**/*.jsonnet")
+)
+
+
+def build(config, tiny_encoder, folder):
+    dev = str(ROOT / "fixtures/sample#dev")
+    overrides = {"train_data_path": dev, "validation_data_path": dev}
+    overrides["model.encoder.model_name"] = str(tiny_encoder)
+    params = Params.from_file(ROOT / config, json.dumps(overrides))
+    for key in "random_seed", "numpy_seed", "pytorch_seed", "include_in_archive", "evaluation":
+        params.pop(key)
+    return TrainModel.from_params(params, serialization_dir=str(folder), local_rank=0).trainer
+
+
+@pytest.mark.parametrize("config", CONFIGS)
+def test_every_config_builds_and_has_a_loss(config, tiny_encoder, tmp_path):
+    trainer = build(config, tiny_encoder, tmp_path)
+    assert trainer.model(**next(iter(trainer.data_loader)))["loss"].isfinite()
+
+
+def test_the_thesis_rate_peaks_after_one_epoch(tiny_encoder, tmp_path):
+    trainer = build("training_configs/thesis/conandoyle_nested.jsonnet", tiny_encoder, tmp_path)
+    rates = []
+    for step in range(1, 300):
+        trainer._learning_rate_scheduler.step_batch(step)
+        rates.append(trainer.optimizer.param_groups[0]["lr"])
+    assert max(rates) == pytest.approx(4e-5) and rates.index(max(rates)) + 1 == 114
+
+
+def test_no_config_trains_on_dev_or_test():
+    for config in CONFIGS:
+        paths = Params.from_file(ROOT / config).as_dict(quiet=True)["train_data_path"]
+        assert all(
+            path.endswith("#train") for path in ([paths] if isinstance(paths, str) else paths)
+        )
+
+
+@pytest.mark.parametrize("name", ["conandoyle", "bioscope", "sfu", "graph_conll", "jsonl", "brat"])
+def test_every_reader_takes_a_mapping_and_any_format(name):
+    reader = DatasetReader.from_params(Params({"type": name, "mapping": "direct"}))
+    assert len(list(reader.read(ROOT / "fixtures/sample#dev"))) == 80
+
+
+def test_the_sampler_rotates_through_cue_free_sentences():
+    instances = list(
+        DatasetReader.by_name("negation_corpus")().read(ROOT / "fixtures/sample#train")
+    )
+    with_cue = {i for i, one in enumerate(instances) if one["sentences"].metadata.negations}
+    sampler = NegationBatchSampler(16, cue_free_share=0.25)
+    seen = set()
+    for _ in range(4):
+        batches = sampler.get_batch_indices(instances)
+        epoch = [index for batch in batches for index in batch]
+        assert len(batches) == sampler.get_num_batches(instances)
+        assert with_cue < set(epoch) and len(set(epoch)) == len(epoch) < len(instances)
+        seen.update(epoch)
+    assert len(seen) == len(instances)
+
+
+def test_noise_respells_and_keeps_positions():
+    sentence = next(
+        one
+        for one in read_corpus(ROOT / "fixtures/sample#dev")
+        if "not" in one.tokens and one.negations and one.tokens[-1] == "."
+    )
+    noisy = SpellingNoise(1, 1, 1)(sentence)
+    assert noisy.tokens[sentence.tokens.index("not")] == "NOT"
+    assert [token.lower() for token in noisy.tokens] == [t.lower() for t in sentence.tokens[:-1]]
+    assert SpellingNoise()(sentence) == sentence
+
+
+def test_the_sample_has_every_kind_of_sentence():
+    sample = read_corpus(ROOT / "fixtures/sample")
+    assert len({sentence.tokens for sentence in sample}) == len(sample) >= 600
+    supplement = read_corpus(ROOT / "fixtures/supplement")
+    assert not {one.tokens for one in sample} & {one.tokens for one in supplement}
+    negations = [(sentence, one) for sentence in sample for one in sentence.negations]
+    kinds = {
+        "affix": sum(one.cue[0].text != s.tokens[one.cue[0].token] for s, one in negations),
+        "contraction": sum(one.cue[0].text == "n't" for _, one in negations),
+        "multi-word": sum(len(one.cue) > 1 for _, one in negations),
+        "several": sum(len(sentence.negations) > 1 for sentence in sample),
+        "none": sum(not sentence.negations for sentence in sample),
+    }
+    assert min(kinds.values()) >= 30, kinds
