@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -60,6 +61,7 @@ def _train(config: Path, overrides: dict[str, Any], folder: Path) -> dict[str, A
             "overrides": overrides,
             "commit": _commit(),
             "hardware": recorded.hardware(),
+            "threads": int(os.environ.get("OMP_NUM_THREADS") or os.cpu_count() or 1),
             "versions": {name: version(name) for name in ("allennlp", "torch", "transformers")},
             "wall_seconds": 0,
             "finished": False,
