@@ -53,7 +53,9 @@ def _allennlp(*arguments: str | Path) -> list[str]:
 def _train(config: Path, overrides: dict[str, Any], folder: Path) -> dict[str, Any]:
     """How the run in `folder` was trained. Its wall time adds up over kills and restarts."""
     log = folder.with_name(f"{folder.name}.json")
-    if folder.exists() and log.exists():
+    if folder.exists() and not log.exists():
+        raise InputError("this run was not started here, so its history is unknown", str(folder))
+    if folder.exists():
         training = json.loads(log.read_text(encoding="utf-8"))
     else:
         training = {
@@ -70,8 +72,9 @@ def _train(config: Path, overrides: dict[str, Any], folder: Path) -> dict[str, A
         raise InputError("this run has other settings; choose another --name", str(folder))
     command = _allennlp("train", config, "-s", folder, "--overrides", json.dumps(overrides))
     if not training["finished"]:
+        resumable = any(folder.glob("training_state_*.th"))
         start = time.monotonic() - training["wall_seconds"]
-        with subprocess.Popen(command + ["--recover"] * folder.exists()) as process:
+        with subprocess.Popen(command + ["--recover" if resumable else "--force"]) as process:
             while process.returncode is None:
                 try:
                     training["finished"] = process.wait(_HEARTBEAT_SECONDS) == 0

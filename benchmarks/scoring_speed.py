@@ -6,8 +6,6 @@ The system is gold with seeded errors. Corpora are found under $NEGATION_DATA (d
 import argparse
 import io
 import json
-import os
-import platform
 import random
 import resource
 import subprocess
@@ -18,7 +16,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
-from typing import Any
+
+from recorded import hardware
 
 from negation_parsing import __version__
 from negation_parsing.annotation import Negation, Sentence, whole_tokens
@@ -62,7 +61,12 @@ def main() -> None:
                 size = {"copies": copies, "sentences": sentences}
                 runs.append({"suite": suite, **size, "wall_s": wall, "cpu_s": cpu})
     if arguments.record:
-        record = {"version": __version__, "hardware": _hardware(), "repeats": arguments.repeats}
+        record = {
+            "format_version": 1,
+            "version": __version__,
+            "hardware": hardware(),
+            "repeats": arguments.repeats,
+        }
         with atomic_output(RECORD) as stream:
             print(json.dumps(record | {"runs": runs}, indent=2), file=stream)
 
@@ -98,18 +102,6 @@ def _time(files: list[Path], suite: str) -> tuple[float, float]:
 def _children_cpu() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
-
-
-def _hardware() -> dict[str, Any]:
-    info = Path("/proc/cpuinfo")
-    lines = info.read_text(encoding="utf-8").splitlines() if info.exists() else []
-    models = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
-    return {
-        "processor": next(models, platform.processor()),
-        "cores": len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count(),
-        "system": f"{platform.system()} {platform.machine()}",
-        "python": platform.python_version(),
-    }
 
 
 if __name__ == "__main__":

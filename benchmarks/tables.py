@@ -105,11 +105,22 @@ def _annotate_scaling() -> str:
     return _markdown(["Input", "Sentences", "Seconds", "Peak memory (MB)"], rows) + footer
 
 
+def _scoring_speed() -> str:
+    result = _result("scoring_speed")
+    rows: dict[str, list[str]] = {}
+    for one in result["runs"]:
+        rows.setdefault(one["suite"], [f"`{one['suite']}`"]).append(f"{one['wall_s']:.2f} s")
+    sizes = dict.fromkeys(f"{one['sentences']:,} sentences" for one in result["runs"])
+    footer = f"\nMedians of {result['repeats']} runs. {_machine(result['hardware'])}.\n"
+    return _markdown(["Suite", *sizes], rows.values()) + footer
+
+
 _TABLES: dict[str, Callable[[], str]] = {
     "dev": lambda: _scores("dev"),
     "test": lambda: _scores("test"),
     "headline": lambda: _scores("test", _HEADLINE_COLUMNS),
     "training": _training,
+    "scoring_speed": _scoring_speed,
     "calibration": _calibration,
     "annotate_scaling": _annotate_scaling,
 }

@@ -22,7 +22,7 @@ _SPACING = re.compile(r"[\s\u200b\ufeff\x00]*")
 
 def parse_record(line: str) -> Record:
     try:
-        record = json.loads(line)
+        record = json.loads(line.rstrip())
     except json.JSONDecodeError as error:
         raise InputError(f"invalid JSON at column {error.colno}: {error.msg}") from None
     except (RecursionError, ValueError):
@@ -58,7 +58,7 @@ def read_source(record: Mapping[str, Any]) -> tuple[Source, Iterator[Sentence]]:
         found = ", ".join(map(repr, record)) or "none"
         raise InputError(f'expected a "text", "sentence" or "tokens" key; found {found}')
     if not isinstance(record[key], str):
-        raise InputError(f'"{key}" must be a string, not {json.dumps(record[key])[:40]}')
+        raise InputError(f'"{key}" must be a string, not {record[key]!r:.40}')
     source = Source(record[key], fields)
     return source, sentences_of(source, split=record.get("sentence") != source.text)
 

@@ -1,5 +1,6 @@
 """Mark negation in text files, folders, JSON Lines, CSV, a corpus or standard input."""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
@@ -102,6 +103,8 @@ def _is_corpus(name: str, format_name: str | None) -> bool:
 def _annotate_corpus(name: str, arguments: Namespace) -> None:
     if name == _STANDARD:
         raise InputError("a corpus must be a file or a folder, not standard input")
+    if arguments.text_column or arguments.on_error == "record":
+        raise InputError("--text-column and --on-error record do not apply to a corpus", name)
     corpus = read_corpus(name, arguments.mapping)
     note(corpus.dropped_report())
     target = arguments.to or corpus.format
@@ -146,8 +149,7 @@ def _texts(arguments: Namespace) -> Iterator[Text | Failure]:
         if path is None or not path.is_dir():
             files.append((path, name))
             continue
-        output = Path(arguments.output).resolve()
-        found = [file for file in inputs.folder_files(path) if file.resolve() != output]
+        found = [one for one in inputs.folder_files(path) if not _is_output(one, arguments.output)]
         if not found:
             raise InputError("this folder has no files", name)
         base = path if len(arguments.input) == 1 else path.parent
@@ -157,6 +159,15 @@ def _texts(arguments: Namespace) -> Iterator[Text | Failure]:
             yield from inputs.read_stream(sys.stdin.buffer, "standard input", "", *how)
         else:
             yield from inputs.read_file(path, identifier, *how)
+
+
+def _is_output(path: Path, output: str) -> bool:
+    """Standard output may be redirected into the folder, and reading it would never end."""
+    try:
+        own = os.fstat(sys.stdout.fileno()) if output == _STANDARD else os.stat(output)
+        return os.path.samestat(path.stat(), own)
+    except OSError:
+        return False
 
 
 def _write_records(answers: Iterable[Document | Failure], arguments: Namespace) -> None:

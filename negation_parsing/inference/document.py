@@ -1,6 +1,7 @@
 """What a model answers for one text."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -73,20 +74,29 @@ class Document:
             raise InputError(
                 f"{start}-{end} is not a stretch of the {len(self.text)}-character text"
             )
-        instances = self._instances[phenomenon]
-        return any(in_scope(instances, Span(*place, self.text[slice(*place)])) for place in places)
+        spans = [Span(*place, self.text[slice(*place)]) for place in places]
+        return any(in_scope(self._instances[phenomenon], spans))
 
 
-def in_scope(instances: Iterable[SpanNegation], span: Span) -> bool:
-    """Whether one scope holds most of the span's letters and digits, its own cue's aside."""
+def in_scope(instances: Iterable[SpanNegation], spans: Sequence[Span]) -> list[bool]:
+    """For spans in text order that do not overlap: whether one scope holds most of each."""
+    starts, ends = [span.start for span in spans], [span.end for span in spans]
+    answers = [False] * len(spans)
+    for one in instances:
+        if one.scope:
+            first, last = one.scope[0].start, one.scope[-1].end
+            for index in range(bisect_right(ends, first), bisect_left(starts, last)):
+                span = spans[index]
+                beside_cue = _letters(span, [span]) - _letters(span, one.cue)
+                answers[index] |= 2 * _letters(span, one.scope) > beside_cue
+    return answers
 
-    def count(part: Sequence[Span]) -> int:
-        return sum(
-            character.isalnum()
-            for start, end, _ in part
-            if end > span.start
-            for character in span.text[max(start - span.start, 0) : end - span.start]
-        )
 
-    size = count([span])
-    return any(2 * count(one.scope) > size - count(one.cue) for one in instances)
+def _letters(span: Span, part: Iterable[Span]) -> int:
+    """How many letters and digits of `span` lie in `part`."""
+    return sum(
+        character.isalnum()
+        for start, end, _ in part
+        if end > span.start
+        for character in span.text[max(start - span.start, 0) : end - span.start]
+    )

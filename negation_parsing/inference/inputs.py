@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
@@ -22,8 +23,9 @@ _FORMAT_OF_SUFFIX = {
     **dict.fromkeys((".csv", ".tsv"), "csv"),
 }
 _NUMBER_COLUMN = {"starsem": 2, "graph": 0}
-_JSON_OBJECT = re.compile(r'\s*\{\s*("|\}|$)')
-_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
+_JSON_OBJECT = re.compile(r"""\s*(\[\s*)?\{\s*(["'}]|$)""")
+# A byte that did not decode, or UTF-16 without its byte order mark.
+_UNDECODED_BYTE = re.compile("[\udc80-\udcff]|(?:\0[^\0]){4}")
 _NOT_UTF8 = "this is not UTF-8 text; save it as UTF-8"
 _DELIMITERS = ",\t;|"
 _MAX_CELL_CHARACTERS = 2**31 - 1
@@ -31,13 +33,18 @@ _ANSWER_KEYS = ("text", "tokens", *records.KEYS.values())
 
 
 def folder_files(folder: Path) -> list[Path]:
-    """Every file below `folder` that is not hidden, in natural order."""
-    files = (
-        file
-        for file in folder.rglob("*")
-        if file.is_file() and not any(p.startswith(".") for p in file.relative_to(folder).parts)
-    )
-    return sorted(files, key=natural_order)
+    """What lies below `folder` and is not hidden, in natural order.
+
+    A broken link, a link to a folder or an unreadable folder is listed too, so that it becomes a
+    bad record and is not passed over.
+    """
+    found: list[Path] = []
+    unreadable: list[OSError] = []
+    for parent, folders, files in os.walk(folder, onerror=unreadable.append):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        links = [name for name in folders if Path(parent, name).is_symlink()]
+        found += [Path(parent, name) for name in files + links if not name.startswith(".")]
+    return sorted(found + [Path(error.filename) for error in unreadable], key=natural_order)
 
 
 def is_corpus_file(path: Path) -> bool:
@@ -131,20 +138,33 @@ def _csv_rows(lines: Iterable[str], name: str, column: str) -> Iterator[Text | F
     numbered = enumerate(lines, 1)
     header_line, header = next(((n, one) for n, one in numbered if one.strip(",; \t\r\n")), (1, ""))
     csv.field_size_limit(_MAX_CELL_CHARACTERS)
-    delimiter, names, key = _csv_header(header, column, f"{name}:{header_line}")
+    try:
+        delimiter, names, key = _csv_header(header, column, name.lower().endswith(".tsv"))
+    except InputError as error:
+        yield Failure(error.at(f"{name}:{header_line}"), {})
+        return
     rows = csv.reader(
-        (line for _, line in numbered), delimiter=delimiter, skipinitialspace=True, strict=True
+        (line for _, line in numbered),
+        delimiter=delimiter,
+        skipinitialspace=f"{delimiter} " in header,
+        strict=True,
     )
     while True:
-        location = f"{name}:{header_line + rows.line_num + 1}"
+        first_line = header_line + rows.line_num + 1
+        location = f"{name}:{first_line}"
         try:
             row = next(rows)
+            # In a tab-separated file, this is two stray quotes with the rows between them.
+            if delimiter == "\t" and any("\t" in cell and "\n" in cell for cell in row):
+                raise csv.Error("a quoted cell holds further rows")
         except StopIteration:
             return
         except csv.Error as error:
-            yield Failure(InputError(f"invalid CSV, such as a stray quote ({error})", location), {})
+            extent = f"lines {first_line} to {header_line + rows.line_num}"
+            cause = f"invalid CSV in {extent}, perhaps from a stray quote ({error})"
+            yield Failure(InputError(cause, location), {})
             continue
-        if not any(cell.strip() for cell in row):
+        if not row or (len(names) > 1 and not "".join(row).strip()):
             continue
         if any(map(_UNDECODED_BYTE.search, row)):
             yield Failure(InputError(_NOT_UTF8, location), {})
@@ -155,11 +175,11 @@ def _csv_rows(lines: Iterable[str], name: str, column: str) -> Iterator[Text | F
             yield _keyed_text(dict(zip(names, row, strict=False)), key, location)
 
 
-def _csv_header(line: str, column: str, location: str) -> tuple[str, list[str], str]:
+def _csv_header(line: str, column: str, tabs_first: bool) -> tuple[str, list[str], str]:
     """The delimiter that gives a header with `column` in it, the header, and that column."""
     if _UNDECODED_BYTE.search(line):
-        raise InputError(_NOT_UTF8, location)
-    for delimiter in _DELIMITERS:
+        raise InputError(_NOT_UTF8)
+    for delimiter in "\t" * tabs_first + _DELIMITERS:
         cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
         names = [cell.strip() for cell in cells]
         while names and not names[-1]:
@@ -168,9 +188,8 @@ def _csv_header(line: str, column: str, location: str) -> tuple[str, list[str], 
         if not matches:
             continue
         if len(set(names)) < len(names):
-            raise InputError("the header repeats a column's name", location)
+            raise InputError("the header repeats a column's name")
         return delimiter, names, column if column in matches else matches[0]
     raise InputError(
-        f"the header {line.strip()[:80]!r} has no column {column!r}; name one with --text-column",
-        location,
+        f"the header {line.strip()[:80]!r} has no column {column!r}; name one with --text-column"
     )

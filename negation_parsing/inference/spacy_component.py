@@ -72,6 +72,8 @@ class NegationComponent:
     def _mark(self, doc: Doc, answer: Document) -> None:
         """Stores only spans and plain data, so that the Doc still serialises."""
         record = answer.to_json()
+        entities = [one for one in doc.ents if not self._ent_types or one.label_ in self._ent_types]
+        spans = [Span(one.start_char, one.end_char, one.text) for one in entities]
         for phenomenon, flag in self._flags.items():
             key = records.KEYS[phenomenon]
             instances = getattr(answer, key)
@@ -82,10 +84,8 @@ class NegationComponent:
                     for index, one in enumerate(instances)
                     for span in getattr(one, role)
                 ]
-            for entity in doc.ents:
-                if not self._ent_types or entity.label_ in self._ent_types:
-                    span = Span(entity.start_char, entity.end_char, entity.text)
-                    entity._.set(flag, in_scope(instances, span))
+            for entity, covered in zip(entities, in_scope(instances, spans), strict=True):
+                entity._.set(flag, covered)
 
 
 def _covering(doc: Doc, span: Span, label: str, identifier: str) -> SpacySpan:

@@ -1,6 +1,6 @@
 """The nested mapping: an arc to another cue stands for that cue's whole negation."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from negation_parsing.annotation import Negation, Sentence
 from negation_parsing.mappings.base import Graph, Mapping
@@ -26,17 +26,24 @@ class NestedMapping(DirectMapping):
 
     def decode(self, tokens: Sequence[str], graph: Graph) -> tuple[Negation, ...]:
         by_head = self.from_graph(len(tokens), graph)
-        children = {head: own.scope & by_head.keys() - {head} for head, own in by_head.items()}
+        # Sets of tokens are bits here, which keeps a long chain of nested cues quick.
+        covered = {head: _bits(own.cue | own.scope) for head, own in by_head.items()}
+        children = {
+            head: _bits(one for one in own.scope & by_head.keys() if head not in by_head[one].scope)
+            for head, own in by_head.items()
+        }
         expanded = {}
         for head, own in by_head.items():
-            inherited: set[int] = set()
-            seen, waiting = {head}, [head]
+            inherited, seen, waiting = 0, 1 << head, children[head]
             while waiting:
-                parent = waiting.pop()
-                for child in children[parent] - seen:
-                    if parent not in children[child]:
-                        seen.add(child)
-                        waiting.append(child)
-                        inherited |= by_head[child].cue | by_head[child].scope
-            expanded[head] = Positions(own.cue, own.scope | (inherited - own.cue), own.event)
+                child = waiting.bit_length() - 1
+                seen |= 1 << child
+                inherited |= covered[child]
+                waiting = (waiting | children[child]) & ~seen
+            added = {token for token, bit in enumerate(f"{inherited:b}"[::-1]) if bit == "1"}
+            expanded[head] = Positions(own.cue, own.scope | (added - own.cue), own.event)
         return self.to_negations(tokens, expanded)
+
+
+def _bits(tokens: Iterable[int]) -> int:
+    return sum(1 << token for token in tokens)

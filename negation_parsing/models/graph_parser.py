@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
@@ -44,6 +45,7 @@ class NegationGraphParser(Model):
     bfloat16 : train in mixed precision: `true`, `false`, or `"auto"` where the hardware has it.
     metric : scores validation and test sentences.
     start_from : an archive to fine-tune. Its encoder replaces the one that `encoder` names.
+    from_archive : set by loading, never by a config.
     """
 
     default_predictor = "negation"
@@ -66,13 +68,18 @@ class NegationGraphParser(Model):
         self.phenomena = task.phenomena
         mapping = task.build_mapping()
         weights: dict[str, torch.Tensor] = {}
-        if start_from:
-            with without_traceback(start_from), extraction.extracted(start_from) as folder:
-                _use_bundle(encoder._params, folder)
-                self.encoder = encoder.construct()
+        with ExitStack() as stack:
+            if start_from:
+                stack.enter_context(without_traceback(start_from))
+                folder = stack.enter_context(extraction.extracted(start_from))
                 weights = extraction.read_weights(extraction.weights_file(folder))
-        else:
+                _use_bundle(encoder._params, folder)
+                if (earlier := Task.from_vocabulary(_read_vocabulary(folder))) != task:
+                    logger.warning("%s was trained on %s, not on %s", start_from, earlier, task)
             self.encoder = encoder.construct()
+            # Some tokenizers save themselves by copying the files that they came from.
+            if self.serialization_dir and not from_archive:
+                bundle.save(self.encoder, self.serialization_dir)
         sizes = {"input_dim": self.encoder.get_output_dim(), "num_labels": len(mapping.labels) + 1}
         self.heads = torch.nn.ModuleDict(
             {
@@ -87,8 +94,6 @@ class NegationGraphParser(Model):
         self._warned_of_training_split = False
         if start_from:
             self._start_from(weights, start_from)
-        if self.serialization_dir and not from_archive:
-            bundle.save(self.encoder, self.serialization_dir)
 
     def forward(self, sentences: list[Sentence]) -> dict[str, Any]:
         """The loss of labelled sentences and, outside training, their `predictions` and scores."""
@@ -227,13 +232,20 @@ class NegationGraphParser(Model):
         with without_traceback():
             _use_bundle(settings["encoder"], folder)
             weights = extraction.read_weights(weights_file or extraction.weights_file(folder))
-        vocabulary = Vocabulary.from_files(str(folder / "vocabulary"))
+            vocabulary = _read_vocabulary(folder)
         model = Model.from_params(params=settings, vocab=vocabulary, serialization_dir=str(folder))
         # Old transformers saves this constant with the weights, and new transformers does not.
         constants = {k: v for k, v in model.state_dict().items() if k.endswith(".position_ids")}
         learned = {k: v for k, v in weights.items() if not k.endswith(".position_ids")}
         model.load_state_dict(learned | constants)
         return model.cuda(cuda_device) if cuda_device >= 0 else model
+
+
+def _read_vocabulary(folder: Path) -> Vocabulary:
+    # AllenNLP would unpack a file of this name, outside our limits.
+    if not (folder / "vocabulary").is_dir():
+        raise InputError("this is not a trained model: it has no vocabulary folder")
+    return Vocabulary.from_files(str(folder / "vocabulary"))
 
 
 def _use_bundle(encoder: Params, folder: Path) -> None:

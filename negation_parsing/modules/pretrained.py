@@ -39,9 +39,13 @@ def fetch(model_name: str) -> Path:
 
 def load_tokenizer(folder: Path) -> Any:
     # Words arrive one by one, and byte-level tokenizers must see each after a space.
-    tokenizer = AutoTokenizer.from_pretrained(
-        str(folder), add_prefix_space=True, trust_remote_code=False
-    )
+    try:
+        tokenizer = AutoTokenizer.from_pretrained(
+            str(folder), add_prefix_space=True, trust_remote_code=False
+        )
+    except Exception as error:  # The tokenizers library raises nothing narrower.
+        cause = " ".join(str(error).split())[:200]
+        raise InputError(f"the tokenizer cannot be loaded ({cause})", str(folder)) from None
     if not tokenizer.is_fast:
         raise InputError("this encoder has no fast tokenizer", str(folder))
     return tokenizer

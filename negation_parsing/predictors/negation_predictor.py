@@ -1,6 +1,7 @@
 """The registered Predictor."""
 
 import json
+import re
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -16,6 +17,8 @@ from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.records import Record
 from negation_parsing.spans import to_spans
 from negation_parsing.text import check_length
+
+_NON_SPACE = re.compile(r"\S")
 
 
 @Predictor.register("negation")
@@ -72,7 +75,7 @@ def sentence_record(sentence: Sentence) -> Record:
     """The record of one sentence, without the rest of a longer text that it came from."""
     if sentence.source:
         start, end = sentence.starts[0], sentence.starts[-1] + len(sentence.tokens[-1])
-        if sentence.text[:start].strip() or sentence.text[end:].strip():
+        if _NON_SPACE.search(sentence.text, 0, start) or _NON_SPACE.search(sentence.text, end):
             sentence = replace(
                 sentence,
                 source=replace(sentence.source, text=sentence.text[start:end]),

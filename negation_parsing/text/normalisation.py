@@ -3,6 +3,8 @@
 import unicodedata
 from collections.abc import Sequence
 
+from negation_parsing.text.tokens import BARE_CONTRACTION
+
 _CHARACTERS = str.maketrans(
     {
         **dict.fromkeys("“”„«»\x93\x94", '"'),
@@ -11,12 +13,16 @@ _CHARACTERS = str.maketrans(
         "—": "--",
     }
 )
-_WORDS = {"''": '"', "nt": "n't", "NT": "N'T", "-LRB-": "(", "-RRB-": ")"}
+_WORDS = {"''": '"', "-LRB-": "(", "-RRB-": ")"}
 
 
 def normalise(tokens: Sequence[str]) -> list[str]:
     """One word for each token: plain quotes, restored apostrophes, and no shouted sentences."""
     words = [_normalise_word(token) for token in tokens]
+    for index, word in enumerate(words[1:], 1):
+        # Elsewhere, nt is a nucleotide or a name.
+        if word.lower() == "nt" and BARE_CONTRACTION.fullmatch(words[index - 1] + word):
+            words[index] = "'".join(word)
     if sum(word.isupper() for word in words) > 1 and "".join(words).isupper():
         return [words[0].capitalize(), *(word.lower() for word in words[1:])]
     return words

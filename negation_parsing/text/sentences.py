@@ -20,15 +20,17 @@ _OPENERS = frozenset(
 )
 # A sentence rarely ends with one of these.
 _JOINERS = frozenset(
-    """a an and any are as at be been but by for from had has have his in is my neither no nor not
+    """a an and any are as at be been but by for from had has have his in is my neither nor
     of on or our than that the their to was were with without your""".split()
 )
-# A line this long was probably broken to fit a page.
-_WRAPPED_LINE_CHARACTERS = 55
+# A full line was probably broken to fit a page, and a short one was not.
+_FULL_LINE_CHARACTERS = 55
+_SHORT_LINE_CHARACTERS = 25
 
 _LINE = re.compile(r"[^\r\n\f\v\x85\u2028\u2029]+")
-_LIST_MARKER = re.compile(r"\s*(?:[-*+•◦▪‣–—]|#{1,6}|\(?(?:\d{1,3}|[a-z])\)|\d{1,3}\.)\s+")
+_LIST_MARKER = re.compile(r"\s*(?:[-*+•◦▪‣–—]|#{1,6}|\(?(?:\d{1,3}|[a-z])\)|\d{1,2}\.)\s+")
 _HEADING = re.compile(r"\s*[A-Z][\w /]{0,30}:(?:\s|$)")
+_TITLE = re.compile(r"#{1,6}\s")
 _RULE = re.compile(r"\s*[-=_*~]{3,}\s*")
 _FIRST_WORD = re.compile(r"\W*(\w+)")
 _MISSING_SPACE = re.compile(r"(?<=[a-z]{2}[.!?])(?=[A-Z][a-z]|I\b)|(?<=[。！？])")
@@ -63,48 +65,49 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _follows_abbreviation(text: str, position: int) -> bool:
-    return text[max(position - 12, 0) : position - 1].split()[-1].lower() in _ABBREVIATIONS
+    words = text[max(position - 12, 0) : position - 1].split()
+    return bool(words) and words[-1].lower() in _ABBREVIATIONS
 
 
 def _blocks(text: str) -> Iterator[tuple[int, int]]:
     """Runs of lines that continue each other. A list marker is a block of its own."""
     start = 0
-    previous = None
+    before, before_end = "", 0
+    full_line = _FULL_LINE_CHARACTERS
     for line in _LINE.finditer(text):
         if line[0].isspace():
             continue
-        continues = (
-            previous is not None
-            and (
-                line.start() - previous.end() == 1 or text[previous.end() : line.start()] == "\r\n"
-            )
-            and _continues(previous[0].strip(), line[0])
-        )
-        if not continues:
+        gap = text[before_end : line.start()]
+        if before and (len(gap) == 1 or gap == "\r\n") and _continues(before, line[0], full_line):
+            if line[0].lstrip()[0].islower():
+                # This line was surely wrapped, which shows how narrow the page is.
+                full_line = min(full_line, max(len(before) * 4 // 5, _SHORT_LINE_CHARACTERS))
+        else:
             yield start, line.start()
             start = line.start()
             if marker := _LIST_MARKER.match(line[0]):
                 yield start, start + marker.end()
                 start += marker.end()
-        previous = line
+        before, before_end = line[0].strip(), line.end()
     yield start, len(text)
 
 
-def _continues(before: str, line: str) -> bool:
+def _continues(before: str, line: str, full_line: int) -> bool:
     """Whether `line` goes on with a sentence of the line `before` it."""
-    if _RULE.fullmatch(before) or _RULE.fullmatch(line) or before.startswith("# "):
+    if _RULE.fullmatch(before) or _RULE.fullmatch(line) or _TITLE.match(before):
         return False
     if _LIST_MARKER.match(line) or _HEADING.match(line):
         return False
-    first_word = _FIRST_WORD.match(line)
-    if not first_word or not first_word[1][0].isupper():
+    found = _FIRST_WORD.match(line)
+    first, last = found[1] if found else " ", before.rsplit(None, 1)[-1].lower()
+    opens = first.istitle() and first.lower() in _OPENERS
+    if last in _JOINERS or last.endswith((",", "-")):
         return True
-    if first_word[1].istitle() and first_word[1].lower() in _OPENERS:
-        return False
-    last_word = before.rsplit(None, 1)[-1].lower()
-    return (
-        last_word.endswith((",", "-", "n't", "n’t"))
-        or last_word in _JOINERS
-        or (last_word.endswith(".") and last_word[:-1] in _ABBREVIATIONS)
-        or len(before) >= _WRAPPED_LINE_CHARACTERS
-    )
+    if last in ("no", "not") or last.endswith(("n't", "n’t")):
+        return not opens
+    if first[0].isdigit():
+        return len(before) >= _SHORT_LINE_CHARACTERS
+    if not first[0].isupper():
+        return True
+    abbreviated = last.endswith(".") and last[:-1] in _ABBREVIATIONS
+    return not opens and (abbreviated or len(before) >= full_line)

@@ -13,10 +13,10 @@ _SAME_LENGTH_COPY = str.maketrans(
         **dict.fromkeys("\u200b\ufeff\x00", " "),
     }
 )
-_AUXILIARIES = (
-    "ai|are|ca|could|did|do|does|had|has|have|is|might|must|need|sha|should|was|were|wo|would"
+BARE_CONTRACTION = re.compile(
+    "(?i)(ai|are|ca|could|did|do|does|had|has|have|is|might|must|need|sha|should|"
+    "was|were|wo|would)nt"
 )
-_BARE_CONTRACTION = re.compile(rf"(?i)({_AUXILIARIES})nt")
 _GRAVE_APOSTROPHE = re.compile(r"(?<=\w)`(?=\w)")
 # What NLTK leaves attached to a word: dashes, ellipses, bullets, symbols and emoji.
 _SYMBOLS = re.compile(
@@ -44,7 +44,7 @@ def token_spans(text: str, start: int = 0, end: int | None = None) -> list[tuple
         found = _NON_SPACE.search(copy, position)
         assert found
         first, position = found.start(), found.start() + len(token)
-        if bare := _BARE_CONTRACTION.fullmatch(token):
+        if bare := BARE_CONTRACTION.fullmatch(token):
             spans.append((start + first, start + first + bare.end(1)))
             first += bare.end(1)
         spans.append((start + first, start + position))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from allennlp.common import FromParams
 
-from negation_parsing.annotation import Sentence
+from negation_parsing.annotation import Negation, Part, Sentence
 
 
 class SpellingNoise(FromParams):
@@ -39,4 +39,23 @@ class SpellingNoise(FromParams):
             marked = {p.token for one in instances for p in (*one.cue, *one.scope, *one.event)}
             if len(tokens) - 1 not in marked:
                 tokens.pop()
-        return replace(sentence, tokens=tuple(tokens))
+        if tuple(tokens) == sentence.tokens:
+            return sentence
+
+        def respell(part: Part) -> Part:
+            return tuple(
+                piece._replace(text=tokens[piece.token])
+                if piece.text == sentence.tokens[piece.token]
+                else piece
+                for piece in part
+            )
+
+        return replace(sentence, tokens=tuple(tokens)).with_annotation(
+            {
+                name: [
+                    Negation(respell(one.cue), respell(one.scope), respell(one.event))
+                    for one in sentence.instances(name)
+                ]
+                for name in sentence.annotated
+            }
+        )

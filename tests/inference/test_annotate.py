@@ -104,9 +104,12 @@ def test_csv_as_people_save_it(annotate, content):
         ("a.csv", "id,body\n1,a\n", "a.csv:1: the header 'id,body' has no column 'text'"),
         ("a.csv", 'id,text\n1,"a\nb"\n2,a,b\n', "a.csv:4: this row has 3 cells"),
         ("a.csv", 'id,text\n1,a\n2,"b\n3,c\n', "a.csv:3: invalid CSV"),
+        ("a.txt", "not here".encode("utf-16-le"), "a.txt:1: this is not UTF-8"),
+        ("a.log", "{'text': 'a'}", "a.log:1: invalid JSON"),
+        ("a.tsv", 'id\ttext\n1\t"a\n2\tb\n3\t12"\n', "a.tsv:2: invalid CSV in lines 2 to 4"),
         ("a.csv", "text,negations\na,b\n", 'a.csv:2: "negations" has another meaning'),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_a_bad_record_stops_it_and_leaves_the_old_output(
     annotate, tmp_path, name, content, message
@@ -115,6 +118,18 @@ def test_a_bad_record_stops_it_and_leaves_the_old_output(
     assert message in error and error.count("\n") == 1
     assert (tmp_path / "out").read_text() == "old"
     assert sorted(os.listdir(tmp_path)) == [name, "out"]
+
+
+def test_one_column_keeps_its_spaces_commas_and_blank_cells(annotate):
+    output = annotate({"a.tsv": 'text\n  Big, and good\n""\n'})
+    assert [one["text"] for one in records(output)] == ["  Big, and good", ""]
+
+
+def test_nothing_in_a_folder_is_passed_over(annotate, tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/c").symlink_to("gone")
+    output = annotate({"in/a.csv": "x,y\n1,2\n", "in/b.txt": "Yes."}, "in", "--on-error", "record")
+    assert ["error" in one for one in records(output)] == [True, False, True]
 
 
 def test_errors_can_take_a_bad_records_place(annotate):

@@ -43,6 +43,15 @@ def test_tokens_match_the_corpus(text, tokens):
             "Notes\n- no fever\n- cough\n2) rash",
             ["Notes", "-", "no fever", "-", "cough", "2 )", "rash"],
         ),
+        ("！ No。Yes", ["！", "No。", "Yes"]),
+        ("No cough\n2 tablets", ["No cough", "2 tablets"]),
+        ("No copy of\nThe Times", ["No copy of The Times"]),
+        ("Smoker: no\nShe runs", ["Smoker : no", "She runs"]),
+        (
+            "The printer that we bought in\nthe autumn does not support\nWindows or Linux.",
+            ["The printer that we bought in the autumn does not support Windows or Linux ."],
+        ),
+        ("## No issues\niOS runs", ["# #", "No issues", "iOS runs"]),
         ("# No title\nsome text", ["#", "No title", "some text"]),
         ("It never came.We left.", ["It never came .", "We left ."]),
         ("Ask Prof.Lee today.", ["Ask Prof.Lee today ."]),
@@ -58,7 +67,7 @@ def test_sentences(text, sentences):
 
 
 _AWKWARD = [
-    *"\"'`’“.!?:,()-…\n\r \u00a0\x85\x1c\x00。",
+    *"\"'`’“.!?:,()-…\n\r \u00a0\x85\x1c\x00。！",
     "''",
     "n't",
     "cannot",
@@ -91,6 +100,7 @@ def test_an_endless_word_is_refused():
     [
         ("`` It is n’t ''", '" It is n\'t "'),
         ("I do nt", "I do n't"),
+        ("nt 21 nt NT", "nt 21 nt NT"),
         ("IT IS NOT HERE .", "It is not here ."),
         ("NO levels rose", "NO levels rose"),
         ("cafe\u0301 \ud800", "café ?"),
