@@ -1,7 +1,7 @@
 local corpora = import 'corpora.libsonnet';
 local profiles = import 'profiles.libsonnet';
 
-profiles.cpu(corpora.bioscope_abstracts, 'direct', epochs=6, cue_free_share=0.1) {
+profiles.cpu(corpora.bioscope_abstracts, 'direct', epochs=4, cue_free_share=0.1) {
   // Here NO is nitric oxide.
   model+: { noise: null },
 }

@@ -2,7 +2,7 @@ local corpora = import 'corpora.libsonnet';
 local profiles = import 'profiles.libsonnet';
 
 profiles.cpu(
-  corpora.bioscope_abstracts, encoder=profiles.encoders.minilm, epochs=6, cue_free_share=0.1
+  corpora.bioscope_abstracts, encoder=profiles.encoders.minilm, epochs=4, cue_free_share=0.1
 ) {
   // Here NO is nitric oxide.
   model+: { noise: null },

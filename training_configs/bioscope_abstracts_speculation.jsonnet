@@ -6,7 +6,7 @@ profiles.cpu(
   corpora.bioscope_abstracts,
   encoder=profiles.encoders.minilm,
   phenomenon='both',
-  epochs=5,
+  epochs=3,
   cue_free_share=0.1,
 ) {
   // Here NO is nitric oxide.

@@ -34,7 +34,7 @@ local common(corpus, mapping, phenomenon, seed) = {
     mapping='nested',
     encoder=$.encoders.roberta,
     phenomenon='negation',
-    epochs=12,
+    epochs=6,
     cue_free_share=0.15,
     seed=1,
   ):: common(corpus, mapping, phenomenon, seed) {

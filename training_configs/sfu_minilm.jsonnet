@@ -1,4 +1,4 @@
 local corpora = import 'corpora.libsonnet';
 local profiles = import 'profiles.libsonnet';
 
-profiles.cpu(corpora.sfu, encoder=profiles.encoders.minilm, epochs=5)
+profiles.cpu(corpora.sfu, encoder=profiles.encoders.minilm, epochs=3)
