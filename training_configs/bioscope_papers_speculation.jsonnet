@@ -3,10 +3,10 @@ local corpora = import 'corpora.libsonnet';
 local profiles = import 'profiles.libsonnet';
 
 profiles.cpu(
-  corpora.bioscope_abstracts,
+  corpora.bioscope_papers,
   encoder=profiles.encoders.minilm,
   phenomenon='both',
-  epochs=3,
+  epochs=4,
   cue_free_share=0.1,
 ) {
   // Here NO is nitric oxide.
