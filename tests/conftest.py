@@ -1,4 +1,5 @@
 import json
+import multiprocessing
 import os
 import string
 import subprocess
@@ -15,6 +16,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).resolve().parents[1]
+PLUGIN = ("--include-package", "negation_parsing")
 
 
 @pytest.fixture(scope="session")
@@ -44,14 +46,47 @@ def cli():
     return run
 
 
-@pytest.fixture(scope="session")
-def allennlp():
-    """Runs the real `allennlp` with our plugin, like `cli`."""
+# `python -m allennlp`, as the body of a forked process.
+_RUN_ALLENNLP = """
+import os, runpy, sys
+os.chdir(cwd)
+os.dup2(os.open(folder / "out", os.O_WRONLY | os.O_CREAT), 1)
+os.dup2(os.open(folder / "err", os.O_WRONLY | os.O_CREAT), 2)
+sys.stdin, sys.argv[1:] = open(folder / "in", encoding="utf-8"), arguments
+runpy.run_module("allennlp", run_name="__main__")
+"""
 
-    def run(*arguments, fails=False, cwd=ROOT, **options):
-        command = [sys.executable, "-m", "allennlp", *map(str, arguments)]
-        command += ["--include-package", "negation_parsing"]
-        result = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=cwd, **options)
+
+@pytest.fixture(scope="session")
+def start_allennlp(tmp_path_factory):
+    """Starts the real command in a fork of a process that has done its slow imports already."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["allennlp.commands", "allennlp_models.structured_prediction"])
+
+    def start(*arguments, cwd=ROOT, input=""):
+        folder = tmp_path_factory.mktemp("streams")
+        (folder / "in").write_text(input, "utf-8")
+        names = {"cwd": cwd, "folder": folder, "arguments": [*map(str, arguments), *PLUGIN]}
+        process = context.Process(target=exec, args=(_RUN_ALLENNLP, names))
+        process.start()
+        return process, folder
+
+    return start
+
+
+@pytest.fixture(scope="session")
+def allennlp(start_allennlp):
+    """Runs `allennlp` with our plugin, like `cli`. With `env`, it gets a fresh interpreter."""
+
+    def run(*arguments, fails=False, **options):
+        if "env" in options:
+            command = [sys.executable, "-m", "allennlp", *map(str, arguments), *PLUGIN]
+            result = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+        else:
+            process, folder = start_allennlp(*arguments, **options)
+            process.join()
+            streams = ((folder / name).read_text("utf-8") for name in ("out", "err"))
+            result = subprocess.CompletedProcess(arguments, process.exitcode, *streams)
         output = result.stdout + result.stderr
         assert "Traceback" not in output, output[-3000:]
         assert bool(result.returncode) == fails, output[-3000:]

@@ -23,6 +23,8 @@ _FORMAT_OF_SUFFIX = {
     **dict.fromkeys((".csv", ".tsv"), "csv"),
 }
 _NUMBER_COLUMN = {"starsem": 2, "graph": 0}
+# A parse, an empty cell or an arc.
+_COLUMN_MARKS = re.compile(r"[*_]|\d:\w")
 _JSON_OBJECT = re.compile(r"""\s*(\[\s*)?\{\s*(["'}]|$)""")
 # A byte that did not decode, or UTF-16 without its byte order mark.
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]|(?:\0[^\0]){4}")
@@ -59,6 +61,7 @@ def is_corpus_file(path: Path) -> bool:
     return any(
         len(row) == len(after) > column
         and row[:column] == after[:column]
+        and _COLUMN_MARKS.search(" ".join(row[column + 4 :]))
         and (row[column], after[column]) in (("0", "1"), ("1", "2"))
         for row, after in pairwise(rows)
     )

@@ -1,11 +1,8 @@
 """The real `allennlp train`, `evaluate` and `predict`."""
 
 import json
-import subprocess
-import sys
 import time
 
-import pytest
 import torch
 
 from negation_parsing.corpora import read_corpus
@@ -92,20 +89,18 @@ def test_predict_with_the_reader_takes_unlabelled_text(allennlp, archive, tmp_pa
 
 
 def test_a_killed_run_recovers_to_the_same_weights(
-    allennlp, archive, tiny_overrides, root, tmp_path
+    allennlp, start_allennlp, archive, tiny_overrides, tmp_path
 ):
     """This also shows that the same seed gives the same result."""
     folder = tmp_path / "run"
     train = "train", "training_configs/quickstart.jsonnet", "-s", folder
     train += "-o", json.dumps(tiny_overrides)
-    command = [sys.executable, "-m", "allennlp", *train, "--include-package", "negation_parsing"]
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, cwd=root, **quiet) as process:
-        while not (folder / "metrics_epoch_3.json").exists():
-            if process.poll() is not None:
-                pytest.fail("training ended before it could be killed")
-            time.sleep(0.02)
-        process.kill()
+    process, _ = start_allennlp(*train)
+    while not (folder / "metrics_epoch_3.json").exists():
+        assert process.is_alive()
+        time.sleep(0.02)
+    process.kill()
+    process.join()
     assert not (folder / "model.tar.gz").exists()
     (folder / "model_state_e6_b0.th").write_bytes(b"PK half written")
     allennlp(*train, "--recover")
