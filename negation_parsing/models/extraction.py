@@ -77,7 +77,7 @@ def read_weights(path: str | Path) -> dict[str, torch.Tensor]:
     """A state dict. From torch 1.13 on, anything but tensors is refused unread."""
     only_tensors = {"weights_only": True} if torch.__version__ >= "1.13" else {}
     try:
-        weights = torch.load(path, map_location="cpu", **only_tensors)  # type: ignore[arg-type]
+        weights = torch.load(path, map_location="cpu", **only_tensors)
     except (pickle.UnpicklingError, RuntimeError, EOFError):
         weights = None
     if not isinstance(weights, dict) or not all(map(torch.is_tensor, weights.values())):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from copy import deepcopy
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import torch
 from allennlp.common import Lazy, Params
@@ -154,13 +154,17 @@ class NegationGraphParser(Model):
     def _device(self) -> torch.device:
         return next(self.parameters()).device
 
+    @property
+    def _heads(self) -> dict[str, GraphHead]:
+        return cast(dict[str, GraphHead], self.heads)
+
     def _encode(self, sentences: Sequence[Sentence]) -> torch.Tensor:
         return self.encoder([sentence.tokens for sentence in sentences])
 
     def _loss(self, words: torch.Tensor, sentences: Sequence[Sentence]) -> torch.Tensor:
         """A sentence teaches only the phenomena that it is labelled for."""
         losses = []
-        for name, head in self.heads.items():
+        for name, head in self._heads.items():
             if labelled := [i for i, one in enumerate(sentences) if name in one.annotated]:
                 gold = [
                     sentences[i].with_annotation({NEGATION: sentences[i].instances(name)})
@@ -170,7 +174,9 @@ class NegationGraphParser(Model):
         return torch.stack(losses).sum()
 
     def _predict(self, words: torch.Tensor, sentences: Sequence[Sentence]) -> list[Sentence]:
-        found = {name: head.predict(words.detach(), sentences) for name, head in self.heads.items()}
+        found = {
+            name: head.predict(words.detach(), sentences) for name, head in self._heads.items()
+        }
         return [
             sentence.with_annotation({name: found[name][index] for name in found})
             for index, sentence in enumerate(sentences)
