@@ -31,7 +31,7 @@ def _measure(model: str, path: Path) -> tuple[float, int]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model")
-    parser.add_argument("--sentences", type=int, default=2280, help="in the smaller input")
+    parser.add_argument("--sentences", type=int, default=1520, help="in the smaller input")
     parser.add_argument("--record", action="store_true", help="write the result for the docs")
     arguments = parser.parse_args()
     sample = [sentence.text for sentence in read_corpus(_SAMPLE)]
