@@ -26,6 +26,7 @@ _JOINERS = frozenset(
 # A full line was probably broken to fit a page, and a short one was not.
 _FULL_LINE_CHARACTERS = 55
 _SHORT_LINE_CHARACTERS = 25
+_STRETCH_CHARACTERS = 20_000
 
 _LINE = re.compile(r"[^\r\n\f\v\x85\u2028\u2029]+")
 _LIST_MARKER = re.compile(r"\s*(?:[-*+•◦▪‣–—]|#{1,6}|\(?(?:\d{1,3}|[a-z])\)|\d{1,2}\.)\s+")
@@ -53,7 +54,7 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
     """The offsets of the sentences of `text`, lazily. Only white space lies between them."""
     for offset, block_end in _blocks(text):
         block = _NUMBERED.sub("_", text[offset:block_end].translate(_SAME_LENGTH_COPY))
-        for start, end in _punkt().span_tokenize(block):
+        for start, end in _punkt_spans(block):
             cuts = (
                 found.start()
                 for found in _MISSING_SPACE.finditer(block, start, end)
@@ -62,6 +63,23 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
             for first, last in pairwise(chain([start], cuts, [end])):
                 if first < last:
                     yield offset + first, offset + last
+
+
+def _punkt_spans(block: str) -> Iterator[tuple[int, int]]:
+    """A stretch at a time, each finished at once: NLTK's time limit on a search counts pauses."""
+    position, size = 0, _STRETCH_CHARACTERS
+    while position < len(block):
+        spans = list(_punkt().span_tokenize(block[position : position + size]))
+        resume = len(block)
+        if position + size < len(block):
+            # The stretch may end inside a word, so its last boundary is unsure too.
+            if len(spans) < 3:
+                size *= 2
+                continue
+            resume = position + spans[-2][0]
+            del spans[-2:]
+        yield from ((position + start, position + end) for start, end in spans)
+        position, size = resume, _STRETCH_CHARACTERS
 
 
 def _follows_abbreviation(text: str, position: int) -> bool:

@@ -90,6 +90,13 @@ def test_tokens_are_all_of_the_text_at_their_offsets(text):
     assert all(c.isspace() or c in "\u200b\ufeff\x00" for c in skipped + text[position:])
 
 
+@pytest.mark.parametrize("stretch", [1, 17, 50, 20_000])
+def test_a_long_paragraph_splits_the_same_in_stretches(stretch, monkeypatch):
+    monkeypatch.setattr("negation_parsing.text.sentences._STRETCH_CHARACTERS", stretch)
+    expected = ["Dr. Lee saw no E. coli .", "Why ?", '" It is not . "'] * 30
+    assert split('Dr. Lee saw no E. coli. Why? "It is not." ' * 30) == expected
+
+
 def test_an_endless_word_is_refused():
     with pytest.raises(InputError, match="10,000 characters without a space, from character 3"):
         split("no " + "x" * 1_000_000)
