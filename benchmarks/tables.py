@@ -68,7 +68,7 @@ def _training() -> str:
         encoder = config["model"]["encoder"]["model_name"].rpartition("/")[2]
         epochs = f"{run['best_epoch']} of {config['trainer']['num_epochs']}"
         minutes = round(run["wall_seconds"] / 60)
-        threads = run.get("threads", run["hardware"]["cores"])
+        threads = run["threads"]
         rows.append([f"`{name}`", encoder, epochs, minutes, threads, _machine(run["hardware"])])
     return _markdown(["Run", "Encoder", "Epoch kept", "Minutes", "Threads", "Machine"], rows)
 

@@ -75,6 +75,16 @@ def to_spans(sentence: Sentence, phenomenon: str) -> list[SpanNegation]:
     ]
 
 
+def spans_by_phenomenon(
+    sentences: Sequence[Sentence], phenomena: Iterable[str]
+) -> dict[str, list[SpanNegation]]:
+    """The instances of one text's sentences: the inverse of `attach_spans`."""
+    return {
+        name: [one for sentence in sentences for one in to_spans(sentence, name)]
+        for name in phenomena
+    }
+
+
 def _placed(piece: Piece, word: str, cue: Part) -> Piece:
     for affix in cue:
         if affix.token == piece.token and affix.start != NOT_IN_WORD and affix.text != word:

@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from negation_parsing.annotation import NEGATION, Sentence
 from negation_parsing.cli import note, options
-from negation_parsing.corpora import read_corpus, write_corpus
+from negation_parsing.corpora import jsonl, read_corpus, write_corpus
 from negation_parsing.corpora.detection import corpus_files, parse_name
 from negation_parsing.corpora.writing import WRITABLE_FORMATS
 from negation_parsing.errors import InputError
@@ -110,7 +110,7 @@ def _annotate_corpus(name: str, arguments: Namespace) -> None:
     target = arguments.to or corpus.format
     if not arguments.to and (
         target not in WRITABLE_FORMATS
-        or arguments.output.lower().endswith((".jsonl", ".ndjson", ".json"))
+        or arguments.output.lower().endswith(jsonl.SUFFIXES)
         or (target == "brat" and arguments.output == _STANDARD)
     ):
         target = "jsonl"

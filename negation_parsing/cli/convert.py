@@ -6,11 +6,11 @@ from pathlib import Path
 
 from negation_parsing.annotation import NEGATION, NOT_IN_WORD, PHENOMENA, Sentence
 from negation_parsing.cli import note, options
-from negation_parsing.corpora import read_corpus, write_corpus
+from negation_parsing.corpora import jsonl, read_corpus, write_corpus
 from negation_parsing.corpora.writing import WRITABLE_FORMATS
 from negation_parsing.mappings import Mapping
 
-_FORMAT_OF_SUFFIX = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
+_FORMAT_OF_SUFFIX = dict.fromkeys(jsonl.SUFFIXES, "jsonl")
 _ONE_PHENOMENON_FORMATS = ("starsem", "graph")
 
 

@@ -10,7 +10,9 @@ from negation_parsing.annotation import Sentence, Source
 from negation_parsing.corpora.base import Dropped, by_source
 from negation_parsing.errors import InputError
 from negation_parsing.files import read_text, split_lines
-from negation_parsing.spans import attach_spans, to_spans
+from negation_parsing.spans import attach_spans, spans_by_phenomenon
+
+SUFFIXES = (".jsonl", ".ndjson", ".json")
 
 # The key under which a record keeps what the *SEM format has and JSON Lines otherwise lacks.
 _COLUMNS_KEY = "starsem"
@@ -79,8 +81,5 @@ def record_of_sentences(sentences: list[Sentence]) -> records.Record:
                 for name in (*_NAMES, *_COLUMNS)
                 if (value := getattr(first, name))
             }
-    instances = {
-        phenomenon: [one for sentence in sentences for one in to_spans(sentence, phenomenon)]
-        for phenomenon in first.annotated
-    }
+    instances = spans_by_phenomenon(sentences, first.annotated)
     return records.to_record(Source(first.text, fields), instances)

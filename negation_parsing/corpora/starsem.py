@@ -50,7 +50,7 @@ def ends_without_blank_line(path: Path) -> bool:
 def _tidy_tables(text: str) -> list[tuple[_Columns, Sequence[int]]]:
     """Each sentence's columns and lines, or nothing unless the file is laid out as released.
 
-    Slicing a sentence's cells takes half the time of reading it row by row, which is most of
+    Slicing a sentence's cells is quicker than reading it row by row, which is most of
     the time that scoring takes.
     """
     split = cell_splitter(text)

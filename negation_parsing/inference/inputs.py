@@ -11,6 +11,7 @@ from typing import IO
 
 from negation_parsing import records
 from negation_parsing.annotation import Source
+from negation_parsing.corpora import jsonl
 from negation_parsing.corpora.detection import detect_format, natural_order
 from negation_parsing.errors import InputError
 from negation_parsing.inference.streaming import Failure, Text, text_of_record
@@ -19,7 +20,7 @@ from negation_parsing.text import sentences_of
 FORMATS = ("text", "lines", "jsonl", "csv")
 
 _FORMAT_OF_SUFFIX = {
-    **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
+    **dict.fromkeys(jsonl.SUFFIXES, "jsonl"),
     **dict.fromkeys((".csv", ".tsv"), "csv"),
 }
 _NUMBER_COLUMN = {"starsem": 2, "graph": 0}

@@ -15,7 +15,7 @@ from negation_parsing.annotation import Sentence
 from negation_parsing.corpora.jsonl import record_of_sentences
 from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.records import Record
-from negation_parsing.spans import to_spans
+from negation_parsing.spans import spans_by_phenomenon
 from negation_parsing.text import check_length
 
 _NON_SPACE = re.compile(r"\S")
@@ -42,10 +42,7 @@ class NegationPredictor(Predictor):
         answers = []
         for source, sentences in texts:
             own = list(islice(predictions, len(sentences)))
-            instances = {
-                name: [instance for sentence in own for instance in to_spans(sentence, name)]
-                for name in self._model.phenomena
-            }
+            instances = spans_by_phenomenon(own, self._model.phenomena)
             answers.append(records.to_record(source, instances))
         return answers
 
