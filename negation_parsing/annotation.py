@@ -56,6 +56,18 @@ class Source:
 
 
 @dataclass(frozen=True, slots=True)
+class Syntax:
+    """A dependency tree. Words count from 1, and a head of 0 is the root.
+
+    `enhanced` holds the (head, dependent, relation) arcs of the enhanced graph, if there is one.
+    """
+
+    heads: tuple[int, ...]
+    relations: tuple[str, ...]
+    enhanced: tuple[tuple[int, int, str], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Sentence:
     """Tokens with their annotation. Two sentences are equal if those are, wherever they came from.
 
@@ -78,6 +90,7 @@ class Sentence:
     number: str = field(default="", compare=False)
     split: str = field(default="", compare=False, repr=False)
     location: str = field(default="", compare=False, repr=False)
+    syntax: Syntax | None = field(default=None, compare=False, repr=False)
 
     @property
     def text(self) -> str:

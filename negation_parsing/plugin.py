@@ -1,7 +1,7 @@
 """Importing this registers every AllenNLP part. The package itself stays free of torch."""
 
-from negation_parsing.dataset_readers import corpus_reader
-from negation_parsing.models import graph_parser
+from negation_parsing.dataset_readers import corpus_reader, treebank_reader
+from negation_parsing.models import graph_parser, ud_parser
 from negation_parsing.predictors import negation_predictor, serializer
 from negation_parsing.training import optimizer, recovery, sampler
 
@@ -13,4 +13,6 @@ __all__ = [
     "recovery",
     "sampler",
     "serializer",
+    "treebank_reader",
+    "ud_parser",
 ]

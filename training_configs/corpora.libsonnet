@@ -12,6 +12,7 @@ local corpus(path, train_sentences) = {
   bioscope_abstracts: corpus('$NEGATION_DATA/bioscope/abstracts.xml', 9500),
   bioscope_papers: corpus('$NEGATION_DATA/bioscope/full_papers.xml', 2136),
   sfu: corpus('$NEGATION_DATA/SFU_Review_Corpus_Negation_Speculation', 13620),
+  ewt: corpus('$NEGATION_DATA/UD_English-EWT', 12544),
 
   // These two are model-labelled, in the ConanDoyle-neg scheme.
   sample: corpus(fixtures + '/sample', 600),

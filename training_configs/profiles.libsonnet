@@ -61,6 +61,26 @@ local common(corpus, mapping, phenomenon, seed) = {
     },
   },
 
+  // A dependency parser on the CPU profile. `frozen_layers` spares their share of the backward pass.
+  syntax(treebank, encoder=$.encoders.roberta, epochs=2, frozen_layers=0, seed=1)::
+    $.cpu(treebank, encoder=encoder { lr: 2 * encoder.lr }, epochs=epochs, seed=seed) {
+      dataset_reader: { type: 'ud_treebank' },
+      data_loader: { batch_sampler: { type: 'max_tokens_sampler', max_tokens: 300, sorting_keys: ['sentences'] } },
+      validation_data_loader: self.data_loader,
+      evaluation:: null,
+      model: {
+        type: 'ud_parser',
+        encoder: { model_name: encoder.name, attention_dropout: 0, output_dropout: 0 },
+        bfloat16: 'auto',
+      },
+      trainer+: {
+        validation_metric: '+LAS',
+        no_grad: ['transformer\\.embeddings'] + ['layer\\.%d\\.' % i for i in std.range(0, frozen_layers - 1)],
+        optimizer+: { lr: 2e-3 },
+        checkpointer+: { save_every_num_seconds: 900 },
+      },
+    },
+
   // Appendix B of Sineva's thesis. It wants a GPU.
   thesis(corpus, mapping='nested', encoder='FacebookAI/xlm-roberta-large', seed=1)::
     local batch_size = 32;

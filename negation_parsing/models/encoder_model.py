@@ -1,0 +1,127 @@
+"""What every model here shares: a word encoder that travels whole in the archive."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import torch
+from allennlp.common import Lazy, Params
+from allennlp.data import Vocabulary
+from allennlp.models import Model
+
+from negation_parsing.annotation import Sentence
+from negation_parsing.dataset_readers.boundary import without_traceback
+from negation_parsing.errors import InputError
+from negation_parsing.models import bundle, extraction
+from negation_parsing.modules.word_encoder import WordEncoder
+
+logger = logging.getLogger(__name__)
+
+# Outside training, sentences run in groups of this many words, padding included.
+_WORDS_PER_GROUP = {"cpu": 512, "cuda": 8192}
+
+
+class EncoderModel(Model):
+    """A subclass takes `encoder`, `start_from` and `from_archive`, and builds its parts inside
+    `self._building(...)`."""
+
+    encoder: WordEncoder
+
+    @contextmanager
+    def _building(
+        self, encoder: Lazy[WordEncoder], start_from: str | None, from_archive: bool
+    ) -> Iterator[None]:
+        """Sets `self.encoder`. After the block, the weights of `start_from` are loaded."""
+        if not start_from:
+            self._build_encoder(encoder, from_archive)
+            yield
+            return
+        with without_traceback(start_from), extraction.extracted(start_from) as folder:
+            weights = extraction.read_weights(extraction.weights_file(folder))
+            _use_bundle(encoder._params, folder)
+            self._compare_task(_read_vocabulary(folder), start_from)
+            self._build_encoder(encoder, from_archive)
+        yield
+        self._take_weights(weights, start_from)
+
+    def _build_encoder(self, encoder: Lazy[WordEncoder], from_archive: bool) -> None:
+        self.encoder = encoder.construct()
+        # Some tokenizers save themselves by copying the files that they came from.
+        if self.serialization_dir and not from_archive:
+            bundle.save(self.encoder, self.serialization_dir)
+
+    def _compare_task(self, earlier: Vocabulary, archive: str) -> None:
+        """A chance to warn that `archive` was trained for something else."""
+
+    def _take_weights(self, weights: dict[str, torch.Tensor], archive: str) -> None:
+        """A part that the archive lacks, or has in another size, starts afresh."""
+        own = self.state_dict()
+        fitting = {
+            name: tensor
+            for name, tensor in weights.items()
+            if name in own and own[name].shape == tensor.shape
+        }
+        if fresh := self.load_state_dict(fitting, strict=False).missing_keys:
+            logger.warning("Not taken from %s: %s", archive, ", ".join(fresh))
+
+    @property
+    def _device(self) -> torch.device:
+        return next(self.parameters()).device
+
+    def _groups(self, sentences: Sequence[Sentence]) -> Iterator[list[int]]:
+        """Indices of sentences of like length, so that callers need not sort their batches."""
+        budget = _WORDS_PER_GROUP.get(self._device.type, _WORDS_PER_GROUP["cpu"])
+        group: list[int] = []
+        for length, index in sorted((len(one.tokens), i) for i, one in enumerate(sentences)):
+            if group and (len(group) + 1) * length > budget:
+                yield group
+                group = []
+            if length:
+                group.append(index)
+        if group:
+            yield group
+
+    @classmethod
+    def _load(
+        cls,
+        config: Params,
+        serialization_dir: str | Path,
+        weights_file: str | Path | None = None,
+        cuda_device: int = -1,
+    ) -> "EncoderModel":
+        """Builds from the archive alone, where AllenNLP would fetch the pretrained model again."""
+        folder = Path(serialization_dir)
+        settings = config["model"].duplicate()
+        settings.pop("start_from", None)
+        settings["from_archive"] = True
+        with without_traceback():
+            _use_bundle(settings["encoder"], folder)
+            weights = extraction.read_weights(weights_file or extraction.weights_file(folder))
+            vocabulary = _read_vocabulary(folder)
+        model = Model.from_params(params=settings, vocab=vocabulary, serialization_dir=str(folder))
+        # Old transformers saves this constant with the weights, and new transformers does not.
+        constants = {k: v for k, v in model.state_dict().items() if k.endswith(".position_ids")}
+        learned = {k: v for k, v in weights.items() if not k.endswith(".position_ids")}
+        model.load_state_dict(learned | constants)
+        return model.cuda(cuda_device) if cuda_device >= 0 else model
+
+
+def _read_vocabulary(folder: Path) -> Vocabulary:
+    # AllenNLP would unpack a file of this name, outside our limits.
+    if not (folder / "vocabulary").is_dir():
+        raise InputError("this is not a trained model: it has no vocabulary folder")
+    return Vocabulary.from_files(str(folder / "vocabulary"))
+
+
+def _use_bundle(encoder: Params, folder: Path) -> None:
+    """Point an encoder's settings at the bundle in `folder`."""
+    if found := bundle.find(folder):
+        kind = WordEncoder.by_name(encoder.get("type", WordEncoder.default_implementation))
+        encoder.params.update(kind.bundled_settings(found))
+    else:
+        logger.warning(
+            'This archive was trained without "include_in_archive": ["%s/*"], so its encoder '
+            "comes from where it did in training.",
+            bundle.FOLDER,
+        )

@@ -1,0 +1,1 @@
+"""Dependency trees: their files, and finding one for each sentence."""
