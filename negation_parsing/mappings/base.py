@@ -27,6 +27,10 @@ class Mapping(ABC):
     labels: ClassVar[tuple[str, ...]] = (CUE, MULTIWORD, SCOPE, EVENT)
     only_cues_are_heads: ClassVar[bool] = False
     """If true, a parser need not score the arcs of any other token."""
+    arcs_hang_from_cues: ClassVar[bool] = False
+    """If true, decoding ignores any arc that no path from the root reaches."""
+    needs_trees: ClassVar[bool] = False
+    """If true, `encode` needs the `syntax` of a sentence that has a negation."""
 
     def __init__(self, affixes: Affixes | None = None) -> None:
         self.affixes = affixes or Affixes()
