@@ -1,8 +1,9 @@
 """What a mapping between negations and dependency graphs is, and the registry of mappings."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
-from collections.abc import Callable, Sequence
+from bisect import bisect
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from typing import ClassVar, TypeVar
 
 from negation_parsing.annotation import Negation, Sentence
@@ -43,6 +44,47 @@ class Mapping(ABC):
     def decode(self, tokens: Sequence[str], graph: Graph) -> tuple[Negation, ...]:
         """Valid negations, in cue order, from any graph over `tokens`."""
 
+    def attach_orphans(self, length: int, graph: Graph) -> Graph:
+        """A copy of `graph` in which the scope and event arcs that no cue reaches have a cue.
+
+        Arcs that share a head stay together, and go to the cue nearest to that head.
+        """
+        nodes = range(1, length + 1)
+        cues = {node for node in nodes if graph.get((ROOT, node)) == CUE}
+        attached = dict(graph)
+        if not cues:
+            return attached
+        # A self-loop is an affix, which means nothing without its own cue.
+        arcs = sorted(
+            (head, dependent)
+            for (head, dependent), label in graph.items()
+            if head in nodes and dependent in nodes and head != dependent and label != CUE
+        )
+        cue_of = {d: h for h, d in arcs if h in cues and graph[h, d] == MULTIWORD}
+        cue_of.update({cue: cue for cue in cues})
+        cue_tokens = sorted(cue_of)
+
+        def nearest(node: int) -> int:
+            after = bisect(cue_tokens, node)
+            around = cue_tokens[max(after - 1, 0) : after + 1]
+            return cue_of[min(around, key=lambda token: abs(token - node))]
+
+        in_scope = [arc for arc in arcs if graph[arc] != MULTIWORD]
+        if self.only_cues_are_heads:
+            for head, dependent in in_scope:
+                if head not in cues:
+                    label, cue = attached.pop((head, dependent)), nearest(head)
+                    if cue != dependent:
+                        attached.setdefault((cue, dependent), label)
+        elif SCOPE in self.labels:
+            # A mapping that promises no direction may well have arcs that point to their cue.
+            paths = arcs if self.arcs_hang_from_cues else arcs + [(d, h) for h, d in arcs]
+            reached = _reach(_children(paths), cues, set())
+            orphans = _children(arc for arc in in_scope if arc[0] not in reached)
+            for top in _tops(orphans, reached):
+                attached[nearest(top), top] = SCOPE
+        return attached
+
     def count_lost(self, sentence: Sentence) -> int:
         """How many of the sentence's negations a round trip changes."""
         recovered = self.decode(sentence.tokens, self.encode(sentence))
@@ -81,3 +123,34 @@ class Mapping(ABC):
         if name not in _registry:
             raise InputError(f"unknown mapping {name!r}; choose from {', '.join(Mapping.names())}")
         return _registry[name](affixes)
+
+
+def _children(arcs: Iterable[tuple[int, int]]) -> dict[int, list[int]]:
+    children = defaultdict(list)
+    for head, dependent in arcs:
+        children[head].append(dependent)
+    return children
+
+
+def _reach(children: dict[int, list[int]], starts: Iterable[int], seen: set[int]) -> set[int]:
+    """`seen`, after adding to it `starts` and all below them."""
+    waiting = list(starts)
+    while waiting:
+        if (node := waiting.pop()) not in seen:
+            seen.add(node)
+            waiting += children.get(node, ())
+    return seen
+
+
+def _tops(children: dict[int, list[int]], reached: set[int]) -> list[int]:
+    """The fewest heads that reach all others: each without a head, or the first of a cycle."""
+    tops = sorted(children)
+    # The first pass drops the heads below an earlier one, and the second those below a later one.
+    for _ in range(2):
+        seen, kept = set(reached), []
+        for head in tops:
+            if head not in seen:
+                kept.append(head)
+                _reach(children, [head], seen)
+        tops = kept[::-1]
+    return tops

@@ -1,9 +1,10 @@
 """The nested mapping: an arc to another cue stands for that cue's whole negation."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from negation_parsing.annotation import Negation, Sentence
 from negation_parsing.mappings.base import Graph, Mapping
+from negation_parsing.mappings.bits import from_bits, to_bits
 from negation_parsing.mappings.direct import DirectMapping, Positions
 
 
@@ -27,9 +28,11 @@ class NestedMapping(DirectMapping):
     def decode(self, tokens: Sequence[str], graph: Graph) -> tuple[Negation, ...]:
         by_head = self.from_graph(len(tokens), graph)
         # Sets of tokens are bits here, which keeps a long chain of nested cues quick.
-        covered = {head: _bits(own.cue | own.scope) for head, own in by_head.items()}
+        covered = {head: to_bits(own.cue | own.scope) for head, own in by_head.items()}
         children = {
-            head: _bits(one for one in own.scope & by_head.keys() if head not in by_head[one].scope)
+            head: to_bits(
+                one for one in own.scope & by_head.keys() if head not in by_head[one].scope
+            )
             for head, own in by_head.items()
         }
         expanded = {}
@@ -40,10 +43,6 @@ class NestedMapping(DirectMapping):
                 seen |= 1 << child
                 inherited |= covered[child]
                 waiting = (waiting | children[child]) & ~seen
-            added = {token for token, bit in enumerate(f"{inherited:b}"[::-1]) if bit == "1"}
+            added = from_bits(inherited)
             expanded[head] = Positions(own.cue, own.scope | (added - own.cue), own.event)
         return self.to_negations(tokens, expanded)
-
-
-def _bits(tokens: Iterable[int]) -> int:
-    return sum(1 << token for token in tokens)
