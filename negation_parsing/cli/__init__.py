@@ -23,6 +23,7 @@ COMMANDS = {
     "download": "fetch the corpora and verify them",
     "stats": "count a corpus's sentences and negations",
     "convert": "write a corpus in another format",
+    "rules": "give cues their scopes by rule, from constituency trees",
     "init": "copy the training configs and the sample corpus into a folder",
 }
 

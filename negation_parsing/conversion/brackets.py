@@ -1,0 +1,107 @@
+"""Reading Penn Treebank brackets, from a file of trees or from the *SEM parse column."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from negation_parsing.annotation import Sentence
+from negation_parsing.conversion.constituents import MAX_DEPTH, TOO_DEEP, leaves_of
+from negation_parsing.errors import InputError
+from negation_parsing.files import read_text, split_lines
+
+if TYPE_CHECKING:
+    from nltk import Tree
+
+_ITEM = re.compile(r"[()]|[^\s()]+")
+# Some tools leave a bracket that is a word unescaped, under its usual tag.
+_BARE_BRACKET = re.compile(r"\((-LRB-)\s+\(\)|\((-RRB-)\s+\)\)", re.IGNORECASE)
+_PARSE_CELL = re.compile(r"((?:\([^()*]*)*)\*(\)*)")
+_EMPTY = "_"
+
+
+class Entry(NamedTuple):
+    """A tree of a file, with its words less traces. `text` is its brackets, evenly spaced."""
+
+    tree: "Tree"
+    text: str
+    words: tuple[str, ...]
+    location: str
+
+
+def read_trees(path: Path) -> list[Entry]:
+    """A file's trees, however they are laid out. A failed parse, ``(())``, is left out."""
+    texts = list(_tree_texts(read_text(path), str(path)))
+    from nltk import Tree  # Slow to import, so a malformed file is refused first.
+
+    entries = []
+    for text, location in texts:
+        tree = Tree.fromstring(text)
+        try:
+            words = tuple(leaf.word for leaf in leaves_of(tree))
+        except InputError as error:
+            raise error.at(location) from None
+        if words:
+            entries.append(Entry(tree, text, words, location))
+    if not entries:
+        raise InputError("there are no trees", str(path))
+    return entries
+
+
+def _tree_texts(text: str, name: str) -> Iterator[tuple[str, str]]:
+    """Each balanced tree and its place. NLTK reads one tree at a time, and knows no lines."""
+    items: list[str] = []
+    depth, start = 0, ""
+    for number, line in enumerate(split_lines(text), 1):
+        # Joining files leaves their byte order marks at the starts of lines.
+        line = line.lstrip("\ufeff")
+        if not depth and line.lstrip().startswith("#"):
+            continue
+        for item in _ITEM.findall(_BARE_BRACKET.sub(r"(\1\2 \1\2)", line)):
+            if not depth:
+                start = f"{name}:{number}"
+                if item == ")":
+                    raise InputError("this line has a ) that closes nothing", start)
+                if item != "(":
+                    raise InputError(f"expected ( to open a tree, not {item[:40]!r}", start)
+            items.append(item)
+            depth += (item == "(") - (item == ")")
+            if depth > MAX_DEPTH:
+                raise InputError(f"{TOO_DEEP}, or lacks a )", start)
+            if not depth:
+                yield " ".join(items), start
+                items = []
+    if depth:
+        raise InputError("the tree that starts here lacks a )", start)
+
+
+def column_tree(sentence: Sentence) -> "Tree | None":
+    """The tree in the sentence's parse and tag columns, if they hold one."""
+    if all(cell in (_EMPTY, "*") for cell in sentence.parses):
+        return None
+    if all(tag == _EMPTY for tag in sentence.tags):
+        raise InputError("this sentence has a parse column but no tags", sentence.location)
+    from nltk import Tree
+
+    # Words go in as they are: as text, a bracket among them would need escaping.
+    stack = [Tree("", [])]
+    for word, tag, cell in zip(sentence.tokens, sentence.tags, sentence.parses, strict=True):
+        found = _PARSE_CELL.fullmatch(cell)
+        if not found:
+            raise _column_error(sentence, f"has {cell[:40]!r} for {word!r}, not a cell like (NP*)")
+        if len(stack) + cell.count("(") >= MAX_DEPTH:
+            raise InputError(TOO_DEEP, sentence.location)
+        for label in found[1].split("(")[1:]:
+            stack[-1].append(Tree(label, []))
+            stack.append(stack[-1][-1])
+        stack[-1].append(Tree(tag, [word]))
+        if len(found[2]) >= len(stack):
+            raise _column_error(sentence, f"has a ) at {word!r} that closes nothing")
+        del stack[len(stack) - len(found[2]) :]
+    if len(stack) > 1:
+        raise _column_error(sentence, "lacks a )")
+    return stack[0]
+
+
+def _column_error(sentence: Sentence, fault: str) -> InputError:
+    return InputError(f"the parse column of this sentence {fault}", sentence.location)

@@ -1,0 +1,87 @@
+"""Finding each sentence's constituency tree."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import zip_longest
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from negation_parsing.annotation import Sentence
+from negation_parsing.conversion.brackets import Entry, column_tree, read_trees
+from negation_parsing.errors import InputError
+
+if TYPE_CHECKING:
+    from nltk import Tree
+
+# What parsers and editors respell, with the spelling under which words are compared.
+_RESPELLINGS = {
+    **dict(zip("-lrb- -rrb- -lsb- -rsb- -lcb- -rcb-".split(), "()[]{}", strict=True)),
+    "\\/": "/",
+    "\\*": "*",
+    **dict.fromkeys("—–", "--"),
+    **dict.fromkeys("`‘’", "'"),
+    **dict.fromkeys(("''", "“", "”"), '"'),
+}
+
+
+def trees_for(sentences: Sequence[Sentence], path: str | Path | None = None) -> "list[Tree | None]":
+    """A tree for each sentence that has a negation and a tree, and None for the others.
+
+    Trees come from the bracketed file at `path`, matched by their words, or without one from the
+    sentences' parse column.
+    """
+    if path is None:
+        return [column_tree(one) if one.negations else None for one in sentences]
+    by_text = defaultdict(list)
+    for entry in read_trees(Path(path)):
+        by_text["".join(_plain(entry.words))].append(entry)
+    repeats = defaultdict(list)
+    for index, sentence in enumerate(sentences):
+        repeats[sentence.tokens].append(index)
+    trees: list[Tree | None] = [None] * len(sentences)
+    for tokens, indices in repeats.items():
+        needed = [index for index in indices if sentences[index].negations]
+        if needed and (candidates := by_text.get("".join(_plain(tokens)))):
+            sentence = sentences[needed[0]]
+            entries = _one_each(_with_words_of(sentence, candidates), len(indices), sentence)
+            for index, entry in zip(indices, entries, strict=True):
+                trees[index] = entry.tree if sentences[index].negations else None
+    return trees
+
+
+def _plain(words: Sequence[str]) -> list[str]:
+    text = unicodedata.normalize("NFKC", "\n".join(words)).casefold()
+    for spelling, plain in _RESPELLINGS.items():
+        text = text.replace(spelling, plain)
+    return text.split("\n")
+
+
+def _with_words_of(sentence: Sentence, candidates: Sequence[Entry]) -> list[Entry]:
+    """Of the trees with the sentence's text, those with its tokens, spelled alike if possible."""
+    if exact := [entry for entry in candidates if entry.words == sentence.tokens]:
+        return exact
+    words = _plain(sentence.tokens)
+    if alike := [entry for entry in candidates if _plain(entry.words) == words]:
+        return alike
+    pairs = zip_longest(_plain(candidates[0].words), words)
+    theirs, ours = next(pair for pair in pairs if pair[0] != pair[1])
+    raise InputError(
+        f"this tree has the token {theirs!r} where its sentence ({sentence.location}) has "
+        f"{ours!r}; give the parser the sentence's own tokens",
+        candidates[0].location,
+    )
+
+
+def _one_each(entries: list[Entry], count: int, sentence: Sentence) -> list[Entry]:
+    """Trees for a sentence that occurs `count` times."""
+    if len(entries) == count:
+        return entries
+    for other in entries[1:]:
+        if other.text != entries[0].text:
+            raise InputError(
+                f"this tree and the one at {entries[0].location} differ, and both fit the "
+                f"sentence at {sentence.location}; keep one",
+                other.location,
+            )
+    return entries[:1] * count
