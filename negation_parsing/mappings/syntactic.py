@@ -52,8 +52,9 @@ class Scopes:
         if head in self.by_head or head not in self.linked[cue]:
             return False
         return all(
-            token in (other.event if token in own.event else other.scope) and token not in other.cue
-            for other in map(self.by_head.__getitem__, self._owners[head])
+            token in self.linked[other]
+            and (token not in own.event or token in self.by_head[other].event)
+            for other in self._owners[head]
         )
 
     def reversed_path(self, cue: int) -> list[int]:
