@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from negation_parsing.annotation import Sentence
 from negation_parsing.conversion.constituents import MAX_DEPTH, TOO_DEEP, leaves_of
+from negation_parsing.corpora.starsem import tags_of
 from negation_parsing.errors import InputError
 from negation_parsing.files import read_text, split_lines
 
@@ -79,13 +80,13 @@ def column_tree(sentence: Sentence) -> "Tree | None":
     """The tree in the sentence's parse and tag columns, if they hold one."""
     if all(cell in (_EMPTY, "*") for cell in sentence.parses):
         return None
-    if all(tag == _EMPTY for tag in sentence.tags):
-        raise InputError("this sentence has a parse column but no tags", sentence.location)
     from nltk import Tree
 
     # Words go in as they are: as text, a bracket among them would need escaping.
     stack = [Tree("", [])]
-    for word, tag, cell in zip(sentence.tokens, sentence.tags, sentence.parses, strict=True):
+    for word, tag, cell in zip(sentence.tokens, tags_of(sentence), sentence.parses, strict=True):
+        if tag == _EMPTY != word:
+            raise InputError(f"this sentence has a tree but no tag for {word!r}", sentence.location)
         found = _PARSE_CELL.fullmatch(cell)
         if not found:
             raise _column_error(sentence, f"has {cell[:40]!r} for {word!r}, not a cell like (NP*)")
