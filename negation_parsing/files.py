@@ -11,6 +11,18 @@ from typing import TextIO
 
 from negation_parsing.errors import InputError
 
+DATA_VARIABLE = "NEGATION_DATA"
+RUNS_VARIABLE = "NEGATION_RUNS"
+_DEFAULT_FOLDERS = {DATA_VARIABLE: "data", RUNS_VARIABLE: "runs"}
+
+
+def expand_folders(name: str | Path) -> str:
+    """`name` with ``$NEGATION_DATA`` and ``$NEGATION_RUNS`` replaced, as configs write them."""
+    text = str(name)
+    for variable, default in _DEFAULT_FOLDERS.items():
+        text = text.replace(f"${variable}", os.environ.get(variable) or default)
+    return text
+
 
 def decode(data: bytes, name: str, first_line: int = 1) -> str:
     """`data` as text, less a byte order mark. Line ends stay as they are."""

@@ -149,3 +149,37 @@ def model(archive):
     import negation_parsing
 
     return negation_parsing.load(archive)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """Keeps the tests' parses out of the user's cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("NEGATION_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def treebank():
+    return ROOT / "fixtures/formats/treebank.conllu"
+
+
+@pytest.fixture(scope="session")
+def ud_archive(allennlp, tiny_encoder, treebank, tmp_path_factory):
+    """A UD parser from the real `allennlp train`. It has learned the small treebank by heart."""
+    folder = tmp_path_factory.mktemp("ud")
+    overrides = {
+        "train_data_path": str(treebank),
+        "validation_data_path": str(treebank),
+        "model.encoder.model_name": str(tiny_encoder),
+        "model.bfloat16": False,
+        "data_loader": {"batch_size": 8, "batches_per_epoch": 80},
+        "validation_data_loader": {"batch_size": 8},
+        "trainer.num_epochs": 1,
+        "trainer.no_grad": [],
+        "trainer.optimizer": {"type": "fused_adamw", "lr": 8e-3},
+    }
+    allennlp(
+        "train", "training_configs/ud_minilm.jsonnet", "-s", folder, "-o", json.dumps(overrides)
+    )
+    return folder / "model.tar.gz"

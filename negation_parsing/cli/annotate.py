@@ -63,6 +63,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=BATCH_SIZE,
         help="sentences read ahead; 1 answers each record at once (default: %(default)s)",
     )
+    parser.add_argument(
+        "--gold-cues",
+        action="store_true",
+        help="keep a corpus's cues, and find only their scopes and events",
+    )
     parser.add_argument("--device", default="cpu", help="such as cuda:0 (default: %(default)s)")
     parser.add_argument(
         "--include-package",
@@ -82,6 +87,10 @@ def run(arguments: Namespace) -> None:
             import_module(module)
         except ImportError as error:
             raise InputError(str(error), f"--include-package {module}") from None
+    if arguments.gold_cues:
+        if arguments.format not in (None, "corpus", "jsonl"):
+            raise InputError(f"--gold-cues needs a corpus, and {arguments.format} holds no cues")
+        arguments.format = "corpus"
     corpora = [name for name in arguments.input if _is_corpus(name, arguments.format)]
     if corpora and len(arguments.input) > 1:
         raise InputError("a corpus must be the only input", corpora[0])
@@ -115,7 +124,8 @@ def _annotate_corpus(name: str, arguments: Namespace) -> None:
     ):
         target = "jsonl"
     backend = load_backend(arguments.model, arguments.device)
-    predictions = Annotator(backend, arguments.batch_size).annotate_sentences(corpus)
+    annotator = Annotator(backend, arguments.batch_size)
+    predictions = annotator.annotate_sentences(corpus, arguments.gold_cues)
     with tqdm(predictions, total=len(corpus), unit=" sentences", disable=None) as progress:
         _write_sentences(progress, target, backend, arguments)
 

@@ -7,8 +7,11 @@ from pathlib import Path
 from negation_parsing.annotation import NEGATION, NOT_IN_WORD, PHENOMENA, Sentence
 from negation_parsing.cli import note, options
 from negation_parsing.corpora import jsonl, read_corpus, write_corpus
+from negation_parsing.corpora.reannotation import reannotate
 from negation_parsing.corpora.writing import WRITABLE_FORMATS
+from negation_parsing.errors import InputError
 from negation_parsing.mappings import Mapping
+from negation_parsing.syntax.trees import with_trees
 
 _FORMAT_OF_SUFFIX = dict.fromkeys(jsonl.SUFFIXES, "jsonl")
 _ONE_PHENOMENON_FORMATS = ("starsem", "graph")
@@ -26,6 +29,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="the format to write (default: jsonl if OUT ends in .jsonl, else starsem)",
     )
     options.add_mapping(parser, "how to encode or decode a graph file")
+    options.add_trees(parser)
+    parser.add_argument(
+        "--reannotated",
+        action="store_true",
+        help="split ConanDoyle-neg's cues like 'neither ... nor', as the thesis does",
+    )
     parser.add_argument(
         "--phenomenon",
         choices=PHENOMENA,
@@ -40,6 +49,12 @@ def run(arguments: Namespace) -> None:
     note(corpus.dropped_report())
     target = arguments.to or _FORMAT_OF_SUFFIX.get(Path(arguments.output).suffix.lower(), "starsem")
     sentences = corpus.sentences
+    if arguments.reannotated:
+        if not any(one.parses for one in sentences):
+            raise InputError("--reannotated needs a *SEM file with its parse column", corpus.name)
+        sentences = list(map(reannotate, sentences))
+    if arguments.trees and not (target == "graph" and mapping.needs_trees):
+        raise InputError("--trees applies only to --to graph with a syntactic --mapping")
     left_out = 0
     if target in _ONE_PHENOMENON_FORMATS:
         left_out = sum(len(one.speculations) for one in sentences)
@@ -47,6 +62,8 @@ def run(arguments: Namespace) -> None:
             corpus.require(arguments.phenomenon)
             left_out = 0
             sentences = [one.with_annotation({NEGATION: one.speculations}) for one in sentences]
+    if arguments.trees:
+        sentences = with_trees(sentences, arguments.trees)
     write_corpus(sentences, arguments.output, target, mapping)
     if left_out:
         note(f"left out {left_out} speculations; --to jsonl or --phenomenon keeps them")

@@ -11,3 +11,11 @@ def add_mapping(parser: ArgumentParser, purpose: str = "how to decode a graph fi
     parser.add_argument(
         "--mapping", default=DEFAULT_MAPPING, help=f"{purpose} (default: %(default)s)"
     )
+
+
+def add_trees(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--trees",
+        metavar="FILE",
+        help="for the syntactic mappings: a CoNLL-U file, or a UD parser's archive",
+    )

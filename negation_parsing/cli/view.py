@@ -4,6 +4,7 @@ With --gold, the page puts gold beside the system's output and lets you filter t
 """
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from negation_parsing.cli import note, options
@@ -11,6 +12,7 @@ from negation_parsing.corpora import read_corpus
 from negation_parsing.errors import InputError
 from negation_parsing.files import atomic_output
 from negation_parsing.reports.page import page_html
+from negation_parsing.syntax.trees import with_trees
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,11 +22,15 @@ def add_arguments(parser: ArgumentParser) -> None:
         "-o", "--output", required=True, metavar="PAGE", help="a file, or - for standard output"
     )
     options.add_mapping(parser, "the graph to show first, and how to decode a graph file")
+    options.add_trees(parser)
 
 
 def run(arguments: Namespace) -> None:
     output = Path(arguments.output).resolve()
-    if any(name and Path(name).resolve() == output for name in (arguments.file, arguments.gold)):
+    if any(
+        name and Path(name).resolve() == output
+        for name in (arguments.file, arguments.gold, arguments.trees)
+    ):
         raise InputError("the page would replace its own input; name another file", str(output))
     corpus = read_corpus(arguments.file, arguments.mapping)
     note(corpus.dropped_report())
@@ -32,6 +38,10 @@ def run(arguments: Namespace) -> None:
     if arguments.gold is not None:
         gold = read_corpus(arguments.gold, arguments.mapping)
         note(gold.dropped_report())
+    if arguments.trees:
+        corpus = replace(corpus, sentences=with_trees(corpus.sentences, arguments.trees))
+        if gold:
+            gold = replace(gold, sentences=with_trees(gold.sentences, arguments.trees))
     with atomic_output(arguments.output) as stream:
         stream.writelines(page_html(corpus, gold, arguments.mapping))
     if unlabelled := sum(not sentence.annotated for sentence in corpus):

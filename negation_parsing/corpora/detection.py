@@ -6,8 +6,8 @@ from pathlib import Path
 
 from negation_parsing.corpora.base import SPLITS, split_rows
 from negation_parsing.errors import InputError
+from negation_parsing.files import DATA_VARIABLE, expand_folders
 
-DATA_VARIABLE = "NEGATION_DATA"
 INCOMPLETE_MARKER = ".incomplete-download"
 
 # In order of preference: ConanDoyle-neg's `test` folder is unlabelled.
@@ -22,12 +22,12 @@ _HEAD_BYTES = 1 << 16
 
 
 def data_folder() -> str:
-    return os.environ.get(DATA_VARIABLE) or "data"
+    return expand_folders(f"${DATA_VARIABLE}")
 
 
 def parse_name(name: str | Path) -> tuple[Path, str]:
     """The path and the split (or an empty string) of a name like ``$NEGATION_DATA/a.xml#dev``."""
-    text = str(name).replace(f"${DATA_VARIABLE}", data_folder())
+    text = expand_folders(name)
     path, split = text, ""
     if "#" in text and not os.path.exists(text):
         path, _, split = text.rpartition("#")

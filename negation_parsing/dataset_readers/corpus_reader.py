@@ -1,7 +1,9 @@
 """The registered dataset readers."""
 
 import logging
+import os
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from os import PathLike
 from typing import Any, ClassVar
 
@@ -9,10 +11,13 @@ from allennlp.data import DatasetReader, Instance
 
 from negation_parsing.annotation import NEGATION, PHENOMENA, Sentence
 from negation_parsing.corpora import Corpus, read_corpus
+from negation_parsing.corpora.reannotation import reannotate
 from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.dataset_readers.task import SentenceField, Task
 from negation_parsing.errors import InputError
+from negation_parsing.files import expand_folders
 from negation_parsing.mappings import DEFAULT_MAPPING, Affixes
+from negation_parsing.syntax.trees import with_trees
 from negation_parsing.text import check_length
 
 logger = logging.getLogger(__name__)
@@ -29,6 +34,8 @@ class CorpusReader(DatasetReader):
     mapping : the graph encoding that the model learns, and that a graph file is in.
     phenomenon : `negation`, `speculation` or `both`.
     affixes : lists of `prefixes`, `suffixes` and `endings`; English by default.
+    trees : for a syntactic mapping, a CoNLL-U file or a UD parser's archive. Only training uses it.
+    reannotated : split ConanDoyle-neg's cues like *neither … nor*, as the thesis does.
     """
 
     expected_format: ClassVar[str | None] = None
@@ -38,9 +45,13 @@ class CorpusReader(DatasetReader):
         mapping: str = DEFAULT_MAPPING,
         phenomenon: str = NEGATION,
         affixes: dict[str, Any] = None,  # type: ignore[assignment]
+        trees: str = None,  # type: ignore[assignment]
+        reannotated: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
+        self._trees = trees
+        self._reannotated = reannotated
         with without_traceback("dataset_reader"):
             if phenomenon not in _PHENOMENA:
                 raise InputError(
@@ -55,9 +66,24 @@ class CorpusReader(DatasetReader):
         names = [file_path] if isinstance(file_path, str | PathLike) else file_path
         with without_traceback():
             for name in names:
-                corpus = read_corpus(str(name), self._mapping)
-                self._report(corpus)
-                yield from map(self.text_to_instance, corpus)
+                yield from self._read_one(str(name))
+
+    def _read_one(self, name: str) -> Iterator[Instance]:
+        corpus = read_corpus(name, self._mapping)
+        sentences = list(map(reannotate, corpus)) if self._reannotated else corpus.sentences
+        if self._mapping.needs_trees and self._trees:
+            sentences = self._with_trees(sentences)
+        self._report(replace(corpus, sentences=sentences))
+        yield from map(self.text_to_instance, sentences)
+
+    def _with_trees(self, sentences: list[Sentence]) -> list[Sentence]:
+        """An archive's reader also serves evaluation, so only training refuses a missing tree."""
+        if all(one.split in ("dev", "test") for one in sentences):
+            return sentences
+        if not os.path.exists(path := expand_folders(self._trees)):
+            logger.warning("There are no trees at %s. Only training needs them.", path)
+            return sentences
+        return with_trees(sentences, self._trees)
 
     def text_to_instance(self, sentence: Sentence | Sequence[str]) -> Instance:
         """`sentence` is a `Sentence`, labelled or not, or just its tokens."""
@@ -72,13 +98,14 @@ class CorpusReader(DatasetReader):
                 "%s is in the %s format, not %s; reading it as that",
                 *(corpus.name, corpus.format, self.expected_format),
             )
-        if corpus.dropped:
-            logger.warning(corpus.dropped_report())
+        if report := corpus.dropped_report():
+            logger.warning(report)
         for phenomenon in self._task.phenomena:
             lost = sum(
                 self._mapping.count_lost(one.with_annotation({NEGATION: instances}))
                 for one in corpus
                 if (instances := one.instances(phenomenon))
+                and (one.syntax or not self._mapping.needs_trees)
             )
             if lost:
                 logger.warning(

@@ -24,6 +24,10 @@ class Task:
     def build_mapping(self) -> Mapping:
         return Mapping.by_name(self.mapping, self.affixes)
 
+    @staticmethod
+    def is_in(vocabulary: Vocabulary) -> bool:
+        return bool(vocabulary.get_token_to_index_vocabulary(_NAMESPACE))
+
     @classmethod
     def from_vocabulary(cls, vocabulary: Vocabulary) -> "Task":
         tasks = list(vocabulary.get_token_to_index_vocabulary(_NAMESPACE))

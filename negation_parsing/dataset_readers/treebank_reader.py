@@ -9,22 +9,11 @@ from allennlp.data.fields import MetadataField
 
 from negation_parsing.annotation import Sentence
 from negation_parsing.dataset_readers.boundary import without_traceback
-from negation_parsing.errors import InputError
 from negation_parsing.syntax.conllu import read_treebank
+from negation_parsing.syntax.trees import check_parsable
 
 # The name that allennlp-models' parser looks for.
 RELATIONS_NAMESPACE = "head_tags"
-# Finding the best tree takes time that grows with the cube of the length.
-MAX_PARSED_TOKENS = 500
-
-
-def check_parsable(sentence: Sentence) -> None:
-    if not 0 < len(sentence.tokens) <= MAX_PARSED_TOKENS:
-        raise InputError(
-            f"the dependency parser takes 1 to {MAX_PARSED_TOKENS} tokens, and this sentence has "
-            f"{len(sentence.tokens):,}",
-            sentence.location,
-        )
 
 
 class TreeField(MetadataField):

@@ -49,11 +49,18 @@ class Annotator:
             return next(self._documents([_text(text, "")]))
         return self._documents(_text(one, f"item {index}") for index, one in enumerate(text))
 
-    def annotate_sentences(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-        """Lazily label sentences, such as a corpus's, on their own tokens."""
+    def annotate_sentences(
+        self, sentences: Iterable[Sentence], gold_cues: bool = False
+    ) -> Iterator[Sentence]:
+        """Lazily label sentences, such as a corpus's, on their own tokens.
+
+        With `gold_cues`, their cues stay, and the model finds only scopes and events.
+        """
+        # A user's own model need not know of gold cues.
+        options = {"gold_cues": True} if gold_cues else {}
         remaining = iter(sentences)
         while batch := list(islice(remaining, self._batch_size)):
-            yield from self._backend.annotate(batch)
+            yield from self._backend.annotate(batch, **options)
 
     def _documents(self, texts: Iterable[Text | Failure]) -> Iterator[Document]:
         for answer in annotate_texts(self._backend, texts, self._batch_size):
@@ -80,6 +87,6 @@ def load(model: str | Path, device: str = "cpu", batch_size: int = BATCH_SIZE) -
 def load_backend(model: str | Path, device: str = "cpu") -> Backend:
     if not Path(model).exists():
         raise InputError("no such model archive or folder", str(model))
-    from negation_parsing.inference.archive import load_archive  # Brings in torch.
+    from negation_parsing.models.loading import load_archive  # Brings in torch.
 
     return load_archive(model, device)

@@ -18,7 +18,9 @@ class Backend(Protocol):
 
     phenomena: tuple[str, ...]
 
-    def annotate(self, sentences: Sequence[Sentence]) -> list[Sentence]: ...
+    def annotate(
+        self, sentences: Sequence[Sentence], gold_cues: bool = False
+    ) -> list[Sentence]: ...
 
 
 class Text(NamedTuple):

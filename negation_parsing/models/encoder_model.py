@@ -11,8 +11,9 @@ from allennlp.data import Vocabulary
 from allennlp.models import Model
 
 from negation_parsing.annotation import Sentence
-from negation_parsing.dataset_readers.boundary import without_traceback
+from negation_parsing.dataset_readers.boundary import FatalInputError, without_traceback
 from negation_parsing.errors import InputError
+from negation_parsing.files import expand_folders
 from negation_parsing.models import bundle, extraction
 from negation_parsing.modules.word_encoder import WordEncoder
 
@@ -37,6 +38,7 @@ class EncoderModel(Model):
             self._build_encoder(encoder, from_archive)
             yield
             return
+        start_from = expand_folders(start_from)
         with without_traceback(start_from), extraction.extracted(start_from) as folder:
             weights = extraction.read_weights(extraction.weights_file(folder))
             _use_bundle(encoder._params, folder)
@@ -62,6 +64,8 @@ class EncoderModel(Model):
             for name, tensor in weights.items()
             if name in own and own[name].shape == tensor.shape
         }
+        if not fitting:
+            raise FatalInputError("none of this archive's weights fit the model", archive)
         if fresh := self.load_state_dict(fitting, strict=False).missing_keys:
             logger.warning("Not taken from %s: %s", archive, ", ".join(fresh))
 

@@ -1,7 +1,6 @@
 """A dependency parser, whose encoder then starts a negation model."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import torch
@@ -13,9 +12,10 @@ from allennlp.modules.seq2seq_encoders import PassThroughEncoder
 from torch.nn.utils.rnn import pad_sequence
 
 from negation_parsing.annotation import Sentence, Syntax
-from negation_parsing.dataset_readers.treebank_reader import RELATIONS_NAMESPACE, check_parsable
+from negation_parsing.dataset_readers.treebank_reader import RELATIONS_NAMESPACE
 from negation_parsing.models.encoder_model import EncoderModel
 from negation_parsing.modules.word_encoder import WordEncoder
+from negation_parsing.syntax.trees import check_parsable
 from negation_parsing.training.precision import training_autocast
 
 
@@ -73,19 +73,18 @@ class UdParser(EncoderModel):
         return {"loss": self._run(sentences, gold)["loss"]}
 
     @torch.no_grad()
-    def parse(self, sentences: Sequence[Sentence]) -> list[Sentence]:
-        """The sentences, in order, each with its `syntax`."""
+    def parse(self, sentences: Sequence[Sentence]) -> list[Syntax]:
+        """Each sentence's tree."""
         for sentence in sentences:
             check_parsable(sentence)
-        parsed = list(sentences)
+        parsed = {}
         for indices in self._groups(sentences):
             output = self._run([sentences[index] for index in indices], {})
             output = self.parser.make_output_human_readable(output)
             trees = zip(output["predicted_heads"], output["predicted_dependencies"], strict=True)
             for index, (heads, relations) in zip(indices, trees, strict=True):
-                syntax = Syntax(tuple(map(int, heads)), tuple(relations))
-                parsed[index] = replace(parsed[index], syntax=syntax)
-        return parsed
+                parsed[index] = Syntax(tuple(map(int, heads)), tuple(relations))
+        return [parsed[index] for index in range(len(sentences))]
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         scores = self.parser.get_metrics(reset)

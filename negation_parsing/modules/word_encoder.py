@@ -1,6 +1,6 @@
 """From words to one vector a word."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, pairwise
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,8 @@ from negation_parsing.text.windows import windows
 
 # Bounds the memory that a very long sentence takes.
 _PIECES_PER_PASS = 8192
+# On a CPU, another pass is cheaper than this much padding.
+_CPU_PADDING_PER_PASS = 192
 _DROPOUT_NAMES = {
     "hidden": ("hidden_dropout_prob", "dropout"),
     "attention": ("attention_probs_dropout_prob", "attention_dropout"),
@@ -115,7 +117,10 @@ class TransformerWordEncoder(WordEncoder):
     def bundled_settings(cls, folder: Path) -> dict[str, Any]:
         return {"model_name": str(folder), "load_weights": False}
 
-    def forward(self, sentences: Sequence[Sequence[str]]) -> torch.Tensor:
+    def forward(
+        self, sentences: Sequence[Sequence[str]], mix: LayerAttention | None = None
+    ) -> torch.Tensor:
+        """`mix` stands in for the encoder's own, so that each task can weigh the layers its way."""
         words = self._pieces([word for tokens in sentences for word in normalise(tokens)])
         lengths = [len(tokens) for tokens in sentences]
         # Shape: (all pieces, dimension)
@@ -123,7 +128,8 @@ class TransformerWordEncoder(WordEncoder):
             [
                 list(chain.from_iterable(words[start:end]))
                 for start, end in pairwise(accumulate(lengths, initial=0))
-            ]
+            ],
+            mix or self.mix,
         )
         sizes = torch.tensor([len(word) for word in words], device=vectors.device)
         if self._mean_pooling:
@@ -144,19 +150,40 @@ class TransformerWordEncoder(WordEncoder):
                 pieces[index] = [self._tokenizer.mask_token_id]
         return pieces
 
-    def _encode(self, sentences: list[list[int]]) -> torch.Tensor:
+    def _encode(self, sentences: list[list[int]], mix: LayerAttention | None) -> torch.Tensor:
         rows, kept = [], []
         for pieces in sentences:
             for read, keep in windows(len(pieces), self._window):
                 rows.append(self._opening + pieces[read.start : read.stop] + self._closing)
                 shift = len(self._opening) - read.start
                 kept.append((keep.start + shift, keep.stop + shift))
-        step = max(_PIECES_PER_PASS // max(map(len, rows)), 1)
-        return torch.cat(
-            [self._pass(rows[i : i + step], kept[i : i + step]) for i in range(0, len(rows), step)]
-        )
+        vectors: dict[int, torch.Tensor] = {}
+        for indices in self._passes([len(row) for row in rows]):
+            own = [kept[index] for index in indices]
+            found = self._pass([rows[index] for index in indices], own, mix)
+            sizes = [stop - start for start, stop in own]
+            vectors.update(zip(indices, found.split(sizes), strict=True))
+        return torch.cat([vectors[index] for index in range(len(rows))])
 
-    def _pass(self, rows: list[list[int]], kept: list[tuple[int, int]]) -> torch.Tensor:
+    def _passes(self, lengths: list[int]) -> Iterator[list[int]]:
+        """The rows that go through the transformer together, the longest first."""
+        on_cpu = self.transformer.device.type == "cpu"
+        allowed = _CPU_PADDING_PER_PASS if on_cpu else _PIECES_PER_PASS
+        group: list[int] = []
+        width = padding = 0
+        for index in sorted(range(len(lengths)), key=lambda one: -lengths[one]):
+            padding += width - lengths[index]
+            if group and (padding > allowed or (len(group) + 1) * width > _PIECES_PER_PASS):
+                yield group
+                group = []
+            if not group:
+                width, padding = lengths[index], 0
+            group.append(index)
+        yield group
+
+    def _pass(
+        self, rows: list[list[int]], kept: list[tuple[int, int]], mix: LayerAttention | None
+    ) -> torch.Tensor:
         device = self.transformer.device
         ids = pad_sequence(
             [torch.tensor(row) for row in rows],
@@ -168,8 +195,8 @@ class TransformerWordEncoder(WordEncoder):
         output = self.transformer(
             input_ids=ids,
             attention_mask=(positions < lengths).long(),
-            output_hidden_states=self.mix is not None,
+            output_hidden_states=mix is not None,
         )
-        vectors = self.mix(output.hidden_states[1:]) if self.mix else output.last_hidden_state
+        vectors = mix(output.hidden_states[1:]) if mix else output.last_hidden_state
         bounds = torch.tensor(kept, device=device)
         return vectors[(bounds[:, :1] <= positions) & (positions < bounds[:, 1:])]

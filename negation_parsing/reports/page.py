@@ -61,7 +61,7 @@ def _header(corpus: Corpus, gold: Corpus | None) -> str:
         f"<dt>{role}</dt><dd><bdi>{escape(one.name)}</bdi> <span>{_summary(one)}</span></dd>"
         for role, one in named.items()
     )
-    dropped = "".join(remark(one.dropped_report()) for one in named.values() if one.dropped)
+    dropped = "".join(remark(text) for one in named.values() if (text := one.dropped_report()))
     title = "Cues, scopes and events" if gold is None else "System against gold"
     return f"<header><h1>{title}</h1><dl>{files}</dl>{dropped}</header>"
 
@@ -121,7 +121,10 @@ def _card(
     else:
         # A system's file seldom has the trees that some mappings need.
         parsed = replace(
-            sentence, tags=gold.tags or sentence.tags, parses=gold.parses or sentence.parses
+            sentence,
+            tags=gold.tags or sentence.tags,
+            parses=gold.parses or sentence.parses,
+            syntax=sentence.syntax or gold.syntax,
         )
         graphs = graphs_html(gold, mappings, "gold") + graphs_html(parsed, mappings, "system")
         body = f'{comparison_html(gold, sentence)}<div class="graphs">{graphs}</div>'

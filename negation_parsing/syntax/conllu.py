@@ -19,6 +19,14 @@ _NUMBER = re.compile(r"[0-9]{1,9}")
 _NOT_A_WORD = re.compile(r"[0-9]+[-.][0-9]+")
 
 
+def is_treebank(name: str | Path) -> bool:
+    """Whether `name` is a file, or a folder with files, named like CoNLL-U."""
+    path, _ = parse_name(name)
+    return any(
+        one.suffix.lower() == SUFFIX for one in (path.iterdir() if path.is_dir() else [path])
+    )
+
+
 def read_treebank(name: str | Path) -> list[Sentence]:
     """Unlabelled sentences with their `syntax`, from a file or a treebank's folder.
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from allennlp.common import FromParams
 
-from negation_parsing.annotation import Negation, Part, Sentence
+from negation_parsing.annotation import Negation, Part, Sentence, Syntax
 
 
 class SpellingNoise(FromParams):
@@ -50,7 +50,12 @@ class SpellingNoise(FromParams):
                 for piece in part
             )
 
-        return replace(sentence, tokens=tuple(tokens)).with_annotation(
+        syntax = sentence.syntax
+        if syntax and len(tokens) < len(sentence.tokens):
+            *heads, last = syntax.heads
+            kept = tuple(last if head > len(tokens) else head for head in heads)
+            syntax = Syntax(kept, syntax.relations[:-1])
+        return replace(sentence, tokens=tuple(tokens), syntax=syntax).with_annotation(
             {
                 name: [
                     Negation(respell(one.cue), respell(one.scope), respell(one.event))

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import BatchSampler, Instance
 
+from negation_parsing.dataset_readers.treebank_reader import TreeField
+
 
 @BatchSampler.register("negation")
 class NegationBatchSampler(BatchSampler):
@@ -17,15 +19,21 @@ class NegationBatchSampler(BatchSampler):
     batch_size : sentences in a batch.
     cue_free_share : the share of cue-free sentences in an epoch. All come up before any repeats.
     sort_by_length : batch sentences of about one length, which saves padding.
+    treebank_share : in multitask training, the share of the treebank's sentences in an epoch.
+        They rotate too, and have batches of their own.
     """
 
     def __init__(
-        self, batch_size: int, cue_free_share: float = 1.0, sort_by_length: bool = True
+        self,
+        batch_size: int,
+        cue_free_share: float = 1.0,
+        sort_by_length: bool = True,
+        treebank_share: float = 1.0,
     ) -> None:
-        if batch_size < 1 or not 0 < cue_free_share <= 1:
-            raise ConfigurationError("batch_size must be positive, and cue_free_share in (0, 1]")
+        if batch_size < 1 or not (0 < cue_free_share <= 1 and 0 < treebank_share <= 1):
+            raise ConfigurationError("batch_size must be positive, and each share in (0, 1]")
         self._batch_size = batch_size
-        self._share = cue_free_share
+        self._shares = cue_free_share, treebank_share
         self._sort_by_length = sort_by_length
         # A recovered run replays the finished epochs' batches without training on them, so
         # the batches must not depend on what training draws from the shared generator.
@@ -33,34 +41,42 @@ class NegationBatchSampler(BatchSampler):
         self._epoch = 0
 
     def get_batch_indices(self, instances: Sequence[Instance]) -> list[list[int]]:
-        chosen, cue_free, quota = self._partition(instances)
-        random.Random(self._seed).shuffle(cue_free)
-        chosen += [cue_free[(self._epoch * quota + i) % len(cue_free)] for i in range(quota)]
+        negation, treebank = self._choose(instances)
         self._epoch += 1
         draw = random.Random(self._seed + self._epoch)
-        draw.shuffle(chosen)
-        if self._sort_by_length:
-            # The jitter varies the batches from epoch to epoch.
-            chosen.sort(key=lambda i: len(instances[i]["sentences"]) * draw.uniform(0.95, 1.05))
-        batches = [
-            chosen[i : i + self._batch_size] for i in range(0, len(chosen), self._batch_size)
-        ]
+        size = self._batch_size
+        batches = []
+        for chosen in negation, treebank:
+            draw.shuffle(chosen)
+            if self._sort_by_length:
+                # The jitter varies the batches from epoch to epoch.
+                chosen.sort(key=lambda i: len(instances[i]["sentences"]) * draw.uniform(0.95, 1.05))
+            batches += [chosen[i : i + size] for i in range(0, len(chosen), size)]
         draw.shuffle(batches)
         return batches
 
     def get_num_batches(self, instances: Sequence[Instance]) -> int:
-        with_cue, _, quota = self._partition(instances)
-        return math.ceil((len(with_cue) + quota) / self._batch_size)
+        return sum(math.ceil(len(one) / self._batch_size) for one in self._choose(instances))
 
     def get_batch_size(self) -> int:
         return self._batch_size
 
-    def _partition(self, instances: Sequence[Instance]) -> tuple[list[int], list[int], int]:
-        """The indices with a cue, those without, and how many of those an epoch takes."""
+    def _choose(self, instances: Sequence[Instance]) -> tuple[list[int], list[int]]:
+        """The indices of this epoch's negation sentences, and of its treebank sentences."""
         with_cue: list[int] = []
         cue_free: list[int] = []
+        treebank: list[int] = []
         for index, instance in enumerate(instances):
             field = instance["sentences"]
-            has_cue = any(map(field.metadata.instances, field.task.phenomena))
-            (with_cue if has_cue else cue_free).append(index)
-        return with_cue, cue_free, math.ceil(self._share * len(cue_free))
+            if isinstance(field, TreeField):
+                treebank.append(index)
+            else:
+                has_cue = any(map(field.metadata.instances, field.task.phenomena))
+                (with_cue if has_cue else cue_free).append(index)
+        some_cue_free, some_treebank = map(self._next_share, (cue_free, treebank), self._shares)
+        return with_cue + some_cue_free, some_treebank
+
+    def _next_share(self, indices: list[int], share: float) -> list[int]:
+        random.Random(self._seed).shuffle(indices)
+        quota = math.ceil(share * len(indices))
+        return [indices[(self._epoch * quota + i) % len(indices)] for i in range(quota)]

@@ -91,7 +91,7 @@ def test_the_metric_can_reproduce_the_published_faults(build, sample):
 @pytest.mark.parametrize(
     "settings, message",
     [
-        ({"mapping": "nope"}, "choose from direct, nested"),
+        ({"mapping": "nope"}, "choose from direct, nested, simple_span"),
         ({"phenomenon": "irony"}, "choose from negation"),
         ({"affixes": {"prefix": ["un"]}}, "not prefix"),
     ],

@@ -11,19 +11,32 @@ from allennlp.models import Model
 
 from negation_parsing import plugin  # noqa: F401
 from negation_parsing.errors import InputError
-from negation_parsing.inference.streaming import Backend
 from negation_parsing.models import extraction
+from negation_parsing.models.ud_parser import UdParser
 
 # AllenNLP imports the module of any dotted name that stands where a type could. These cannot.
 _PATH_KEYS = ("model_name", "start_from")
 _TRAINING_ONLY_KEYS = ("regularizer", "metric")
 
 
-def load_archive(archive: str | Path, device: str) -> Backend:
+def load_archive(archive: str | Path, device: str) -> Model:
+    return _load(archive, device, "annotate", "mark negation")
+
+
+def load_parser(archive: str | Path) -> UdParser:
+    # Building a model draws random numbers, and a run must not depend on what is cached.
+    with torch.random.fork_rng(devices=[]):
+        return _load(archive, "cpu", "parse", "parse dependencies")
+
+
+def _load(archive: str | Path, device: str, method: str, purpose: str) -> Model:
     _check_device(device)
     with extraction.extracted(archive) as folder:
         try:
-            model = Model.load(Params({"model": _model_settings(folder)}), str(folder))
+            settings = _model_settings(folder)
+            if not hasattr(Model.by_name(settings["type"]), method):
+                raise InputError(f"a model of type {settings['type']!r} does not {purpose}")
+            model = Model.load(Params({"model": settings}), str(folder))
         except InputError as error:
             raise InputError(error.cause, str(archive)) from None
         except (ConfigurationError, LookupError, OSError, RuntimeError, TypeError, ValueError) as e:
@@ -48,8 +61,6 @@ def _model_settings(folder: Path) -> dict[str, Any]:
     for key in _TRAINING_ONLY_KEYS:
         settings.pop(key, None)
     _refuse_imports(settings)
-    if not hasattr(Model.by_name(settings["type"]), "annotate"):
-        raise InputError(f"a model of type {settings['type']!r} does not mark negation")
     return settings
 
 

@@ -1,0 +1,145 @@
+"""What the graph parser and the taggers share: training, scoring and annotating sentences."""
+
+import logging
+from collections.abc import Sequence
+from copy import deepcopy
+from typing import Any
+
+import torch
+from allennlp.data import Instance, Vocabulary
+from allennlp.training.metrics import Metric
+
+from negation_parsing.annotation import NEGATION, Sentence
+from negation_parsing.dataset_readers.boundary import without_traceback
+from negation_parsing.dataset_readers.task import Task
+from negation_parsing.errors import InputError
+from negation_parsing.metrics.negation_metric import NegationMetric
+from negation_parsing.models.encoder_model import EncoderModel
+from negation_parsing.text import check_length
+from negation_parsing.training.augmentation import SpellingNoise
+from negation_parsing.training.precision import training_autocast
+
+logger = logging.getLogger(__name__)
+
+
+class NegationModel(EncoderModel):
+    """A subclass gives `_training_loss` and `_annotate_group`."""
+
+    default_predictor = "negation"
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        noise: SpellingNoise = None,  # type: ignore[assignment]
+        bfloat16: Any = False,
+        metric: Metric = None,
+        gold_cues: bool = False,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(vocab, **kwargs)
+        self.task = Task.from_vocabulary(vocab)
+        self.phenomena = self.task.phenomena
+        self._noise = noise
+        self._bfloat16 = bfloat16
+        self._gold_cues = gold_cues
+        self._metrics = {name: deepcopy(metric or NegationMetric()) for name in self.phenomena}
+        self._scored: set[str] = set()
+        self._warned_of_training_split = False
+
+    def _training_loss(self, sentences: Sequence[Sentence]) -> torch.Tensor:
+        raise NotImplementedError
+
+    def _annotate_group(self, sentences: Sequence[Sentence], gold_cues: bool) -> list[Sentence]:
+        raise NotImplementedError
+
+    def _evaluate_group(
+        self, sentences: Sequence[Sentence]
+    ) -> tuple[list[Sentence], torch.Tensor | None]:
+        """The predictions, and the loss if it comes cheaply with them."""
+        return self._annotate_group(sentences, self._gold_cues), None
+
+    def forward(self, sentences: list[Sentence]) -> dict[str, Any]:
+        """In training, the loss of labelled sentences; otherwise their `predictions` and scores."""
+        with without_traceback():
+            self._require_labels(sentences)
+            if not self.training:
+                return self._evaluate(sentences)
+            if self._noise:
+                sentences = [self._noise(sentence) for sentence in sentences]
+            with training_autocast(self._bfloat16, self._device):
+                return {"loss": self._training_loss(sentences)}
+
+    @torch.no_grad()
+    def annotate(self, sentences: Sequence[Sentence], gold_cues: bool = False) -> list[Sentence]:
+        """The sentences, in order, with the model's annotation in place of any that they had.
+
+        With `gold_cues`, their cues stay, and the model finds only scopes and events.
+        """
+        for sentence in sentences:
+            check_length(sentence)
+        if gold_cues:
+            self._require_labels(sentences)
+        predictions = [one.with_annotation(dict.fromkeys(self.phenomena, ())) for one in sentences]
+        for indices in self._groups(sentences):
+            found = self._annotate_group([sentences[index] for index in indices], gold_cues)
+            for index, one in zip(indices, found, strict=True):
+                predictions[index] = one
+        return predictions
+
+    def forward_on_instances(self, instances: list[Instance]) -> list[dict[str, Any]]:
+        sentences = [instance["sentences"].metadata for instance in instances]
+        with without_traceback():
+            return [{"predictions": one} for one in self.annotate(sentences, self._gold_cues)]
+
+    def get_metrics(self, reset: bool = False) -> dict[str, float]:
+        """The columns of each phenomenon that the data was labelled for."""
+        columns = {
+            key if name == NEGATION else f"{name}_{key}": value
+            for name, metric in self._metrics.items()
+            if name in self._scored
+            for key, value in metric.get_metric(reset).items()
+        }
+        if reset:
+            self._scored.clear()
+        return columns
+
+    def _evaluate(self, sentences: Sequence[Sentence]) -> dict[str, Any]:
+        self._warn_of_training_split(sentences)
+        predictions = list(sentences)
+        losses = []
+        for indices in self._groups(sentences):
+            found, loss = self._evaluate_group([sentences[index] for index in indices])
+            if loss is not None:
+                losses.append(loss * len(indices) / len(sentences))
+            for index, predicted in zip(indices, found, strict=True):
+                predictions[index] = predicted
+        for name, metric in self._metrics.items():
+            labelled = [i for i, sentence in enumerate(sentences) if name in sentence.annotated]
+            metric(
+                *([side[i].instances(name) for i in labelled] for side in (predictions, sentences))
+            )
+            if labelled:
+                self._scored.add(name)
+        return {"predictions": predictions} | (
+            {"loss": torch.stack(losses).sum()} if losses else {}
+        )
+
+    def _require_labels(self, sentences: Sequence[Sentence]) -> None:
+        for sentence in sentences:
+            if not set(self.phenomena) & set(sentence.annotated):
+                raise InputError(
+                    f"this sentence is unlabelled: it has no {' or '.join(self.phenomena)} "
+                    "annotation to train on, evaluate on or take cues from",
+                    sentence.location,
+                )
+
+    def _warn_of_training_split(self, sentences: Sequence[Sentence]) -> None:
+        if not self._warned_of_training_split and any(one.split == "train" for one in sentences):
+            self._warned_of_training_split = True
+            logger.warning(
+                "These scores include the training split; put #dev or #test after the corpus."
+            )
+
+    def _compare_task(self, earlier: Vocabulary, archive: str) -> None:
+        if Task.is_in(earlier) and (task := Task.from_vocabulary(earlier)) != self.task:
+            logger.warning("%s was trained on %s, not on %s", archive, task, self.task)

@@ -1,0 +1,165 @@
+"""The thesis's baseline: Khandelwal and Sawant's "NegBERT", with a tagger for events too."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import replace
+from typing import Any, ClassVar, cast
+
+import torch
+from allennlp.common import Lazy
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Vocabulary
+from allennlp.models import Model
+
+from negation_parsing.annotation import Negation, Sentence
+from negation_parsing.cues import around_cue
+from negation_parsing.errors import InputError
+from negation_parsing.models.negation_model import NegationModel
+from negation_parsing.modules import cue_tags
+from negation_parsing.modules.tagger import Tagger
+from negation_parsing.modules.word_encoder import WordEncoder
+
+_CUE_ENCODINGS = ("augment", "replace")
+
+
+@Model.register("negbert")
+class NegBert(NegationModel):
+    """Tags the cues, then the scope and the event once for each cue. Each tagger has its own
+    copy of the encoder and its own loss. The reader's mapping is not used.
+
+    # Parameters
+
+    encoder : its `pooling` is NegBERT's "average" (`mean`) or "first token" (`first`).
+    cue_encoding : a marker goes before each cue word (`augment`) or in its place (`replace`).
+    events : whether to have an event tagger. Leave it out for a corpus without events.
+    merge_multiword : make one cue of all the multi-word cues in a sentence, as the thesis does.
+
+    `noise`, `bfloat16`, `metric`, `start_from` and `gold_cues` are as for `negation_graph_parser`.
+    """
+
+    finds_cues: ClassVar[bool] = True
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        encoder: Lazy[WordEncoder],
+        cue_encoding: str = "augment",
+        events: bool = True,
+        merge_multiword: bool = False,
+        start_from: str = None,  # type: ignore[assignment]
+        from_archive: bool = False,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(vocab, **kwargs)
+        if cue_encoding not in _CUE_ENCODINGS:
+            raise ConfigurationError(
+                f"cue_encoding must be augment or replace, not {cue_encoding!r}"
+            )
+        if len(self.phenomena) > 1:
+            raise ConfigurationError("NegBERT marks one phenomenon; train a model for each")
+        self._augment = cue_encoding == "augment"
+        self._merge_multiword = merge_multiword
+        self._gold_cues |= not self.finds_cues
+        self._parts = ("scope", "event") if events else ("scope",)
+        labels = {"cue": cue_tags.NO_CUE + 1} if self.finds_cues else {}
+        labels |= dict.fromkeys(self._parts, 2)
+        with self._building(encoder, start_from, from_archive):
+            self.taggers = torch.nn.ModuleDict(
+                {name: Tagger(deepcopy(self.encoder), count) for name, count in labels.items()}
+            )
+            del self.encoder
+
+    def _take_weights(self, weights: dict[str, torch.Tensor], archive: str) -> None:
+        """An archive with one encoder gives it to every tagger."""
+        shared = {
+            f"taggers.{tagger}.{name}": tensor
+            for tagger in self.taggers
+            for name, tensor in weights.items()
+            if name.startswith("encoder.")
+        }
+        super()._take_weights(shared | weights, archive)
+
+    @property
+    def _taggers(self) -> dict[str, Tagger]:
+        return cast(dict[str, Tagger], self.taggers)
+
+    def _training_loss(self, sentences: Sequence[Sentence]) -> torch.Tensor:
+        losses = []
+        gold = [(one.tokens, one.instances(self.phenomena[0])) for one in sentences]
+        if self.finds_cues:
+            tags = [cue_tags.to_tags(*pair) for pair in gold]
+            losses.append(self._taggers["cue"].loss(_unmarked(sentences), tags))
+        pairs = [(tokens, one) for tokens, negations in gold for one in negations]
+        marked = [cue_tags.mark(tokens, one.cue, self._augment) for tokens, one in pairs]
+        for part in self._parts if pairs else ():
+            labels = [[0] * len(tokens) for tokens, _ in pairs]
+            for row, (_, one) in zip(labels, pairs, strict=True):
+                for piece in getattr(one, part):
+                    row[piece.token] = 1
+            losses.append(self._taggers[part].loss(marked, labels))
+        # With no cue tagger, a batch without cues has nothing to teach.
+        return sum(losses, torch.zeros((), device=self._device, requires_grad=True))
+
+    def _annotate_group(self, sentences: Sequence[Sentence], gold_cues: bool) -> list[Sentence]:
+        (name,) = self.phenomena
+        if gold_cues:
+            cues = [[Negation(one.cue) for one in own.instances(name)] for own in sentences]
+        else:
+            cues = self._find_cues(sentences)
+        # Each cue gets a copy of its sentence.
+        owners = [
+            sentence.with_annotation({"negation": [one]})
+            for sentence, own in zip(sentences, cues, strict=True)
+            for one in own
+        ]
+        resolved: dict[int, Negation] = {}
+        for indices in self._groups(owners):
+            resolved.update(zip(indices, self._resolve([owners[i] for i in indices]), strict=True))
+        in_order = (resolved[index] for index in range(len(owners)))
+        return [
+            sentence.with_annotation({name: [next(in_order) for _ in own]})
+            for sentence, own in zip(sentences, cues, strict=True)
+        ]
+
+    def _find_cues(self, sentences: Sequence[Sentence]) -> list[list[Negation]]:
+        """A confidence is the probability that a cue's likeliest word is in a cue."""
+        if not self.finds_cues:
+            raise InputError("this model has no cue tagger; give it a corpus's cues (--gold-cues)")
+        found = []
+        for one, logits in zip(sentences, self._taggers["cue"](_unmarked(sentences)), strict=True):
+            chances = (1 - logits.softmax(1)[:, cue_tags.NO_CUE]).tolist()
+            kinds = logits[:, : cue_tags.NO_CUE].argmax(1).tolist()
+            # As in the graph parser, all kinds of cue together must outweigh no cue.
+            tags = [k if c > 0.5 else cue_tags.NO_CUE for k, c in zip(kinds, chances, strict=True)]
+            cues = cue_tags.to_cues(one.tokens, tags, self.task.affixes, self._merge_multiword)
+            found.append(
+                [
+                    Negation(cue, confidence=round(max(chances[p.token] for p in cue), 4))
+                    for cue in cues
+                ]
+            )
+        return found
+
+    def _resolve(self, owners: Sequence[Sentence]) -> list[Negation]:
+        marked = [cue_tags.mark(one.tokens, one.negations[0].cue, self._augment) for one in owners]
+        tagged: dict[str, list[list[int]]] = {"event": [[] for _ in owners]}
+        for part in self._parts:
+            rows = self._taggers[part](marked)
+            tagged[part] = [row.argmax(1).nonzero().flatten().tolist() for row in rows]
+        resolved = []
+        for one, scope, event in zip(owners, tagged["scope"], tagged["event"], strict=True):
+            (given,) = one.negations
+            whole = around_cue(one.tokens, given.cue, scope, event, self.task.affixes)
+            resolved.append(replace(whole, confidence=given.confidence))
+        return resolved
+
+
+@Model.register("negbert_scopes")
+class NegBertScopes(NegBert):
+    """`negbert` without the cue tagger, for experiments in which the cues are always given."""
+
+    finds_cues = False
+
+
+def _unmarked(sentences: Sequence[Sentence]) -> list[tuple[Sequence[str], Sequence[int]]]:
+    return [(one.tokens, range(len(one.tokens))) for one in sentences]

@@ -1,0 +1,83 @@
+"""Giving sentences their dependency trees, from a CoNLL-U file or from our parser."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from negation_parsing.annotation import Sentence, Syntax
+from negation_parsing.errors import InputError
+from negation_parsing.files import expand_folders
+from negation_parsing.syntax.cache import Tokens, cached_parses
+from negation_parsing.syntax.conllu import is_treebank, read_treebank
+from negation_parsing.text.normalisation import normalise
+
+# Finding the best tree takes time that grows with the cube of the length.
+MAX_PARSED_TOKENS = 500
+
+# Sentences are stored after each batch of this many.
+_BATCH_SIZE = 256
+_ARCHIVE_START = b"\x1f\x8b"
+
+
+def check_parsable(sentence: Sentence) -> None:
+    if not 0 < len(sentence.tokens) <= MAX_PARSED_TOKENS:
+        raise InputError(
+            f"the dependency parser takes 1 to {MAX_PARSED_TOKENS} tokens, and this sentence has "
+            f"{len(sentence.tokens):,}",
+            sentence.location,
+        )
+
+
+def with_trees(sentences: Sequence[Sentence], source: str | Path) -> list[Sentence]:
+    """The sentences, with a `syntax` on those that have a cue and that `source` has a tree for.
+
+    `source` is CoNLL-U, whose sentences are found by their words, or a UD parser's archive.
+    """
+    wanted = [one for one in sentences if one.negations or one.speculations]
+    path = Path(expand_folders(source))
+    if weights := _weights_of_parser(path):
+        trees = _parse(wanted, path, weights)
+    else:
+        known = {_key(one.tokens): one.syntax for one in read_treebank(source)}
+        trees = {one.tokens: tree for one in wanted if (tree := known.get(_key(one.tokens)))}
+    return [replace(one, syntax=trees.get(one.tokens, one.syntax)) for one in sentences]
+
+
+def _key(tokens: Tokens) -> Tokens:
+    """Parsers respell quotes and brackets."""
+    return tuple(word.lower() for word in normalise(tokens))
+
+
+def _weights_of_parser(path: Path) -> Path | None:
+    """The file that identifies a parser, if `path` is an archive or a training run's folder."""
+    if not path.exists() or is_treebank(path):
+        return None
+    if path.is_dir():
+        return next(
+            (one for name in ("weights.th", "best.th") if (one := path / name).exists()), None
+        )
+    with path.open("rb") as file:
+        return path if file.read(len(_ARCHIVE_START)) == _ARCHIVE_START else None
+
+
+def _parse(sentences: Sequence[Sentence], archive: Path, weights: Path) -> dict[Tokens, Syntax]:
+    for sentence in sentences:
+        check_parsable(sentence)
+
+    def parse(missing: Sequence[Tokens]) -> Iterator[tuple[Tokens, object]]:
+        from negation_parsing.models.loading import load_parser  # Brings in torch.
+
+        parser = load_parser(archive)
+        ordered = sorted(missing, key=len)
+        for start in range(0, len(ordered), _BATCH_SIZE):
+            batch = ordered[start : start + _BATCH_SIZE]
+            for tokens, tree in zip(batch, parser.parse(list(map(Sentence, batch))), strict=True):
+                yield tokens, (tree.heads, tree.relations)
+
+    digest = hashlib.sha256()
+    with weights.open("rb") as file:
+        while block := file.read(1 << 20):
+            digest.update(block)
+    found = cached_parses(f"ud {digest.hexdigest()}", (one.tokens for one in sentences), parse)
+    return {tokens: Syntax(*map(tuple, tree)) for tokens, tree in found.items()}
