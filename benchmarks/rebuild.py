@@ -6,7 +6,7 @@ from pathlib import Path
 
 from recorded import RESULTS, read_predictions, read_run
 
-from negation_parsing.annotation import PHENOMENA
+from negation_parsing.annotation import NEGATION, PHENOMENA
 from negation_parsing.corpora import write_corpus
 from negation_parsing.errors import InputError
 
@@ -16,13 +16,14 @@ def main() -> None:
     parser.add_argument("name", metavar="NAME", help="a folder in benchmarks/results, or a path")
     parser.add_argument("output", metavar="OUT")
     parser.add_argument("--phenomenon", choices=PHENOMENA, help="default: the run's first")
+    parser.add_argument("--test", default="", metavar="LABEL", help="one of its other_tests")
     arguments = parser.parse_args()
     folder = RESULTS / arguments.name
     if not folder.is_dir():
         folder = Path(arguments.name)
     try:
-        phenomenon = arguments.phenomenon or read_run(folder)["phenomena"][0]
-        write_corpus(read_predictions(folder, phenomenon), arguments.output)
+        phenomenon = arguments.phenomenon or (read_run(folder)["phenomena"] or [NEGATION])[0]
+        write_corpus(read_predictions(folder, phenomenon, arguments.test), arguments.output)
     except (InputError, OSError) as error:
         sys.exit(f"error: {error}")
 

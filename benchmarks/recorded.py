@@ -6,12 +6,16 @@ import os
 import platform
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from negation_parsing.annotation import ROLES, Negation, Piece, Sentence
+from negation_parsing.annotation import NEGATION, ROLES, Negation, Piece, Sentence
 from negation_parsing.corpora import read_corpus
+from negation_parsing.corpora.reannotation import reannotate
 from negation_parsing.errors import InputError
+from negation_parsing.files import atomic_output
+from negation_parsing.scoring import thesis
 
 RESULTS = Path(__file__).resolve().parent / "results"
 FORMAT_VERSION = 1
@@ -45,9 +49,23 @@ def fingerprint(sentences: Iterable[Sentence]) -> str:
     return hashlib.sha256(json.dumps([one.tokens for one in sentences]).encode()).hexdigest()
 
 
-def write_predictions(predictions: Sequence[Sentence], folder: Path) -> None:
+def predictions_file(label: str = "") -> str:
+    return f"test_predictions.{label}.jsonl" if label else PREDICTIONS_FILE
+
+
+def read_gold(corpus: str, reannotated: bool = False) -> list[Sentence]:
+    sentences = _test_split(corpus)
+    return list(map(reannotate, sentences)) if reannotated else sentences
+
+
+@cache
+def _test_split(corpus: str) -> list[Sentence]:
+    return read_corpus(f"{corpus}#test").sentences
+
+
+def write_predictions(predictions: Sequence[Sentence], path: Path) -> None:
     """A line for each instance. A piece is [token, start, end], so no corpus word is stored."""
-    with (folder / PREDICTIONS_FILE).open("w", encoding="utf-8") as stream:
+    with atomic_output(path) as stream:
         for index, sentence in enumerate(predictions):
             for phenomenon in sentence.annotated:
                 for one in sentence.instances(phenomenon):
@@ -57,19 +75,28 @@ def write_predictions(predictions: Sequence[Sentence], folder: Path) -> None:
                     stream.write(json.dumps(line, separators=(",", ":")) + "\n")
 
 
-def read_predictions(folder: Path, phenomenon: str) -> list[Sentence]:
-    """The test split with the run's predictions of `phenomenon` as its negations."""
+def read_test(folder: Path, label: str = "") -> dict[str, Any]:
+    """The corpus and scores of a run's own test, or of the other one with this label."""
     run = read_run(folder)
-    if phenomenon not in run["phenomena"]:
+    others = run.get("other_tests", {})
+    if label and label not in others:
+        raise InputError(f"this run's other tests are: {', '.join(others) or 'none'}", folder.name)
+    return others[label] if label else run
+
+
+def read_predictions(folder: Path, phenomenon: str, label: str = "") -> list[Sentence]:
+    """The test split with the run's predictions of `phenomenon` as its negations."""
+    if phenomenon not in read_run(folder)["phenomena"]:
         raise InputError(f"this run did not predict {phenomenon}", folder.name)
-    corpus = read_corpus(run["corpus"] + "#test")
-    if fingerprint(corpus) != run["test_tokens_sha256"]:
-        raise InputError("this corpus's tokens are not those that the run saw", corpus.name)
+    test = read_test(folder, label)
+    corpus = read_gold(test["corpus"])
+    if fingerprint(corpus) != test["test_tokens_sha256"]:
+        raise InputError("this corpus's tokens are not those that the run saw", test["corpus"])
     found: list[list[Negation]] = [[] for _ in corpus]
-    for text in (folder / PREDICTIONS_FILE).read_text(encoding="utf-8").splitlines():
+    for text in (folder / predictions_file(label)).read_text(encoding="utf-8").splitlines():
         line = json.loads(text)
         if line["phenomenon"] == phenomenon:
-            tokens = corpus.sentences[line["sentence"]].tokens
+            tokens = corpus[line["sentence"]].tokens
             cue, scope, event = (
                 tuple(
                     Piece(token, tokens[token][start:end], start) for token, start, end in line[r]
@@ -78,3 +105,28 @@ def read_predictions(folder: Path, phenomenon: str) -> list[Sentence]:
             )
             found[line["sentence"]].append(Negation(cue, scope, event))
     return [one.with_annotation({"negation": own}) for one, own in zip(corpus, found, strict=True)]
+
+
+def scores(
+    gold: Sequence[Sentence], predictions: Sequence[Sentence], as_published: bool
+) -> dict[str, float]:
+    """The thesis's columns, for each phenomenon that was predicted."""
+    columns = {}
+    for name in predictions[0].annotated:
+        counts = [
+            thesis.sentence_counts(own.instances(name), found.instances(name), as_published)
+            for own, found in zip(gold, predictions, strict=True)
+        ]
+        prefix = "" if name == NEGATION else f"{name}_"
+        totals = [sum(column) for column in zip(*counts, strict=True)]
+        columns |= {prefix + key: value for key, value in thesis.columns(totals).items()}
+    return columns
+
+
+def scores_as_published(folder: Path, label: str = "") -> dict[str, float]:
+    """A record need not hold these. They then come from its predictions and the corpus."""
+    test = read_test(folder, label)
+    if "test_as_published" in test:
+        return test["test_as_published"]
+    gold = read_gold(test["corpus"], test.get("reannotated", False))
+    return scores(gold, read_predictions(folder, NEGATION, label), as_published=True)

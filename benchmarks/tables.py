@@ -1,34 +1,26 @@
-"""Rewrite the tables in the docs from the recorded results. Each lies between two comments."""
+"""Rewrite the docs' tables and plot from the records. A table lies between two comments."""
 
 import argparse
 import json
 import re
+import statistics
 import sys
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import scope_rules
+import seed_plot
+import thesis_tables
 from recorded import RESULTS, RUN_FILE, read_run
+from table_parts import COLUMNS, markdown, result_of
 
 from negation_parsing.files import atomic_output
 
 ROOT = RESULTS.parents[1]
 _TABLE = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
-_COLUMNS = {
-    "cue_token_f1": "Cue tokens",
-    "cue_f1": "Cues",
-    "scope_token_f1": "Scope tokens",
-    "scope_f1": "Scopes",
-    "event_token_f1": "Event tokens",
-    "event_f1": "Events",
-    "full_negation_f1": "Full",
-}
+# These runs stand in the thesis's tables alone.
+_EXPERIMENTS_ONLY = ("minilm_", "thesis_")
 _HEADLINE_COLUMNS = ("cue_f1", "scope_token_f1", "scope_f1", "full_negation_f1")
-
-
-def _markdown(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
-    names = list(header)
-    lines = [names, ["---"] * len(names), *rows]
-    return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
 
 
 def _runs() -> dict[str, dict[str, Any]]:
@@ -37,18 +29,16 @@ def _runs() -> dict[str, dict[str, Any]]:
     }
 
 
-def _result(name: str) -> Any:
-    return json.loads((RESULTS / f"{name}.json").read_bytes())
-
-
 def _machine(hardware: dict[str, Any]) -> str:
     bfloat16 = "with" if "avx512_bf16" in hardware["extensions"] else "no"
     return f"{hardware['processor']}, {hardware['cores']} cores, {bfloat16} bfloat16"
 
 
-def _scores(split: str, columns: Iterable[str] = tuple(_COLUMNS)) -> str:
+def _scores(split: str, columns: Iterable[str] = tuple(COLUMNS)) -> str:
     rows = []
     for name, run in _runs().items():
+        if name.startswith(_EXPERIMENTS_ONLY):
+            continue
         for phenomenon in run["phenomena"]:
             prefix = "" if phenomenon == "negation" else f"{phenomenon}_"
             # Only ConanDoyle-neg marks events.
@@ -58,23 +48,31 @@ def _scores(split: str, columns: Iterable[str] = tuple(_COLUMNS)) -> str:
                 for key in columns
             ]
             rows.append([f"`{name}`", phenomenon, *cells])
-    return _markdown(["Run", "Marks", *(_COLUMNS[key] for key in columns)], rows)
+    return markdown(["Run", "Marks", *(COLUMNS[key] for key in columns)], rows)
 
 
 def _training() -> str:
-    rows = []
+    by_config: dict[str, dict[str, dict[str, Any]]] = {}
     for name, run in _runs().items():
-        config = json.loads((RESULTS / name / "config.json").read_bytes())
+        by_config.setdefault(name.rpartition("_seed")[0] or name, {})[name] = run
+    rows = []
+    for name, seeds in by_config.items():
+        runs = list(seeds.values())
+        config = json.loads((RESULTS / next(iter(seeds)) / "config.json").read_bytes())
         encoder = config["model"]["encoder"]["model_name"].rpartition("/")[2]
-        epochs = f"{run['best_epoch']} of {config['trainer']['num_epochs']}"
-        minutes = round(run["wall_seconds"] / 60)
-        threads = run["threads"]
-        rows.append([f"`{name}`", encoder, epochs, minutes, threads, _machine(run["hardware"])])
-    return _markdown(["Run", "Encoder", "Epoch kept", "Minutes", "Threads", "Machine"], rows)
+        kept = ", ".join(str(run["best_epoch"]) for run in runs)
+        minutes = round(statistics.fmean(run["wall_seconds"] for run in runs) / 60)
+        threads = ", ".join(sorted({str(run["threads"]) for run in runs}))
+        rows.append(
+            [f"`{name}`", encoder, f"{kept} of {config['trainer']['num_epochs']}", minutes, threads]
+        )
+    machines = "; ".join(sorted({_machine(run["hardware"]) for run in _runs().values()}))
+    header = ["Runs", "Encoder", "Epoch kept, by seed", "Minutes a seed", "Threads"]
+    return f"{markdown(header, rows)}\nTrained on: {machines}.\n"
 
 
 def _calibration() -> str:
-    result = _result("calibration")
+    result = result_of("calibration")
     rows = [
         [
             f"{one['from']} to {one['to']}",
@@ -91,28 +89,28 @@ def _calibration() -> str:
         "Cue, scope and event right",
     ]
     error = f"\nExpected calibration error for cues: {result['expected_calibration_error']:.3f}.\n"
-    return _markdown(header, rows) + error
+    return markdown(header, rows) + error
 
 
 def _annotate_scaling() -> str:
-    result = _result("annotate_scaling")
+    result = result_of("annotate_scaling")
     rows = [
         [one["input"], f"{one['sentences']:,}", f"{one['seconds']:.1f}", one["peak_megabytes"]]
         for one in result["rows"]
     ]
     startup, machine = result["startup_seconds"], _machine(result["hardware"])
     footer = f"\nStart-up takes {startup:.1f} s more. {machine}.\n"
-    return _markdown(["Input", "Sentences", "Seconds", "Peak memory (MB)"], rows) + footer
+    return markdown(["Input", "Sentences", "Seconds", "Peak memory (MB)"], rows) + footer
 
 
 def _scoring_speed() -> str:
-    result = _result("scoring_speed")
+    result = result_of("scoring_speed")
     rows: dict[str, list[str]] = {}
     for one in result["runs"]:
         rows.setdefault(one["suite"], [f"`{one['suite']}`"]).append(f"{one['wall_s']:.2f} s")
     sizes = dict.fromkeys(f"{one['sentences']:,} sentences" for one in result["runs"])
     footer = f"\nMedians of {result['repeats']} runs. {_machine(result['hardware'])}.\n"
-    return _markdown(["Suite", *sizes], rows.values()) + footer
+    return markdown(["Suite", *sizes], rows.values()) + footer
 
 
 _TABLES: dict[str, Callable[[], str]] = {
@@ -123,6 +121,8 @@ _TABLES: dict[str, Callable[[], str]] = {
     "scoring_speed": _scoring_speed,
     "calibration": _calibration,
     "annotate_scaling": _annotate_scaling,
+    "scope_rules": scope_rules.table,
+    **thesis_tables.TABLES,
 }
 
 
@@ -130,14 +130,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="only fail if a table is out of date")
     arguments = parser.parse_args()
-    for page in ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")):
-        old = page.read_text(encoding="utf-8")
-        new = _TABLE.sub(lambda found: found[1] + _TABLES[found[2]]() + found[3], old)
-        if new != old and arguments.check:
-            sys.exit(f"{page.name} is out of date; run benchmarks/tables.py")
-        if new != old:
-            with atomic_output(page) as stream:
-                stream.write(new)
+    wanted = {
+        page: _TABLE.sub(
+            lambda found: found[1] + _TABLES[found[2]]() + found[3],
+            page.read_text(encoding="utf-8"),
+        )
+        for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
+    }
+    wanted[ROOT / "docs/images/seeds.svg"] = seed_plot.svg()
+    for path, text in wanted.items():
+        if path.exists() and path.read_text(encoding="utf-8") == text:
+            continue
+        if arguments.check:
+            sys.exit(f"{path.name} is out of date; run benchmarks/tables.py")
+        with atomic_output(path) as stream:
+            stream.write(text)
 
 
 if __name__ == "__main__":

@@ -5,16 +5,18 @@ local corpus(path, train_sentences) = {
   train: path + '#train',
   dev: path + '#dev',
   train_sentences: train_sentences,
+  events: false,
 };
 
 {
-  conandoyle: corpus('$NEGATION_DATA/starsem-st-2012-data/cd-sco/corpus', 3644),
+  conandoyle: corpus('$NEGATION_DATA/starsem-st-2012-data/cd-sco/corpus', 3644) { events: true },
+  reannotated: self.conandoyle { reannotated: true },
   bioscope_abstracts: corpus('$NEGATION_DATA/bioscope/abstracts.xml', 9500),
   bioscope_papers: corpus('$NEGATION_DATA/bioscope/full_papers.xml', 2136),
   sfu: corpus('$NEGATION_DATA/SFU_Review_Corpus_Negation_Speculation', 13620),
   ewt: corpus('$NEGATION_DATA/UD_English-EWT', 12544),
 
   // These two are model-labelled, in the ConanDoyle-neg scheme.
-  sample: corpus(fixtures + '/sample', 600),
+  sample: corpus(fixtures + '/sample', 600) { events: true },
   supplement: fixtures + '/supplement#train',
 }

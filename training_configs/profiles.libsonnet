@@ -2,7 +2,8 @@ local common(corpus, mapping, phenomenon, seed) = {
   random_seed: seed,
   numpy_seed: seed,
   pytorch_seed: seed,
-  dataset_reader: { type: 'negation_corpus', mapping: mapping, phenomenon: phenomenon },
+  dataset_reader: { type: 'negation_corpus', mapping: mapping, phenomenon: phenomenon }
+                  + (if std.objectHas(corpus, 'reannotated') then { reannotated: corpus.reannotated } else {}),
   train_data_path: corpus.train,
   validation_data_path: corpus.dev,
   // In corpus order, so that predictions line up with gold. The model sorts each batch itself.
@@ -115,4 +116,73 @@ local common(corpus, mapping, phenomenon, seed) = {
         },
       },
     },
+
+  // The thesis's syntactic encoder: its settings again, on a treebank.
+  thesis_syntax(treebank, encoder='FacebookAI/xlm-roberta-large', seed=1)::
+    $.thesis(treebank, encoder=encoder, seed=seed) {
+      dataset_reader: { type: 'ud_treebank' },
+      data_loader: { batch_size: 32, shuffle: true },
+      validation_data_loader: { batch_size: 32, shuffle: false },
+      evaluation:: null,
+      model: {
+        type: 'ud_parser',
+        encoder: $.thesis(treebank, encoder=encoder).model.encoder,
+        arc_dim: 768,
+        relation_dim: 256,
+        dropout: 0.33,
+      },
+      trainer+: { validation_metric: '+LAS' },
+    },
+
+  // Section 5.2 of the thesis, which follows NegBERT's authors.
+  thesis_negbert(corpus, encoder='FacebookAI/roberta-base', seed=1)::
+    common(corpus, 'direct', 'negation', seed) {
+      data_loader: { batch_sampler: { type: 'negation', batch_size: 8, sort_by_length: false } },
+      model: {
+        type: 'negbert',
+        encoder: { model_name: encoder, pooling: 'mean', layer_attention: false },
+        cue_encoding: 'augment',
+        events: corpus.events,
+        merge_multiword: true,
+      },
+      trainer+: {
+        num_epochs: 60,
+        patience: 6,
+        optimizer: { type: 'fused_adamw', lr: 3e-5, weight_decay: 0 },
+      },
+    },
+
+  // Each of the rest is added to a profile with +.
+
+  // NegBERT in place of the CPU profile's parser, with the same encoder, data and schedule.
+  negbert(corpus):: {
+    model+: { type: 'negbert', scorer:: null, events: corpus.events },
+    trainer+: {
+      optimizer+: { parameter_groups: [[['\\.transformer\\.'], super.parameter_groups[0][1]]] },
+    },
+  },
+
+  // Start from the encoder of a UD parser's archive.
+  syntactic_encoder(archive):: { model+: { start_from: archive } },
+
+  // Where a syntactic mapping gets its trees: a UD parser's archive, or a CoNLL-U file.
+  trees(source):: { dataset_reader+: { trees: source } },
+
+  // Also learn a treebank's enhanced graphs, from `share` of its sentences in each epoch.
+  multitask(treebank, share=1):: {
+    dataset_reader+: { type: 'negation_multitask' },
+    train_data_path: std.flattenArrays([
+      if std.isArray(super.train_data_path) then super.train_data_path else [super.train_data_path],
+      [treebank.train],
+    ]),
+    data_loader+: { batch_sampler+: { treebank_share: share } },
+    model+: { type: 'negation_multitask', syntax_scorer: super.scorer },
+  },
+
+  // Where the experiment runner leaves each UD parser. $NEGATION_RUNS is "runs" unless set.
+  parsers: {
+    minilm: '$NEGATION_RUNS/ud_minilm_seed1/model.tar.gz',
+    roberta: '$NEGATION_RUNS/ud_roberta_seed1/model.tar.gz',
+    thesis: '$NEGATION_RUNS/thesis_ud_seed1/model.tar.gz',
+  },
 }

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -17,24 +18,35 @@ CONFIGS = sorted(
 )
 
 
-def build(config, tiny_encoder, folder):
-    dev = str(ROOT / "fixtures/sample#dev")
-    overrides = {"train_data_path": dev, "validation_data_path": dev}
-    overrides["model.encoder.model_name"] = str(tiny_encoder)
-    params = Params.from_file(ROOT / config, json.dumps(overrides))
+def build(config, tiny_encoder, folder, ud_archive=None):
+    """The config's trainer, on a few small sentences and a tiny encoder."""
+    text = json.dumps(Params.from_file(ROOT / config).as_dict(quiet=True))
+    for pattern, stand_in in (
+        (r"\$NEGATION_RUNS/[^\"]+", ud_archive),
+        (r"\$NEGATION_DATA/UD_[^\"]+", ROOT / "fixtures/formats/treebank.conllu"),
+        (r"(\$NEGATION_DATA|/)[^\"]+#(train|dev)", ROOT / "fixtures/formats/starsem.txt"),
+    ):
+        text = re.sub(pattern, str(stand_in), text)
+    settings = json.loads(text)
+    settings["model"]["encoder"]["model_name"] = str(tiny_encoder)
+    for scorer in "scorer", "syntax_scorer":
+        settings["model"].get(scorer, {})["hidden_dim"] = 16
     for key in "random_seed", "numpy_seed", "pytorch_seed", "include_in_archive", "evaluation":
-        params.pop(key)
-    return TrainModel.from_params(params, serialization_dir=str(folder), local_rank=0).trainer
+        settings.pop(key, None)
+    return TrainModel.from_params(Params(settings), serialization_dir=folder, local_rank=0).trainer
 
 
 @pytest.mark.parametrize("config", CONFIGS)
-def test_every_config_builds_and_has_a_loss(config, tiny_encoder, tmp_path):
-    trainer = build(config, tiny_encoder, tmp_path)
-    assert trainer.model(**next(iter(trainer.data_loader)))["loss"].isfinite()
+def test_every_config_builds_and_has_a_loss(config, tiny_encoder, ud_archive, tmp_path):
+    trainer = build(config, tiny_encoder, str(tmp_path), ud_archive)
+    losses = [trainer.model(**batch)["loss"].item() for batch in trainer.data_loader]
+    assert losses and all(0 < loss < 100 for loss in losses)
 
 
 def test_the_thesis_rate_peaks_after_one_epoch(tiny_encoder, tmp_path):
-    trainer = build("training_configs/thesis/conandoyle_nested.jsonnet", tiny_encoder, tmp_path)
+    trainer = build(
+        "training_configs/thesis/conandoyle_nested.jsonnet", tiny_encoder, str(tmp_path)
+    )
     rates = []
     for step in range(1, 300):
         trainer._learning_rate_scheduler.step_batch(step)

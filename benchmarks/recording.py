@@ -1,0 +1,98 @@
+"""Scoring a finished run on test data, once, and writing its record."""
+
+import json
+import shutil
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import recorded
+from experiment_sets import Evaluation
+from training_runs import allennlp
+
+import negation_parsing
+from negation_parsing.files import atomic_folder, atomic_output
+
+_BEST = "best_validation_"
+
+
+def record(folder: Path, results: Path, training: dict[str, Any]) -> None:
+    config = json.loads((folder / "config.json").read_bytes())
+    metrics = json.loads((folder / "metrics.json").read_bytes())
+    corpus = config["validation_data_path"].removesuffix("#dev")
+    epochs = range(metrics["epoch"] + 1)
+    run = {
+        "format_version": recorded.FORMAT_VERSION,
+        **training,
+        "seed": config["random_seed"],
+        "best_epoch": metrics["best_epoch"] + 1,
+        "dev": _scores_in(metrics, _BEST),
+        "dev_by_epoch": [_chosen_on(config, folder / f"metrics_epoch_{n}.json") for n in epochs],
+    }
+    with atomic_folder(results) as staged:
+        if config["model"]["type"] == "ud_parser":
+            run |= {"corpus": corpus, "phenomena": [], "test": _attachment_scores(folder, corpus)}
+        else:
+            model = negation_parsing.load(folder)
+            own = Evaluation(
+                corpus,
+                config["dataset_reader"].get("reannotated", False),
+                config["model"].get("gold_cues", config["model"]["type"] == "negbert_scopes"),
+            )
+            run["phenomena"] = model.phenomena
+            run |= _test(model, own, staged / recorded.predictions_file())
+        shutil.copy(folder / "config.json", staged)
+        _write_run(run, staged)
+
+
+def add_tests(folder: Path, results: Path, tests: Mapping[str, Evaluation]) -> None:
+    """Score the run in `folder` on `tests` too, and add them to its record."""
+    model = negation_parsing.load(folder)
+    run = recorded.read_run(results)
+    for label, test in tests.items():
+        scored = _test(model, test, results / recorded.predictions_file(label))
+        run.setdefault("other_tests", {})[label] = scored
+        _write_run(run, results)
+
+
+def _test(model: negation_parsing.Annotator, test: Evaluation, output: Path) -> dict[str, Any]:
+    gold = recorded.read_gold(test.corpus, test.reannotated)
+    predictions = list(model.annotate_sentences(gold, test.gold_cues))
+    recorded.write_predictions(predictions, output)
+    return {
+        **test._asdict(),
+        "test_tokens_sha256": recorded.fingerprint(gold),
+        "test": recorded.scores(gold, predictions, as_published=False),
+        "test_as_published": recorded.scores(gold, predictions, as_published=True),
+    }
+
+
+def _attachment_scores(folder: Path, treebank: str) -> dict[str, float]:
+    output = folder / "test_scores.json"
+    archive = folder / "model.tar.gz"
+    command = allennlp("evaluate", archive, f"{treebank}#test", "--output-file", output)
+    subprocess.run(command, check=True)
+    return _scores_in(json.loads(output.read_bytes()))
+
+
+def _scores_in(metrics: Mapping[str, Any], prefix: str = "") -> dict[str, float]:
+    return {
+        key.removeprefix(prefix): value
+        for key, value in metrics.items()
+        if key.startswith(prefix) and not key.endswith("loss")
+    }
+
+
+def _chosen_on(config: Mapping[str, Any], metrics_file: Path) -> float | None:
+    """The dev figure that chooses the epoch. A kill can cost an epoch its file."""
+    names = config["trainer"]["validation_metric"]
+    name = (names if isinstance(names, str) else names[0])[1:]
+    if not metrics_file.exists():
+        return None
+    return json.loads(metrics_file.read_bytes())[f"validation_{name}"]
+
+
+def _write_run(run: Mapping[str, Any], folder: Path) -> None:
+    with atomic_output(folder / recorded.RUN_FILE) as stream:
+        stream.write(json.dumps(run, indent=2) + "\n")

@@ -1,0 +1,27 @@
+"""What the docs' tables share."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from recorded import RESULTS
+
+COLUMNS = {
+    "cue_token_f1": "Cue tokens",
+    "cue_f1": "Cues",
+    "scope_token_f1": "Scope tokens",
+    "scope_f1": "Scopes",
+    "event_token_f1": "Event tokens",
+    "event_f1": "Events",
+    "full_negation_f1": "Full",
+}
+
+
+def markdown(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
+    names = list(header)
+    lines = [names, ["---"] * len(names), *rows]
+    return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
+
+
+def result_of(benchmark: str) -> Any:
+    return json.loads((RESULTS / f"{benchmark}.json").read_bytes())

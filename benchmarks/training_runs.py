@@ -1,0 +1,72 @@
+"""Running `allennlp train` so that a broken run goes on, and noting how it was trained."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import recorded
+
+from negation_parsing.errors import InputError
+from negation_parsing.files import atomic_output
+
+_HEARTBEAT_SECONDS = 10
+
+
+def seeded(overrides: dict[str, Any], seed: int) -> dict[str, Any]:
+    return overrides | dict.fromkeys(("random_seed", "numpy_seed", "pytorch_seed"), seed)
+
+
+def allennlp(*arguments: str | Path) -> list[str]:
+    plugin = ["--include-package", "negation_parsing", "--file-friendly-logging"]
+    return [sys.executable, "-m", "allennlp", *map(str, arguments), *plugin]
+
+
+def train(config: Path, overrides: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """How the run in `folder` was trained. Its wall time adds up over kills and restarts."""
+    log = folder.with_name(f"{folder.name}.json")
+    if folder.exists() and not log.exists():
+        raise InputError("this run was not started here, so its history is unknown", str(folder))
+    if folder.exists():
+        training = json.loads(log.read_text(encoding="utf-8"))
+    else:
+        training = {
+            "config": config.as_posix(),
+            "overrides": overrides,
+            "commit": _commit(),
+            "hardware": recorded.hardware(),
+            "threads": int(os.environ.get("OMP_NUM_THREADS") or os.cpu_count() or 1),
+            "versions": {name: version(name) for name in ("allennlp", "torch", "transformers")},
+            "wall_seconds": 0,
+            "finished": False,
+        }
+    if (training["config"], training["overrides"]) != (config.as_posix(), overrides):
+        raise InputError("this run has other settings; choose another --name", str(folder))
+    command = allennlp("train", config, "-s", folder, "--overrides", json.dumps(overrides))
+    if not training["finished"]:
+        resumable = any(folder.glob("training_state_*.th"))
+        start = time.monotonic() - training["wall_seconds"]
+        with subprocess.Popen(command + ["--recover" if resumable else "--force"]) as process:
+            while process.returncode is None:
+                try:
+                    training["finished"] = process.wait(_HEARTBEAT_SECONDS) == 0
+                except subprocess.TimeoutExpired:
+                    continue
+                finally:
+                    training["wall_seconds"] = round(time.monotonic() - start)
+                    with atomic_output(log) as stream:
+                        json.dump(training, stream)
+    if not training.pop("finished"):
+        raise InputError("training failed; run this again to go on", str(folder))
+    for checkpoint in folder.glob("*_state_*.th"):
+        checkpoint.unlink()
+    return training
+
+
+def _commit() -> str:
+    command = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
+    return subprocess.run(command, capture_output=True, text=True).stdout.strip() or "unknown"

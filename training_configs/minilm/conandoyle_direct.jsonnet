@@ -1,0 +1,4 @@
+local corpora = import '../corpora.libsonnet';
+local profiles = import '../profiles.libsonnet';
+
+profiles.cpu(corpora.conandoyle, 'direct', profiles.encoders.minilm)

@@ -1,0 +1,6 @@
+local corpora = import '../corpora.libsonnet';
+local profiles = import '../profiles.libsonnet';
+
+profiles.cpu(corpora.conandoyle, 'syntactic', profiles.encoders.minilm)
++ profiles.trees(profiles.parsers.minilm)
++ profiles.syntactic_encoder(profiles.parsers.minilm)

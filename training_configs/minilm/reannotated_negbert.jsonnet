@@ -1,0 +1,5 @@
+local corpora = import '../corpora.libsonnet';
+local profiles = import '../profiles.libsonnet';
+
+profiles.cpu(corpora.reannotated, encoder=profiles.encoders.minilm)
++ profiles.negbert(corpora.reannotated)

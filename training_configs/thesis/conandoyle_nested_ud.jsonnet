@@ -1,0 +1,5 @@
+local corpora = import '../corpora.libsonnet';
+local profiles = import '../profiles.libsonnet';
+
+profiles.thesis(corpora.conandoyle, 'nested')
++ profiles.syntactic_encoder(profiles.parsers.thesis)

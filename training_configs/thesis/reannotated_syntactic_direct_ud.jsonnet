@@ -1,0 +1,6 @@
+local corpora = import '../corpora.libsonnet';
+local profiles = import '../profiles.libsonnet';
+
+profiles.thesis(corpora.reannotated, 'syntactic_direct')
++ profiles.trees(profiles.parsers.thesis)
++ profiles.syntactic_encoder(profiles.parsers.thesis)
