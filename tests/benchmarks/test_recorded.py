@@ -1,5 +1,5 @@
 import json
-import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -18,28 +18,32 @@ def script(name, *arguments, **options):
     return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, **options)
 
 
-def assert_rebuilds_to_its_scores(folder, name, output):
-    run = json.loads((folder / "run.json").read_text())
-    gold = read_corpus(
-        ROOT / run["corpus"] if "$" not in run["corpus"] else run["corpus"] + "#test"
-    )
-    gold = [sentence for sentence in gold if sentence.split == "test"]
-    for phenomenon in run["phenomena"]:
-        result = script("rebuild", name, output, "--phenomenon", phenomenon)
-        assert result.returncode == 0, result.stderr
+def assert_scores(gold, predictions, phenomenon, test):
+    prefix = "" if phenomenon == "negation" else f"{phenomenon}_"
+    for key, as_published in ("test", False), ("test_as_published", True):
         counts = [
-            thesis.sentence_counts(own.instances(phenomenon), rebuilt.negations)
-            for own, rebuilt in zip(gold, read_corpus(output), strict=True)
+            thesis.sentence_counts(own.instances(phenomenon), found.negations, as_published)
+            for own, found in zip(gold, predictions, strict=True)
         ]
-        prefix = "" if phenomenon == "negation" else f"{phenomenon}_"
-        for key, value in thesis.columns([sum(one) for one in zip(*counts, strict=True)]).items():
-            assert run["test"][prefix + key] == value
+        for name, value in thesis.columns([sum(one) for one in zip(*counts, strict=True)]).items():
+            assert test[key][prefix + name] == value
 
 
-@pytest.mark.parametrize("name", RUNS)
-def test_recorded_predictions_give_the_recorded_scores(name, corpora, tmp_path, monkeypatch):
-    monkeypatch.setitem(os.environ, "NEGATION_DATA", str(corpora))
-    assert_rebuilds_to_its_scores(ROOT / "benchmarks/results" / name, name, tmp_path / "out.txt")
+@pytest.mark.parametrize("name", [name for name in RUNS if not re.match("(thesis_)?ud_", name)])
+def test_recorded_predictions_give_the_recorded_scores(name, corpora, monkeypatch):
+    monkeypatch.setenv("NEGATION_DATA", str(corpora))
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    import recorded
+
+    folder = recorded.RESULTS / name
+    run = recorded.read_run(folder)
+    assert run["phenomena"]
+    for label, test in {"": run, **run.get("other_tests", {})}.items():
+        gold = recorded.read_gold(test["corpus"], test.get("reannotated", False))
+        for phenomenon in run["phenomena"]:
+            assert_scores(
+                gold, recorded.read_predictions(folder, phenomenon, label), phenomenon, test
+            )
 
 
 def test_a_run_is_recorded_once(tiny_overrides, tmp_path):
@@ -50,7 +54,9 @@ def test_a_run_is_recorded_once(tiny_overrides, tmp_path):
     assert result.returncode == 0, result.stderr[-2000:]
     folder = tmp_path / "quickstart_seed5"
     assert json.loads((folder / "config.json").read_text())["pytorch_seed"] == 5
-    assert_rebuilds_to_its_scores(folder, folder, tmp_path / "out.txt")
+    assert script("rebuild", folder, tmp_path / "out.txt").returncode == 0
+    gold, rebuilt = read_corpus(ROOT / "fixtures/sample#test"), read_corpus(tmp_path / "out.txt")
+    assert_scores(gold, rebuilt, "negation", json.loads((folder / "run.json").read_text()))
     assert "already recorded" in script("run", *arguments).stderr
 
 

@@ -1,12 +1,15 @@
 from collections import defaultdict
+from dataclasses import replace
 
 import pytest
 import torch
 from allennlp.common import Params
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader, Vocabulary
 from allennlp.models import Model
 
 from negation_parsing import InputError, Sentence, plugin  # noqa: F401
+from negation_parsing.annotation import Syntax
 from negation_parsing.corpora import read_corpus
 from negation_parsing.mappings import DirectMapping, Mapping
 from negation_parsing.modules.arc_scorer import BiaffineArcScorer
@@ -40,33 +43,81 @@ def test_a_batch_without_negation_has_a_finite_loss(build, settings):
     assert all(one.grad.isfinite().all() for one in parser.parameters())
 
 
+def with_chain_tree(sentence):
+    length = len(sentence.tokens)
+    return replace(sentence, syntax=Syntax(tuple(range(length)), ("dep",) * length))
+
+
 class AnyHead(DirectMapping):
     only_cues_are_heads = False
 
 
-@pytest.mark.parametrize("mapping", ["direct", "nested", "any_head"])
+@pytest.mark.parametrize("mapping", [*Mapping.names(), "any_head"])
 def test_the_parser_can_learn_every_kind_of_arc(build, sample, mapping, monkeypatch):
     monkeypatch.setattr(
         "negation_parsing.mappings.base._registry",
-        {name: type(Mapping.by_name(name)) for name in ("direct", "nested")}
-        | {"any_head": AnyHead},
+        {name: type(Mapping.by_name(name)) for name in Mapping.names()} | {"any_head": AnyHead},
     )
     kinds = defaultdict(list)
     for sentence in sorted(sample, key=lambda one: len(one.tokens)):
         cues = [piece for one in sentence.negations for piece in one.cue]
         affixal = any(piece.text != sentence.tokens[piece.token] for piece in cues)
         kinds[len(sentence.negations), len(cues), affixal].append(sentence)
-    sentences = [of_kind[0] for of_kind in kinds.values()]
+    sentences = [with_chain_tree(of_kind[0]) for of_kind in kinds.values()]
     parser = build({"mapping": mapping}, scorer={"hidden_dim": 48}).eval()
     optimizer = torch.optim.Adam(parser.parameters(), 5e-3)
-    for _ in range(300):
-        output = parser(sentences)
-        if output["predictions"] == sentences:
+    for step in range(400):
+        if step % 10 == 0 and parser.annotate(sentences) == sentences:
             break
         optimizer.zero_grad()
-        output["loss"].backward()
+        parser._training_loss(sentences).backward()
         optimizer.step()
     assert parser.annotate(sentences) == sentences
+    assert parser.annotate(sentences, gold_cues=True) == sentences
+
+
+class Fixed(torch.nn.Module):
+    """Scores the arcs of one graph high, whatever the words."""
+
+    def __init__(self, graph, labels):
+        super().__init__()
+        self.logits = torch.zeros(6, 5, len(labels) + 1)
+        self.logits[..., 0] = 5
+        for (head, word), label in graph.items():
+            self.logits[head, word - 1, labels.index(label) + 1] = 10
+
+    def forward(self, words, heads):
+        return self.logits[heads]
+
+
+@pytest.mark.parametrize("attach, scope", [(False, ["sleep"]), (True, ["I", "sleep"])])
+def test_orphaned_scope_is_attached_on_request(build, attach, scope):
+    parser = build({"mapping": "direct"}, all_rows=True, attach_orphans=attach).eval()
+    graph = {(0, 3): "CUE", (3, 4): "S", (2, 1): "S"}
+    parser.heads["negation"].scorer = Fixed(graph, DirectMapping.labels)
+    (found,) = parser.annotate([Sentence(("I", "do", "not", "sleep", "."))])
+    assert [piece.text for piece in found.negations[0].scope] == scope
+
+
+def test_orphans_need_all_rows_trained(build):
+    with pytest.raises(ConfigurationError, match="all_rows"):
+        build(attach_orphans=True)
+
+
+def test_annotate_keeps_gold_cues(cli, archive, root, tmp_path):
+    gold = root / "fixtures/sample/dev.txt"
+    cli("annotate", archive, gold, "--gold-cues", "-o", tmp_path / "out.txt")
+    given, found = (
+        [one for sentence in read_corpus(path) for one in sentence.negations]
+        for path in (gold, tmp_path / "out.txt")
+    )
+    assert [one.cue for one in found] == [one.cue for one in given]
+    assert found != given and any(one.scope for one in found)
+
+
+def test_gold_cues_need_labels(model):
+    with pytest.raises(InputError, match="unlabelled"):
+        list(model.annotate_sentences([Sentence(("No",), annotated=())], gold_cues=True))
 
 
 def test_a_sentence_teaches_only_what_it_is_labelled_for(build):

@@ -84,6 +84,22 @@ def test_the_sampler_rotates_through_cue_free_sentences():
     assert len(seen) == len(instances)
 
 
+def test_the_sampler_gives_a_treebank_batches_of_its_own(treebank):
+    reader = DatasetReader.by_name("negation_multitask")()
+    instances = list(reader.read([str(ROOT / "fixtures/sample#dev"), str(treebank)]))
+    sampler = NegationBatchSampler(16, treebank_share=0.5)
+    batches = sampler.get_batch_indices(instances)
+    assert len(batches) == sampler.get_num_batches(instances) == 6
+    assert [len(batch) for batch in batches if max(batch) >= 80] == [3]
+
+
+def test_the_reader_reports_ignored_brat_types(tmp_path, caplog):
+    (tmp_path / "a.txt").write_text("Ann is not here")
+    (tmp_path / "a.ann").write_text("T1\tPerson 0 3\tAnn\nT2\tNegation 7 10\tnot\n")
+    list(DatasetReader.by_name("brat")().read(tmp_path))
+    assert "ignored 1 Person" in caplog.text
+
+
 def test_noise_respells_and_keeps_positions():
     sentence = next(
         one
