@@ -1,5 +1,6 @@
 import json
 import re
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -18,9 +19,14 @@ CONFIGS = sorted(
 )
 
 
+@cache
+def as_json(config):
+    return json.dumps(Params.from_file(ROOT / config).as_dict(quiet=True))
+
+
 def build(config, tiny_encoder, folder, ud_archive=None):
     """The config's trainer, on a few small sentences and a tiny encoder."""
-    text = json.dumps(Params.from_file(ROOT / config).as_dict(quiet=True))
+    text = as_json(config)
     for pattern, stand_in in (
         (r"\$NEGATION_RUNS/[^\"]+", ud_archive),
         (r"\$NEGATION_DATA/UD_[^\"]+", ROOT / "fixtures/formats/treebank.conllu"),
@@ -56,7 +62,7 @@ def test_the_thesis_rate_peaks_after_one_epoch(tiny_encoder, tmp_path):
 
 def test_no_config_trains_on_dev_or_test():
     for config in CONFIGS:
-        paths = Params.from_file(ROOT / config).as_dict(quiet=True)["train_data_path"]
+        paths = json.loads(as_json(config))["train_data_path"]
         assert all(
             path.endswith("#train") for path in ([paths] if isinstance(paths, str) else paths)
         )
