@@ -16,7 +16,7 @@ import recorded
 from experiment_sets import PARSERS, SETS, Job, run_name
 from filelock import FileLock, Timeout
 from recording import add_tests, record
-from training_runs import seeded, train
+from training_runs import DEVICE_KEY, log_of, seeded, train
 
 from negation_parsing.errors import InputError
 from negation_parsing.files import RUNS_VARIABLE, expand_folders
@@ -61,15 +61,20 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("--seeds", nargs="+", type=int, help="default: each experiment's own")
     parser.add_argument("--only", nargs="+", default=["*"], metavar="GLOB", help="of runs' names")
     parser.add_argument("--list", action="store_true", help="only say what is left to do")
-    parser.add_argument("--cuda-device", type=int, help="train on this GPU")
+    parser.add_argument("--cuda-device", type=int, help="train and test on this GPU")
     parser.add_argument("--overrides", type=json.loads, default={}, help="as in allennlp train")
     parser.add_argument(
         "--runs", type=Path, default=expand_folders(f"${RUNS_VARIABLE}"), help="where weights go"
     )
     parser.add_argument("--results", type=Path, default=recorded.RESULTS)
     arguments = parser.parse_args()
-    if arguments.overrides and arguments.results.resolve() == recorded.RESULTS:
-        parser.error("--overrides changes the experiments, so give them their own --results")
+    usual = Path(parser.get_default("runs")), recorded.RESULTS
+    if arguments.overrides and {arguments.runs.resolve(), arguments.results.resolve()} & {
+        one.resolve() for one in usual
+    }:
+        parser.error(
+            "--overrides changes the experiments; give them their own --runs and --results"
+        )
     if not _runs(arguments):
         parser.error("--only matches no run of these sets")
     return arguments
@@ -104,9 +109,10 @@ def _is_done(job: Job, results: Path) -> bool:
 def _finish(job: Job, seed: int, arguments: argparse.Namespace) -> None:
     name = run_name(job.config, seed)
     folder, results = arguments.runs / name, arguments.results / name
+    device = "cpu" if arguments.cuda_device is None else f"cuda:{arguments.cuda_device}"
     if not results.exists():
         _provide_parsers(job.config, arguments)
-        record(folder, results, train(job.config, _overrides(arguments, seed), folder))
+        record(folder, results, train(job.config, _overrides(arguments, seed), folder), device)
     if tests := _missing_tests(job, results):
         if not (folder / "model.tar.gz").exists():
             raise InputError(
@@ -114,7 +120,7 @@ def _finish(job: Job, seed: int, arguments: argparse.Namespace) -> None:
                 "record to run it anew",
                 str(results),
             )
-        add_tests(folder, results, tests)
+        add_tests(folder, results, tests, device)
 
 
 def _provide_parsers(config: Path, arguments: argparse.Namespace) -> None:
@@ -125,13 +131,15 @@ def _provide_parsers(config: Path, arguments: argparse.Namespace) -> None:
         if f"${RUNS_VARIABLE}/{name}/" in settings:
             with _lock(arguments.runs, name, timeout=-1):
                 folder, results = arguments.runs / name, arguments.results / name
+                if (folder / "model.tar.gz").exists() and not log_of(folder).exists():
+                    continue  # The user trained it with `allennlp train`.
                 training = train(parser, _overrides(arguments, 1), folder)
                 if not results.exists():
                     record(folder, results, training)
 
 
 def _overrides(arguments: argparse.Namespace, seed: int) -> dict[str, Any]:
-    device = {} if arguments.cuda_device is None else {"trainer.cuda_device": arguments.cuda_device}
+    device = {} if arguments.cuda_device is None else {DEVICE_KEY: arguments.cuda_device}
     return seeded(arguments.overrides | device, seed)
 
 

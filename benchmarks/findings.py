@@ -2,15 +2,16 @@
 
 import argparse
 import json
-import random
 import statistics
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import recorded
 from experiment_sets import DOMAINS, TITLES, Experiment
+from scipy import stats
 
 from negation_parsing.annotation import NEGATION
 from negation_parsing.errors import InputError
@@ -26,6 +27,8 @@ CONFIRMS, CONTRADICTS, CANNOT_TELL, NOT_RUN = "confirms", "contradicts", "cannot
 HIGHER, STEADIER, NO_HIGHER = "higher", "steadier", "no higher"
 # A gain below this many points counts as no help.
 NEGLIGIBLE = 2.0
+# Scores are printed to this precision.
+_LEAST_DEVIATION = 0.01
 _FULL = "full_negation_f1"
 
 
@@ -48,16 +51,10 @@ def _minilm(system: str, *corpora: str) -> list[Experiment]:
     return [Experiment("minilm", corpus, system) for corpus in corpora]
 
 
-def _in_domain() -> Iterator[Comparison]:
-    yield Comparison(
-        "nested less NegBERT, roberta-base", _cd("roberta", "nested"), _cd("roberta", "negbert")
-    )
-    for corpus in "conandoyle", *DOMAINS:
-        graph, tagger = _minilm("nested", corpus), _minilm("negbert", corpus)
-        if corpus == "bioscope_papers":
-            yield Comparison(f"NegBERT less nested, {TITLES[corpus]}", tagger, graph)
-        else:
-            yield Comparison(f"nested less NegBERT, {TITLES[corpus]}", graph, tagger)
+def _against_tagging(profile: str, corpus: str) -> Comparison:
+    title = "roberta-base" if profile == "roberta" else TITLES[corpus]
+    graph, tagger = ([Experiment(profile, corpus, system)] for system in ("nested", "negbert"))
+    return Comparison(f"nested less NegBERT, {title}", graph, tagger)
 
 
 def _across_domains() -> Iterator[Comparison]:
@@ -91,7 +88,7 @@ FINDINGS = {
     ],
     "Multitask does not help the direct and nested mappings": [
         Comparison(
-            "multitask less plain, nested",
+            "multitask less plain, nested only",
             _cd("minilm", "nested_multitask"),
             _cd("minilm", "nested"),
             NO_HIGHER,
@@ -106,7 +103,17 @@ FINDINGS = {
         )
         for system in ("nested", "negbert")
     ],
-    "Graphs beat tagging in-domain, except on little data": list(_in_domain()),
+    "Graphs beat tagging in-domain": [
+        _against_tagging("roberta", "conandoyle"),
+        *(_against_tagging("minilm", one) for one in ("conandoyle", "bioscope_abstracts", "sfu")),
+    ],
+    "Except on little data": [
+        Comparison(
+            "NegBERT less nested, BioScope papers",
+            _minilm("negbert", "bioscope_papers"),
+            _minilm("nested", "bioscope_papers"),
+        )
+    ],
     "Tagging transfers better": list(_across_domains()),
 }
 
@@ -114,7 +121,7 @@ FINDINGS = {
 def verdict(claim: str, low: float, high: float) -> str:
     """What a 95% interval says of a claim."""
     if claim == NO_HIGHER:
-        return CONFIRMS if high < NEGLIGIBLE else CONTRADICTS if low > 0 else CANNOT_TELL
+        return CONTRADICTS if low > 0 else CONFIRMS if high < NEGLIGIBLE else CANNOT_TELL
     neutral = 1 if claim == STEADIER else 0
     return CONFIRMS if low > neutral else CONTRADICTS if high < neutral else CANNOT_TELL
 
@@ -142,50 +149,70 @@ def _tally(folder: Path, label: str) -> Tally:
     return Tally(counts, add_up(counts))
 
 
-def _difference(comparison: Comparison, runs: list[list[Path]]) -> tuple[float, list[float]]:
-    """A paired bootstrap that redraws both the test sentences and each experiment's seeds."""
-    folders = [folder for seeds in runs for folder in seeds]
-    tallies = [_tally(folder, comparison.other_test) for folder in folders]
-    split = len(comparison.these)
-
-    def gap(totals: Sequence[Any], chosen: list[list[Path]]) -> float:
-        scores = dict(zip(folders, map(thesis.columns, totals), strict=True))
-        means = [statistics.fmean(scores[one][comparison.column] for one in own) for own in chosen]
-        return statistics.fmean(means[:split]) - statistics.fmean(means[split:])
-
-    draw = random.Random(SEED)
-    samples = [
-        gap(totals, [draw.choices(seeds, k=len(seeds)) for seeds in runs])
-        for totals in Bootstrap().totals(tallies)
+def _scores(experiments: Sequence[Experiment], column: str) -> list[list[float]]:
+    return [
+        [recorded.scores_as_published(run)[column] for run in one.recorded_runs()]
+        for one in experiments
     ]
-    return gap([tally.total for tally in tallies], runs), interval(samples)
 
 
-def _spread_ratio(comparison: Comparison, runs: list[list[Path]]) -> tuple[float, list[float]]:
-    """The ratio of the pooled standard deviations over seeds, with an F interval."""
-    from scipy.stats import f
+class Spread(NamedTuple):
+    """A standard deviation over seeds, and its degrees of freedom."""
 
-    variances, freedom = [], []
-    for side in runs[len(comparison.these) :], runs[: len(comparison.these)]:
-        scores = [
-            [recorded.scores_as_published(one)[comparison.column] for one in seeds]
-            for seeds in side
-        ]
-        freedom.append(sum(len(own) - 1 for own in scores))
-        squares = sum(statistics.variance(own) * (len(own) - 1) for own in scores)
-        variances.append(squares / freedom[-1])
-    ratio = variances[0] / variances[1]
-    return ratio**0.5, [(ratio / f.ppf(tail, *freedom)) ** 0.5 for tail in (0.975, 0.025)]
+    deviation: float
+    freedom: int
+
+
+def pooled_spread(scores: Sequence[Sequence[float]]) -> Spread:
+    several = [seeds for seeds in scores if len(seeds) > 1]
+    freedom = sum(len(seeds) - 1 for seeds in several)
+    squares = sum(statistics.variance(seeds) * (len(seeds) - 1) for seeds in several)
+    return Spread((squares / max(freedom, 1)) ** 0.5, freedom)
+
+
+def difference(
+    these: Sequence[Sequence[Tally]], those: Sequence[Sequence[Tally]], column: str, seeds: Spread
+) -> tuple[float, list[float]]:
+    """The mean of `these` experiments less that of `those`, each given as its seeds' counts.
+
+    The interval joins a paired bootstrap over sentences with the luck of the seeds.
+    """
+    tallies, weights = [], []
+    for sign, side in (1, these), (-1, those):
+        for runs in side:
+            tallies += runs
+            weights += [sign / len(side) / len(runs)] * len(runs)
+
+    def gap(totals: Sequence[Any]) -> float:
+        return float(np.dot(weights, [thesis.columns(one)[column] for one in totals]))
+
+    samples = np.array([gap(totals) for totals in Bootstrap().totals(tallies)])
+    luck = np.random.RandomState(SEED).standard_t(seeds.freedom, len(samples))
+    samples += luck * seeds.deviation * np.linalg.norm(weights)
+    return gap([tally.total for tally in tallies]), interval(samples.tolist())
+
+
+def steadiness(these: Spread, those: Spread) -> tuple[float, list[float]]:
+    """How many times wider `those` spread than `these`, with an F interval."""
+    ratio = those.deviation / max(these.deviation, _LEAST_DEVIATION)
+    ends = stats.f.ppf([0.975, 0.025], those.freedom, these.freedom)
+    return ratio, (ratio / ends**0.5).tolist()
 
 
 def _test(comparison: Comparison) -> dict[str, Any]:
-    runs = runs_of(comparison)
+    runs, column = runs_of(comparison), comparison.column
     row = {"title": comparison.title, "runs": [[one.name for one in seeds] for seeds in runs]}
-    if min(map(len, runs)) < (2 if comparison.claim == STEADIER else 1):
+    luck = pooled_spread(_scores([*_PLAIN, *_WITH_UD], column))
+    if not luck.freedom or min(map(len, runs)) < (2 if comparison.claim == STEADIER else 1):
         return row | {"verdict": NOT_RUN}
-    measure = _spread_ratio if comparison.claim == STEADIER else _difference
-    value, ends = measure(comparison, runs)
-    figures = {"value": round(value, 2), "interval": [round(float(end), 2) for end in ends]}
+    if comparison.claim == STEADIER:
+        sides = comparison.these, comparison.those
+        value, ends = steadiness(*(pooled_spread(_scores(side, column)) for side in sides))
+    else:
+        tallies = [[_tally(one, comparison.other_test) for one in seeds] for seeds in runs]
+        split = len(comparison.these)
+        value, ends = difference(tallies[:split], tallies[split:], column, luck)
+    figures = {"value": round(value, 2), "interval": [round(end, 2) for end in ends]}
     return row | figures | {"verdict": verdict(comparison.claim, *ends)}
 
 

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +18,13 @@ from negation_parsing.files import atomic_folder, atomic_output
 _BEST = "best_validation_"
 
 
-def record(folder: Path, results: Path, training: dict[str, Any]) -> None:
+def record(folder: Path, results: Path, training: dict[str, Any], device: str = "cpu") -> None:
     config = json.loads((folder / "config.json").read_bytes())
     metrics = json.loads((folder / "metrics.json").read_bytes())
     corpus = config["validation_data_path"].removesuffix("#dev")
-    epochs = range(metrics["epoch"] + 1)
+    # A run that was killed while archiving has no last epoch in its metrics.
+    numbered = (int(path.stem.rpartition("_")[2]) for path in folder.glob("metrics_epoch_*.json"))
+    epochs = range(max(numbered, default=-1) + 1)
     run = {
         "format_version": recorded.FORMAT_VERSION,
         **training,
@@ -30,11 +33,13 @@ def record(folder: Path, results: Path, training: dict[str, Any]) -> None:
         "dev": _scores_in(metrics, _BEST),
         "dev_by_epoch": [_chosen_on(config, folder / f"metrics_epoch_{n}.json") for n in epochs],
     }
+    if "training_syntax_f1" in metrics:
+        run["training_syntax_f1"] = metrics["training_syntax_f1"]
     with atomic_folder(results) as staged:
         if config["model"]["type"] == "ud_parser":
             run |= {"corpus": corpus, "phenomena": [], "test": _attachment_scores(folder, corpus)}
         else:
-            model = negation_parsing.load(folder)
+            model = negation_parsing.load(folder, device)
             own = Evaluation(
                 corpus,
                 config["dataset_reader"].get("reannotated", False),
@@ -46,9 +51,11 @@ def record(folder: Path, results: Path, training: dict[str, Any]) -> None:
         _write_run(run, staged)
 
 
-def add_tests(folder: Path, results: Path, tests: Mapping[str, Evaluation]) -> None:
+def add_tests(
+    folder: Path, results: Path, tests: Mapping[str, Evaluation], device: str = "cpu"
+) -> None:
     """Score the run in `folder` on `tests` too, and add them to its record."""
-    model = negation_parsing.load(folder)
+    model = negation_parsing.load(folder, device)
     run = recorded.read_run(results)
     for label, test in tests.items():
         scored = _test(model, test, results / recorded.predictions_file(label))
@@ -59,6 +66,12 @@ def add_tests(folder: Path, results: Path, tests: Mapping[str, Evaluation]) -> N
 def _test(model: negation_parsing.Annotator, test: Evaluation, output: Path) -> dict[str, Any]:
     gold = recorded.read_gold(test.corpus, test.reannotated)
     predictions = list(model.annotate_sentences(gold, test.gold_cues))
+    if not any(one.event for sentence in gold for one in sentence.negations):
+        # The corpus does not mark events, so a model from another is not wrong to find them.
+        predictions = [
+            replace(own, negations=tuple(replace(one, event=()) for one in own.negations))
+            for own in predictions
+        ]
     recorded.write_predictions(predictions, output)
     return {
         **test._asdict(),

@@ -31,7 +31,8 @@ def _runs() -> dict[str, dict[str, Any]]:
 
 def _machine(hardware: dict[str, Any]) -> str:
     bfloat16 = "with" if "avx512_bf16" in hardware["extensions"] else "no"
-    return f"{hardware['processor']}, {hardware['cores']} cores, {bfloat16} bfloat16"
+    processor = f"{hardware['processor']}, {hardware['cores']} cores, {bfloat16} bfloat16"
+    return hardware.get("gpu", processor)
 
 
 def _scores(split: str, columns: Iterable[str] = tuple(COLUMNS)) -> str:

@@ -2,9 +2,12 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -13,6 +16,8 @@ import recorded
 
 from negation_parsing.errors import InputError
 from negation_parsing.files import atomic_output
+
+DEVICE_KEY = "trainer.cuda_device"
 
 _HEARTBEAT_SECONDS = 10
 
@@ -26,9 +31,13 @@ def allennlp(*arguments: str | Path) -> list[str]:
     return [sys.executable, "-m", "allennlp", *map(str, arguments), *plugin]
 
 
+def log_of(folder: Path) -> Path:
+    return folder.with_name(f"{folder.name}.json")
+
+
 def train(config: Path, overrides: dict[str, Any], folder: Path) -> dict[str, Any]:
     """How the run in `folder` was trained. Its wall time adds up over kills and restarts."""
-    log = folder.with_name(f"{folder.name}.json")
+    log = log_of(folder)
     if folder.exists() and not log.exists():
         raise InputError("this run was not started here, so its history is unknown", str(folder))
     if folder.exists():
@@ -44,13 +53,17 @@ def train(config: Path, overrides: dict[str, Any], folder: Path) -> dict[str, An
             "wall_seconds": 0,
             "finished": False,
         }
-    if (training["config"], training["overrides"]) != (config.as_posix(), overrides):
-        raise InputError("this run has other settings; choose another --name", str(folder))
-    command = allennlp("train", config, "-s", folder, "--overrides", json.dumps(overrides))
+        if overrides.get(DEVICE_KEY, -1) >= 0:
+            training["hardware"]["gpu"] = _gpu_name(overrides[DEVICE_KEY])
+    # A run goes on where it began, since AllenNLP refuses to recover with another setting.
+    earlier, any_device = training["overrides"], {DEVICE_KEY: None}
+    if (training["config"], earlier | any_device) != (config.as_posix(), overrides | any_device):
+        raise InputError("this run has other settings; choose another --runs folder", str(folder))
+    command = allennlp("train", config, "-s", folder, "--overrides", json.dumps(earlier))
     if not training["finished"]:
         resumable = any(folder.glob("training_state_*.th"))
         start = time.monotonic() - training["wall_seconds"]
-        with subprocess.Popen(command + ["--recover" if resumable else "--force"]) as process:
+        with _child(command + ["--recover" if resumable else "--force"]) as process:
             while process.returncode is None:
                 try:
                     training["finished"] = process.wait(_HEARTBEAT_SECONDS) == 0
@@ -65,6 +78,24 @@ def train(config: Path, overrides: dict[str, Any], folder: Path) -> dict[str, An
     for checkpoint in folder.glob("*_state_*.th"):
         checkpoint.unlink()
     return training
+
+
+def _gpu_name(device: int) -> str:
+    import torch
+
+    return torch.cuda.get_device_name(device) if device < torch.cuda.device_count() else "none"
+
+
+@contextmanager
+def _child(command: list[str]) -> Iterator[subprocess.Popen[bytes]]:
+    """A process that stops when this one is told to, so that no folder gets two trainers."""
+    earlier = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    with subprocess.Popen(command) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+            signal.signal(signal.SIGTERM, earlier)
 
 
 def _commit() -> str:

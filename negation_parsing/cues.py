@@ -11,12 +11,12 @@ def around_cue(
 ) -> Negation:
     """The negation with exactly this cue, and the scope and event at these positions.
 
-    The rest of a word that holds the cue is in the scope. An event outside the scope is dropped.
+    The rest of a word that holds the cue is in the scope, and so is the event.
     """
-    words = whole_tokens(tokens, set(scope) - {piece.token for piece in cue})
+    in_event = set(event)
+    words = whole_tokens(tokens, {*scope, *in_event} - {piece.token for piece in cue})
     stems = [stem for piece in cue if (stem := _stem(tokens[piece.token], piece, affixes))]
     pieces = tuple(sorted((*words, *stems)))
-    in_event = set(event)
     return Negation(cue, pieces, tuple(piece for piece in pieces if piece.token in in_event))
 
 

@@ -20,6 +20,7 @@ from negation_parsing.files import atomic_output
 from negation_parsing.inference import Annotator, Document, inputs
 from negation_parsing.inference.annotator import BATCH_SIZE, load_backend
 from negation_parsing.inference.streaming import Backend, Failure, Text, annotate_texts
+from negation_parsing.mappings import Mapping
 from negation_parsing.records import KEYS, dump_record
 
 _MARKED = "marked"
@@ -123,6 +124,7 @@ def _annotate_corpus(name: str, arguments: Namespace) -> None:
         or (target == "brat" and arguments.output == _STANDARD)
     ):
         target = "jsonl"
+    _refuse_syntactic_graphs(target, arguments.mapping)
     backend = load_backend(arguments.model, arguments.device)
     annotator = Annotator(backend, arguments.batch_size)
     predictions = annotator.annotate_sentences(corpus, arguments.gold_cues)
@@ -134,6 +136,7 @@ def _annotate_texts(arguments: Namespace) -> None:
     target = arguments.to or "jsonl"
     if arguments.on_error == "record" and target != "jsonl":
         raise InputError("--on-error record needs JSON Lines output")
+    _refuse_syntactic_graphs(target, arguments.mapping)
     texts = _texts(arguments)
     # Loading takes a while, so a fault at the very start of the input is reported before it.
     first = list(islice(texts, 1))
@@ -148,6 +151,13 @@ def _annotate_texts(arguments: Namespace) -> None:
             _write_records(answers, arguments)
         else:
             _write_sentences(_sentences(answers), target, backend, arguments)
+
+
+def _refuse_syntactic_graphs(target: str, mapping: str) -> None:
+    if target == "graph" and Mapping.by_name(mapping).needs_trees:
+        raise InputError(
+            f"graphs in the {mapping} mapping need trees; write --to jsonl, and convert that"
+        )
 
 
 def _texts(arguments: Namespace) -> Iterator[Text | Failure]:

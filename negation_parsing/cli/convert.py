@@ -63,7 +63,14 @@ def run(arguments: Namespace) -> None:
             left_out = 0
             sentences = [one.with_annotation({NEGATION: one.speculations}) for one in sentences]
     if arguments.trees:
+        if Path(arguments.trees).resolve() == Path(arguments.output).resolve():
+            raise InputError(
+                "the graphs would replace their trees; name another file", arguments.output
+            )
         sentences = with_trees(sentences, arguments.trees)
+        for one in sentences:
+            if one.negations and not one.syntax:
+                raise InputError(f"no tree in {arguments.trees} has these tokens", one.location)
     write_corpus(sentences, arguments.output, target, mapping)
     if left_out:
         note(f"left out {left_out} speculations; --to jsonl or --phenomenon keeps them")

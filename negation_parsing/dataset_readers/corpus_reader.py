@@ -1,7 +1,6 @@
 """The registered dataset readers."""
 
 import logging
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from os import PathLike
@@ -11,11 +10,11 @@ from allennlp.data import DatasetReader, Instance
 
 from negation_parsing.annotation import NEGATION, PHENOMENA, Sentence
 from negation_parsing.corpora import Corpus, read_corpus
+from negation_parsing.corpora.detection import parse_name
 from negation_parsing.corpora.reannotation import reannotate
 from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.dataset_readers.task import SentenceField, Task
 from negation_parsing.errors import InputError
-from negation_parsing.files import expand_folders
 from negation_parsing.mappings import DEFAULT_MAPPING, Affixes
 from negation_parsing.syntax.trees import with_trees
 from negation_parsing.text import check_length
@@ -80,8 +79,10 @@ class CorpusReader(DatasetReader):
         """An archive's reader also serves evaluation, so only training refuses a missing tree."""
         if all(one.split in ("dev", "test") for one in sentences):
             return sentences
-        if not os.path.exists(path := expand_folders(self._trees)):
-            logger.warning("There are no trees at %s. Only training needs them.", path)
+        try:
+            parse_name(self._trees)
+        except InputError as error:
+            logger.warning("There are no trees (%s). Only training needs them.", error)
             return sentences
         return with_trees(sentences, self._trees)
 

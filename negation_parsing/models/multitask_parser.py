@@ -14,7 +14,7 @@ from negation_parsing.annotation import Sentence, Syntax
 from negation_parsing.dataset_readers.multitask_reader import ENHANCED_NAMESPACE, enhanced_graph
 from negation_parsing.models.graph_parser import NegationGraphParser
 from negation_parsing.modules.arc_scorer import ArcScorer, BiaffineArcScorer
-from negation_parsing.modules.graph_head import arc_loss
+from negation_parsing.modules.graph_head import scored_cells
 from negation_parsing.modules.word_encoder import TransformerWordEncoder
 from negation_parsing.training.precision import training_autocast
 
@@ -40,6 +40,7 @@ class MultitaskParser(NegationGraphParser):
     ) -> None:
         self._lazy_scorer = syntax_scorer
         self._syntax_weight = syntax_weight
+        self._right_arcs = self._all_arcs = 0
         super().__init__(vocab, **kwargs)
 
     def _build_other_tasks(self) -> None:
@@ -75,4 +76,17 @@ class MultitaskParser(NegationGraphParser):
             for _, syntax in treebank
         ]
         rows = [list(range(length + 1)) for length in lengths]
-        return arc_loss(self.syntax_scorer, words, lengths, rows, graphs)
+        logits, gold = scored_cells(self.syntax_scorer, words, lengths, rows, graphs)
+        predicted = logits.argmax(1)
+        self._right_arcs += int(((predicted == gold) & (gold > 0)).sum())
+        self._all_arcs += int((predicted > 0).sum() + (gold > 0).sum())
+        return torch.nn.functional.cross_entropy(logits, gold)
+
+    def get_metrics(self, reset: bool = False) -> dict[str, float]:
+        """In training there is also `syntax_f1`, on the labelled arcs of the enhanced graphs."""
+        metrics = super().get_metrics(reset)
+        if self._all_arcs:
+            metrics["syntax_f1"] = round(200 * self._right_arcs / self._all_arcs, 2)
+        if reset:
+            self._right_arcs = self._all_arcs = 0
+        return metrics

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import torch
 from allennlp.common.checks import ConfigurationError
+from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
 from negation_parsing.annotation import Negation, Sentence
@@ -18,14 +19,14 @@ _IGNORED = -100
 _CELLS_PER_STEP = 1 << 20
 
 
-def arc_loss(
+def scored_cells(
     scorer: ArcScorer,
     words: torch.Tensor,
     lengths: Sequence[int],
     rows: list[list[int]],
     graphs: Sequence[dict[tuple[int, int], int]],
-) -> torch.Tensor:
-    """Mean cross-entropy over the heads in `rows`. The graphs' labels are ids, from 1."""
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """The logits and gold label of each arc that a head in `rows` could have. Labels are ids."""
     gold = torch.full((len(rows), max(map(len, rows)), words.size(1)), _IGNORED)
     for labels, length, graph, heads in zip(gold, lengths, graphs, rows, strict=True):
         cells = labels.numpy()
@@ -34,9 +35,8 @@ def arc_loss(
         for (head, dependent), label in graph.items():
             cells[row_of[head], dependent - 1] = label
     logits = _score(scorer, words, rows)
-    return torch.nn.functional.cross_entropy(
-        logits.flatten(0, 2).float(), gold.flatten().to(words.device), ignore_index=_IGNORED
-    )
+    gold = gold.to(words.device)
+    return logits[gold != _IGNORED].float(), gold[gold != _IGNORED]
 
 
 def _score(scorer: ArcScorer, words: torch.Tensor, rows: list[list[int]]) -> torch.Tensor:
@@ -68,7 +68,7 @@ class GraphHead(torch.nn.Module):
         lengths = [len(sentence.tokens) for sentence in sentences]
         rows = [[ROOT, *self._trained_rows(*pair)] for pair in zip(lengths, graphs, strict=True)]
         gold = [{arc: self._label_ids[label] for arc, label in one.items()} for one in graphs]
-        return arc_loss(self.scorer, words, lengths, rows, gold)
+        return cross_entropy(*scored_cells(self.scorer, words, lengths, rows, gold))
 
     def predict(
         self, words: torch.Tensor, sentences: Sequence[Sentence]

@@ -43,7 +43,8 @@ class KillSafeCheckpointer(Checkpointer):
         # AllenNLP writes best.th, and notes its name, only after the checkpoint.
         state = checkpoint.trainer_state
         best = Path(self._serialization_dir) / "best.th"
-        if state["metric_tracker"]["is_best_so_far"] and "moving_average" not in state:
+        validated = not state["batches_in_epoch_completed"] and "moving_average" not in state
+        if validated and state["metric_tracker"]["is_best_so_far"]:
             best.unlink(missing_ok=True)
             hardlink_or_copy(files[0], best)
         state["best_model_filename"] = str(best) if best.exists() else None

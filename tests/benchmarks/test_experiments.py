@@ -9,6 +9,10 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
+from negation_parsing import Negation, Piece
+from negation_parsing.scoring import thesis
+from negation_parsing.scoring.figures import Tally, add_up
+
 ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -104,6 +108,29 @@ def test_the_runner_trains_the_parser_first_and_records_every_test(
 )
 def test_an_interval_gives_the_verdict(benchmarks, claim, low, high, expected):
     assert benchmarks("findings").verdict(claim, low, high) == expected
+
+
+def test_a_difference_is_paired_and_allows_for_the_seeds(benchmarks):
+    findings = benchmarks("findings")
+    gold = [Negation((Piece(0, "no"),))]
+
+    def finding(share):
+        counts = [thesis.sentence_counts(gold, gold * (n < share)) for n in range(100)]
+        return Tally(counts, add_up(counts))
+
+    better, worse = [[finding(100)]], [[finding(60), finding(60)]]
+    value, (low, high) = findings.difference(better, worse, "cue_f1", findings.Spread(0, 8))
+    assert value == 25 and 15 < low < value < high < 35
+    assert findings.difference(worse, worse, "cue_f1", findings.Spread(0, 8)) == (0, [0, 0])
+    _, (low, high) = findings.difference(better, better, "cue_f1", findings.Spread(1, 8))
+    assert (-low, high) == pytest.approx([2.306 * 2**0.5] * 2, rel=0.15)
+
+
+def test_steadiness_is_above_one_for_the_steadier_side(benchmarks):
+    findings = benchmarks("findings")
+    steady, wide = map(findings.pooled_spread, ([[1, 2, 3], [7, 8, 9], [5]], [[0, 4, 8]] * 2))
+    ratio, ends = findings.steadiness(steady, wide)
+    assert steady == (1, 4) and ratio == 4 and ends == pytest.approx([1.29, 12.4], abs=0.01)
 
 
 def test_one_comparison_among_many_settles_nothing(benchmarks):

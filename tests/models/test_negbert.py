@@ -54,7 +54,11 @@ def test_it_can_learn_every_kind_of_negation(build, of_each_kind, encoding, pool
 def test_each_tagger_has_its_own_encoder(build):
     tagger = build().train()
     tagger([Sentence(("All", "is", "well"))])["loss"].backward()
-    taught = {name.split(".")[1] for name, one in tagger.named_parameters() if one.grad is not None}
+    taught = {
+        name
+        for name, part in tagger.taggers.items()
+        if any(one.grad is not None for one in part.parameters())
+    }
     assert taught == {"cue"} and list(tagger.taggers) == ["cue", "scope", "event"]
     assert list(build(events=False).taggers) == ["cue", "scope"]
 

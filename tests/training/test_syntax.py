@@ -11,6 +11,7 @@ import negation_parsing
 from negation_parsing import InputError, Negation
 from negation_parsing.annotation import whole_tokens
 from negation_parsing.corpora import read_corpus, write_corpus
+from negation_parsing.dataset_readers.corpus_reader import CorpusReader
 from negation_parsing.models import loading
 from negation_parsing.syntax.conllu import read_treebank
 from negation_parsing.syntax.trees import with_trees
@@ -116,6 +117,8 @@ def test_a_multitask_archive_is_an_ordinary_one(allennlp, tiny_overrides, treeba
     weights = torch.load(tmp_path / "best.th")
     assert weights["syntax_scorer.weight"].any() and weights["syntax_mix.weights"].any()
     assert not torch.equal(weights["syntax_mix.weights"], weights["encoder.mix.weights"])
+    metrics = json.loads((tmp_path / "metrics.json").read_text())
+    assert "training_syntax_f1" in metrics and "validation_syntax_f1" not in metrics
     archive = tmp_path / "model.tar.gz"
     allennlp("evaluate", archive, f"{sample}#test", "--output-file", tmp_path / "scores.json")
     assert json.loads((tmp_path / "scores.json").read_text())["cue_f1"] > 40
@@ -133,6 +136,20 @@ def test_convert_takes_trees_from_conllu(cli, corpus, treebank, tmp_path):
     assert graph.read_text().splitlines()[0].endswith("3:S")
     assert read_corpus(graph, "syntactic").sentences == read_corpus(corpus).sentences
     assert "applies only" in cli("convert", corpus, graph, "--trees", treebank, fails=True).stderr
+
+
+def test_convert_names_a_missing_tree_and_spares_the_treebank(cli, corpus, treebank, tmp_path):
+    trees = tmp_path / "trees.conllu"
+    trees.write_text(treebank.read_text().replace("heavy", "light"))
+    options = "--to", "graph", "--mapping", "syntactic", "--trees", trees
+    assert "corpus.txt:1: no tree in" in cli("convert", corpus, "-", *options, fails=True).stderr
+    assert "would replace" in cli("convert", corpus, trees, *options, fails=True).stderr
+
+
+def test_the_reader_takes_trees_from_a_split_of_a_folder(corpus, treebank, tmp_path):
+    shutil.copyfile(treebank, tmp_path / "en-train.conllu")
+    reader = CorpusReader("syntactic", trees=f"{tmp_path}#train")
+    assert all(one["sentences"].metadata.syntax for one in list(reader.read(corpus)))
 
 
 def test_view_draws_the_syntactic_mappings_given_trees(cli, corpus, treebank):

@@ -1,5 +1,6 @@
 local corpora = import '../corpora.libsonnet';
 local profiles = import '../profiles.libsonnet';
 
-profiles.thesis(corpora.conandoyle, 'direct')
+// The warm-up lasts one epoch, of both corpora.
+profiles.thesis(corpora.conandoyle { train_sentences+: corpora.ewt.train_sentences }, 'direct')
 + profiles.multitask(corpora.ewt)

@@ -1,4 +1,4 @@
 local corpora = import '../corpora.libsonnet';
 local profiles = import '../profiles.libsonnet';
 
-profiles.thesis_negbert(corpora.conandoyle, 'FacebookAI/xlm-roberta-base')
+profiles.thesis_negbert(corpora.conandoyle, 'FacebookAI/xlm-roberta-large')

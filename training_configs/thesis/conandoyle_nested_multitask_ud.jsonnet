@@ -1,6 +1,7 @@
 local corpora = import '../corpora.libsonnet';
 local profiles = import '../profiles.libsonnet';
 
-profiles.thesis(corpora.conandoyle, 'nested')
+// The warm-up lasts one epoch, of both corpora.
+profiles.thesis(corpora.conandoyle { train_sentences+: corpora.ewt.train_sentences }, 'nested')
 + profiles.multitask(corpora.ewt)
 + profiles.syntactic_encoder(profiles.parsers.thesis)

@@ -1,6 +1,7 @@
 local corpora = import '../corpora.libsonnet';
 local profiles = import '../profiles.libsonnet';
 
-profiles.thesis(corpora.conandoyle, 'syntactic')
+// The warm-up lasts one epoch, of both corpora.
+profiles.thesis(corpora.conandoyle { train_sentences+: corpora.ewt.train_sentences }, 'syntactic')
 + profiles.trees(profiles.parsers.thesis)
 + profiles.multitask(corpora.ewt)
