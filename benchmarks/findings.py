@@ -177,7 +177,8 @@ def difference(
 
     The interval joins a paired bootstrap over sentences with the luck of the seeds.
     """
-    tallies, weights = [], []
+    tallies: list[Tally] = []
+    weights: list[float] = []
     for sign, side in (1, these), (-1, those):
         for runs in side:
             tallies += runs

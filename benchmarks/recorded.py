@@ -111,7 +111,7 @@ def scores(
     gold: Sequence[Sentence], predictions: Sequence[Sentence], as_published: bool
 ) -> dict[str, float]:
     """The thesis's columns, for each phenomenon that was predicted."""
-    columns = {}
+    columns: dict[str, float] = {}
     for name in predictions[0].annotated:
         counts = [
             thesis.sentence_counts(own.instances(name), found.instances(name), as_published)
