@@ -65,7 +65,7 @@ def test_the_runner_trains_the_parser_first_and_records_every_test(
         folder = Path(corpus.corpus.replace("$NEGATION_DATA", str(tmp_path)))
         folder.mkdir(parents=True, exist_ok=True)
         for split in "train", "dev", "test":
-            shutil.copyfile(ROOT / f"fixtures/sample/{split}.txt", folder / f"{split}.txt")
+            shutil.copyfile(ROOT / "fixtures/formats/starsem.txt", folder / f"{split}.txt")
     (tmp_path / "UD_English-EWT").mkdir()
     for split in "train", "dev", "test":
         shutil.copyfile(treebank, tmp_path / f"UD_English-EWT/en-{split}.conllu")
