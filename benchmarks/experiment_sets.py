@@ -36,11 +36,6 @@ TITLES = {
 DOMAINS = ("reannotated", "bioscope_abstracts", "bioscope_papers", "sfu")
 GOLD_CUES = "_gold_cues"
 
-_TOP_LEVEL_CONFIGS = {
-    ("minilm", "bioscope_abstracts", "nested"): "bioscope_abstracts_minilm",
-    ("minilm", "sfu", "nested"): "sfu_minilm",
-}
-
 
 class Experiment(NamedTuple):
     """`system` is a mapping or `negbert`, then `_multitask`, then `_ud` for a syntactic encoder."""
@@ -52,8 +47,6 @@ class Experiment(NamedTuple):
 
     @property
     def config(self) -> Path:
-        if name := _TOP_LEVEL_CONFIGS.get((self.profile, self.corpus, self.system)):
-            return CONFIGS / f"{name}.jsonnet"
         folder = CONFIGS if self.profile == "roberta" else CONFIGS / self.profile
         return folder / f"{self.corpus}_{self.system}.jsonnet"
 

@@ -43,12 +43,16 @@ def test_the_thesis_set_covers_every_published_row(benchmarks):
 
 
 def test_the_runner_skips_what_is_recorded_or_taken_and_goes_on_after_a_failure(tmp_path):
-    shutil.copytree(ROOT / "benchmarks/results/sfu_minilm_seed1", tmp_path / "sfu_minilm_seed1")
-    run = json.loads((tmp_path / "sfu_minilm_seed1/run.json").read_text())
-    (tmp_path / "sfu_minilm_seed1/run.json").write_text(json.dumps(run | {"other_tests": {}}))
+    shutil.copytree(
+        ROOT / "benchmarks/results/sfu_minilm_seed1", tmp_path / "minilm_sfu_nested_seed1"
+    )
+    run = json.loads((tmp_path / "minilm_sfu_nested_seed1/run.json").read_text())
+    (tmp_path / "minilm_sfu_nested_seed1/run.json").write_text(
+        json.dumps(run | {"other_tests": {}})
+    )
     (tmp_path / "conandoyle_nested_seed1").mkdir()
     (tmp_path / "conandoyle_nested_seed1/run.json").write_text(json.dumps(run))
-    only = "--only", "sfu_*", "conandoyle_nested_seed?", "conandoyle_negbert_*"
+    only = "--only", "minilm_sfu_nested_*", "conandoyle_nested_seed?", "conandoyle_negbert_*"
     with FileLock(tmp_path / "conandoyle_negbert_seed1.lock"):
         result = runner("cpu", *only, "--runs", tmp_path, "--results", tmp_path)
     assert result.stdout.splitlines() == [

@@ -1,0 +1,1 @@
+import '../bioscope_abstracts_minilm.jsonnet'

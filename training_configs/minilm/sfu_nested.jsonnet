@@ -1,0 +1,1 @@
+import '../sfu_minilm.jsonnet'
