@@ -9,8 +9,8 @@ from typing import Any
 from recorded import RESULTS
 
 from negation_parsing.annotation import NEGATION, Negation, Sentence
-from negation_parsing.conversion import resolve, trees_for
-from negation_parsing.conversion.resolver import MODIFIED, RULE_SETS, RuleSet
+from negation_parsing.conversion import MODIFIED, RULE_SETS, resolve, trees_for
+from negation_parsing.conversion.resolver import RuleSet
 from negation_parsing.corpora import Corpus, read_corpus
 from negation_parsing.errors import InputError
 from negation_parsing.files import atomic_output

@@ -22,7 +22,7 @@ COMMANDS = {
     "errors": "break a system's errors down by kind",
     "download": "fetch the corpora and verify them",
     "stats": "count a corpus's sentences and negations",
-    "convert": "write a corpus in another format",
+    "convert": "write a corpus in another format or annotation scheme",
     "rules": "give cues their scopes by rule, from constituency trees",
     "init": "copy the training configs and the sample corpus into a folder",
 }

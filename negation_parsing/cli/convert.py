@@ -1,4 +1,4 @@
-"""Write a corpus in another format."""
+"""Write a corpus in another format, or in another annotation scheme."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from negation_parsing.annotation import NEGATION, NOT_IN_WORD, PHENOMENA, Sentence
 from negation_parsing.cli import note, options
+from negation_parsing.conversion.sherlock import SCHEME, to_sherlock
 from negation_parsing.corpora import jsonl, read_corpus, write_corpus
 from negation_parsing.corpora.reannotation import reannotate
 from negation_parsing.corpora.writing import WRITABLE_FORMATS
@@ -29,7 +30,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="the format to write (default: jsonl if OUT ends in .jsonl, else starsem)",
     )
     options.add_mapping(parser, "how to encode or decode a graph file")
-    options.add_trees(parser)
+    options.add_trees(parser, "; with --scheme: bracketed constituency trees")
+    parser.add_argument(
+        "--scheme",
+        choices=[SCHEME],
+        type=str.lower,
+        help="convert cues and scopes from BioScope's or SFU's scheme to ConanDoyle-neg's",
+    )
+    options.add_parser_workers(parser)
     parser.add_argument(
         "--reannotated",
         action="store_true",
@@ -53,8 +61,14 @@ def run(arguments: Namespace) -> None:
         if not any(one.parses for one in sentences):
             raise InputError("--reannotated needs a *SEM file with its parse column", corpus.name)
         sentences = list(map(reannotate, sentences))
-    if arguments.trees and not (target == "graph" and mapping.needs_trees):
-        raise InputError("--trees applies only to --to graph with a syntactic --mapping")
+    _check_trees(arguments, target == "graph" and mapping.needs_trees)
+    conversion = None
+    if arguments.scheme:
+        if arguments.phenomenon != NEGATION:
+            raise InputError("--scheme converts negation alone; leave out --phenomenon")
+        corpus.require(NEGATION)
+        conversion = to_sherlock(sentences, arguments.trees, workers=arguments.workers)
+        sentences = conversion.sentences
     left_out = 0
     if target in _ONE_PHENOMENON_FORMATS:
         left_out = sum(len(one.speculations) for one in sentences)
@@ -62,22 +76,33 @@ def run(arguments: Namespace) -> None:
             corpus.require(arguments.phenomenon)
             left_out = 0
             sentences = [one.with_annotation({NEGATION: one.speculations}) for one in sentences]
-    if arguments.trees:
-        if Path(arguments.trees).resolve() == Path(arguments.output).resolve():
-            raise InputError(
-                "the graphs would replace their trees; name another file", arguments.output
-            )
+    if arguments.trees and not arguments.scheme:
         sentences = with_trees(sentences, arguments.trees)
         for one in sentences:
             if one.negations and not one.syntax:
                 raise InputError(f"no tree in {arguments.trees} has these tokens", one.location)
     write_corpus(sentences, arguments.output, target, mapping)
+    if conversion:
+        note(conversion.report())
     if left_out:
         note(f"left out {left_out} speculations; --to jsonl or --phenomenon keeps them")
     if target == "graph" and (lost := sum(map(mapping.count_lost, sentences))):
         note(f"the {arguments.mapping} mapping cannot hold {lost} {arguments.phenomenon}s exactly")
     if target not in _ONE_PHENOMENON_FORMATS:
         note(_misplaced_report(sentences))
+
+
+def _check_trees(arguments: Namespace, syntactic: bool) -> None:
+    if arguments.scheme and syntactic:
+        raise InputError("--scheme and a syntactic --mapping need different trees; convert twice")
+    if not arguments.trees:
+        return
+    if not (arguments.scheme or syntactic):
+        raise InputError(
+            "--trees applies only to --to graph with a syntactic --mapping, or to --scheme"
+        )
+    if Path(arguments.trees).resolve() == Path(arguments.output).resolve():
+        raise InputError("the output would replace its trees; name another file", arguments.output)
 
 
 def _misplaced_report(sentences: Iterable[Sentence]) -> str:

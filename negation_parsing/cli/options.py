@@ -1,6 +1,6 @@
 """Options that several subcommands take."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 
 from negation_parsing.mappings import DEFAULT_MAPPING
 
@@ -13,9 +13,24 @@ def add_mapping(parser: ArgumentParser, purpose: str = "how to decode a graph fi
     )
 
 
-def add_trees(parser: ArgumentParser) -> None:
+def add_trees(parser: ArgumentParser, other_use: str = "") -> None:
     parser.add_argument(
         "--trees",
         metavar="FILE",
-        help="for the syntactic mappings: a CoNLL-U file, or a UD parser's archive",
+        help=f"for the syntactic mappings: a CoNLL-U file, or a UD parser's archive{other_use}",
     )
+
+
+def add_parser_workers(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--workers",
+        type=_count,
+        metavar="N",
+        help="processes for the constituency parser (default: one for each core)",
+    )
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise ArgumentTypeError(f"expected a whole number above 0, not {text!r}")
+    return int(text)

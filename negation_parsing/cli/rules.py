@@ -7,10 +7,13 @@ from pathlib import Path
 
 from negation_parsing.annotation import NEGATION, Negation, Part, Sentence
 from negation_parsing.cli import note, options
-from negation_parsing.conversion.resolver import RULE_SETS, Resolution, RuleSet, resolve
-from negation_parsing.conversion.trees import trees_for
+from negation_parsing.conversion import RULE_SETS, Resolution, resolve
+from negation_parsing.conversion.brackets import has_column_tree
+from negation_parsing.conversion.trees import find_trees
 from negation_parsing.corpora import jsonl, read_corpus, write_corpus
 from negation_parsing.errors import InputError
+
+_NO_PARSE = "no-parse"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,13 +28,16 @@ def add_arguments(parser: ArgumentParser) -> None:
         choices=RULE_SETS,
         default="modified",
         type=str.lower,
-        help="the rules of Yoshida et al. or of Read et al. (default: %(default)s)",
+        help="those of Yoshida et al., of Read et al., or ours for BioScope and SFU "
+        "(default: %(default)s)",
     )
     parser.add_argument(
         "--trees",
         metavar="FILE",
-        help="bracketed trees, matched to sentences by their words (default: IN's parse column)",
+        help="bracketed trees, matched to sentences by their words (default: IN's parse column, "
+        "or else the BLLIP parser's)",
     )
+    options.add_parser_workers(parser)
     parser.add_argument(
         "--explain",
         action="store_true",
@@ -44,7 +50,7 @@ def run(arguments: Namespace) -> None:
     corpus = read_corpus(arguments.input, arguments.mapping)
     corpus.require(NEGATION)
     note(corpus.dropped_report())
-    resolutions = _resolve(corpus.sentences, RULE_SETS[arguments.rules], arguments.trees)
+    resolutions = _resolve(corpus.sentences, arguments)
     resolved = (
         sentence.with_annotation({NEGATION: [Negation(one.cue, one.scope) for one in own]})
         for sentence, own in zip(corpus, resolutions, strict=True)
@@ -58,16 +64,26 @@ def run(arguments: Namespace) -> None:
                 print(*cells, sep="\t", file=sys.stderr)
 
 
-def _resolve(
-    sentences: Sequence[Sentence], rules: RuleSet, tree_file: str | None
-) -> list[list[Resolution]]:
-    pairs = list(zip(sentences, trees_for(sentences, tree_file), strict=True))
+def _resolve(sentences: Sequence[Sentence], arguments: Namespace) -> list[list[Resolution]]:
+    rules = RULE_SETS[arguments.rules]
+    trees = find_trees(sentences, arguments.trees, arguments.workers)
+    pairs = list(zip(sentences, trees, strict=True))
     if missing := [sentence for sentence, tree in pairs if sentence.negations and tree is None]:
-        raise _no_tree(missing, tree_file)
+        if arguments.trees or any(map(has_column_tree, sentences)):
+            raise _no_tree(missing, arguments.trees)
+        note(
+            f"{len(missing)} sentences have no parse, so their scopes are empty (the first is at "
+            f"{missing[0].location})"
+        )
     resolutions = []
     for sentence, tree in pairs:
         try:
-            own = [resolve(tree, one.cue, rules, sentence.tokens) for one in sentence.negations]
+            own = [
+                Resolution(one.cue, (), (_NO_PARSE,))
+                if tree is None
+                else resolve(tree, one.cue, rules, sentence.tokens)
+                for one in sentence.negations
+            ]
         except InputError as error:
             raise error.at(sentence.location) from None
         resolutions.append(own)

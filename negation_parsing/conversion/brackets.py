@@ -76,9 +76,13 @@ def _tree_texts(text: str, name: str) -> Iterator[tuple[str, str]]:
         raise InputError("the tree that starts here lacks a )", start)
 
 
+def has_column_tree(sentence: Sentence) -> bool:
+    return any(cell not in (_EMPTY, "*") for cell in sentence.parses)
+
+
 def column_tree(sentence: Sentence) -> "Tree | None":
     """The tree in the sentence's parse and tag columns, if they hold one."""
-    if all(cell in (_EMPTY, "*") for cell in sentence.parses):
+    if not has_column_tree(sentence):
         return None
     from nltk import Tree
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 MAX_DEPTH = 200
 TOO_DEEP = f"this tree is nested more than {MAX_DEPTH} deep"
 
-_TRACE = "-NONE-"
+TRACE = "-NONE-"
 _FUNCTION_TAGS = re.compile(r"(?<=\w)[-=|].+")
 _BRACKET_TAGS = {"(": "-LRB-", ")": "-RRB-"}
 
@@ -63,7 +63,7 @@ def _add(tree: "Tree", parent: Node | None, leaves: list[Node], depth: int) -> N
     if depth > MAX_DEPTH:
         raise InputError(TOO_DEEP)
     label = _FUNCTION_TAGS.sub("", tree.label().upper())
-    if label == _TRACE:
+    if label == TRACE:
         return
     node = Node(_BRACKET_TAGS.get(label, label), len(leaves), len(leaves), parent)
     for child in tree:

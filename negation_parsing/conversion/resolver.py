@@ -6,7 +6,7 @@ Resolution".
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from negation_parsing.annotation import NOT_IN_WORD, Part, Piece
@@ -31,9 +31,14 @@ class RuleSet:
     trims: tuple[Rule, ...]
     cuts: tuple[Rule, ...]
 
-    def extended(self, patterns: Sequence[Pattern] = (), trims: Sequence[Rule] = ()) -> "RuleSet":
-        """These rules, with `patterns` tried first and `trims` last."""
-        return replace(self, patterns=(*patterns, *self.patterns), trims=(*self.trims, *trims))
+    def extended(
+        self,
+        patterns: Sequence[Pattern] = (),
+        trims: Sequence[Rule] = (),
+        cuts: Sequence[Rule] = (),
+    ) -> "RuleSet":
+        """These rules, with `patterns` tried first, and `trims` and `cuts` last."""
+        return RuleSet((*patterns, *self.patterns), (*self.trims, *trims), (*self.cuts, *cuts))
 
     def without(self, *names: str) -> "RuleSet":
         known = [one.name for group in (self.patterns, self.trims, self.cuts) for one in group]
@@ -49,7 +54,6 @@ class RuleSet:
 _COMMON = RuleSet(COMMON_PATTERNS, COMMON_TRIMS, CUTS)
 ORIGINAL = _COMMON.extended([RB_WH])
 MODIFIED = _COMMON.extended([RB_RELATIVE], [LEADING_PP])
-RULE_SETS = {"modified": MODIFIED, "original": ORIGINAL}
 
 
 @dataclass(frozen=True)

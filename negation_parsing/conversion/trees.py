@@ -3,12 +3,14 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import accumulate, chain, zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from negation_parsing.annotation import Sentence
-from negation_parsing.conversion.brackets import Entry, column_tree, read_trees
+from negation_parsing.conversion import bllip
+from negation_parsing.conversion.brackets import Entry, column_tree, has_column_tree, read_trees
+from negation_parsing.conversion.fitting import parser_words, with_words_joined
 from negation_parsing.errors import InputError
 
 if TYPE_CHECKING:
@@ -23,6 +25,30 @@ _RESPELLINGS = {
     **dict.fromkeys("`‘’", "'"),
     **dict.fromkeys(("''", "“", "”"), '"'),
 }
+
+
+def find_trees(
+    sentences: Sequence[Sentence], path: str | Path | None = None, workers: int | None = None
+) -> "list[Tree | None]":
+    """As `trees_for`, but BLLIP parses the sentences if there is no file and no parse column."""
+    if path is not None or any(map(has_column_tree, sentences)):
+        return trees_for(sentences, path)
+    words = {index: parser_words(one) for index, one in enumerate(sentences) if one.negations}
+    if not words:
+        return [None] * len(sentences)
+    from nltk import Tree
+
+    try:
+        parses = bllip.parse([tuple(chain(*own)) for own in words.values()], workers)
+    except InputError as error:
+        raise error.at(sentences[min(words)].location) from None
+    # Without the spaces, NLTK would read a backslash before a bracket as an escape.
+    trees = {
+        index: with_words_joined(Tree.fromstring(text.replace(")", " ) ")), list(map(len, own)))
+        for (index, own), text in zip(words.items(), parses, strict=True)
+        if text
+    }
+    return [trees.get(index) for index in range(len(sentences))]
 
 
 def trees_for(sentences: Sequence[Sentence], path: str | Path | None = None) -> "list[Tree | None]":
@@ -64,13 +90,26 @@ def _with_words_of(sentence: Sentence, candidates: Sequence[Entry]) -> list[Entr
     words = _plain(sentence.tokens)
     if alike := [entry for entry in candidates if _plain(entry.words) == words]:
         return alike
+    if finer := [joined for entry in candidates if (joined := _joined(entry, sentence))]:
+        return finer
     pairs = zip_longest(_plain(candidates[0].words), words)
     theirs, ours = next(pair for pair in pairs if pair[0] != pair[1])
     raise InputError(
         f"this tree has the token {theirs!r} where its sentence ({sentence.location}) has "
-        f"{ours!r}; give the parser the sentence's own tokens",
+        f"{ours!r}; give the parser the sentence's own tokens, with contractions split",
         candidates[0].location,
     )
+
+
+def _joined(entry: Entry, sentence: Sentence) -> Entry | None:
+    """The tree on the sentence's tokens, if it differs only by splitting some of them."""
+    ends = accumulate(map(len, _plain(entry.words)))
+    words_up_to = {end: count for count, end in enumerate(ends, 1)}
+    totals = [words_up_to.get(end, 0) for end in accumulate(map(len, _plain(sentence.tokens)))]
+    sizes = [total - earlier for earlier, total in zip([0, *totals], totals, strict=False)]
+    if min(sizes) < 1:
+        return None
+    return entry._replace(tree=with_words_joined(entry.tree, sizes))
 
 
 def _one_each(entries: list[Entry], count: int, sentence: Sentence) -> list[Entry]:

@@ -47,17 +47,22 @@ def test_the_original_rules_into_json_lines(cli, tmp_path):
 @pytest.mark.parametrize(
     "corpus, trees, message",
     [
-        (NO_TREES, None, "in.txt:4: this sentence has a cue but no tree; give bracketed trees"),
+        (NO_TREES, None, "in.txt:4: this sentence needs a tree, and the BLLIP parser is not"),
+        (f"{NO_TREES}\n{COLUMNS}", None, "in.txt:4: this sentence has a cue but no tree; give"),
         (COLUMNS, "(S (PRP It) (VBD blew))", "in.txt:4: this sentence has a cue, but no tree in"),
         (COLUMNS, "\n(S (PRP It)", "trees.mrg:2: the tree that starts here lacks a )"),
         ("log 0 0 No no UH (INTJ*)\n", None, "in.txt:1: this sentence is unlabelled"),
     ],
-    ids=["no column", "not in the file", "bad file", "no cues"],
+    ids=["no column", "a gap in the column", "not in the file", "bad file", "no cues"],
 )
-def test_a_mistake_gets_one_message_and_leaves_the_output(cli, tmp_path, corpus, trees, message):
+def test_a_mistake_gets_one_message_and_leaves_the_output(
+    cli, tmp_path, no_parser, corpus, trees, message
+):
     output = write(tmp_path, "out.txt", "earlier")
     option = ["--trees", write(tmp_path, "trees.mrg", trees)] if trees else []
-    result = cli("rules", write(tmp_path, "in.txt", corpus), output, *option, fails=True)
+    result = cli(
+        "rules", write(tmp_path, "in.txt", corpus), output, *option, fails=True, env=no_parser
+    )
     assert message in result.stderr and result.stderr.count("\n") == 1
     assert output.read_text("utf-8") == "earlier"
 

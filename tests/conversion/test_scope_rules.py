@@ -4,7 +4,7 @@ import pytest
 from nltk import Tree
 
 from negation_parsing.annotation import NOT_IN_WORD, Piece
-from negation_parsing.conversion import MODIFIED, ORIGINAL, resolve
+from negation_parsing.conversion import ADAPTED, MODIFIED, ORIGINAL, resolve
 from negation_parsing.conversion.constituents import MAX_DEPTH
 from negation_parsing.conversion.paths import Pattern, nearest
 from negation_parsing.conversion.resolver import MAX_WORDS
@@ -145,9 +145,63 @@ def test_removals(tree, scope, fired):
     assert (text(found.scope), " ".join(found.fired[1:])) == (scope, fired)
 
 
+BINDS = "(NP (PRP it)) (VP (VBZ binds)"
+ADAPTATIONS = [
+    (
+        f"(S {WE} (VP (VBD cut) (NP (NP (NNS ropes)) (VP (VBG lacking*) (NP (NNS cores))))))",
+        "ropes cores",
+        "reduced-relative",
+    ),
+    (
+        "(NP (NNS crews) (SBAR (WHNP (WDT that)) (S (VP (VBP lack*) (NP (NNS oars))))))",
+        "that oars",
+        "vb-relative",
+    ),
+    (f"(SBAR (IN since) (S {WE} (VP (VBD failed*) (VP (VB sail)))))", "we sail", "vb-clause"),
+    (
+        f"(S {BINDS} (NP (NP (NN zinc)) (, ,) (CONJP (CC but) (RB not*)) (NP (NN iron)))))",
+        "it binds iron",
+        "contrasted-conjunct",
+    ),
+    (
+        f"(S {BINDS} (NP (NP (NN zinc)) (, ,) (NP (RB not*) (NN iron)))))",
+        "it binds iron",
+        "contrasted-conjunct",
+    ),
+    (
+        f"(S {BINDS} (NP (NP (NN zinc)) (CONJP (RB rather*) (IN than*)) (NP (NN iron)))))",
+        "it binds iron",
+        "contrasted-conjunct",
+    ),
+    (
+        f"(S {BINDS} (PRN (-LRB- -LRB-) (NN data) (RB not*) (VBN shown) (-RRB- -RRB-))))",
+        "data shown",
+        "before-bracket",
+    ),
+    (
+        f"(S {BINDS} (PP (IN in) (NP (NP (DT the) (NN absence*)) (PP (IN of) (NN salt))))))",
+        "of salt",
+        "before-noun",
+    ),
+    (
+        f"(S (NP (NP (NNP Ida)) (, ,) (NP (NN skipper))) {DID_NOT_SAIL})",
+        "Ida , skipper did sail",
+        "rb-predicate",
+    ),
+]
+
+
+@pytest.mark.parametrize("tree, scope, rule", ADAPTATIONS)
+def test_each_adaptation_changes_a_scope(tree, scope, rule):
+    found = run(tree, ADAPTED)
+    assert text(found.scope) == scope != text(run(tree).scope) and rule in found.fired
+
+
 def test_every_rule_has_a_case():
     tested = {case[2] for case in PATTERNS} | {name for c in REMOVALS for name in c[2].split()}
-    assert {one.name for one in (*MODIFIED.patterns, *MODIFIED.trims, *MODIFIED.cuts)} <= tested
+    tested |= {case[2] for case in ADAPTATIONS}
+    for rules in MODIFIED, ADAPTED:
+        assert {one.name for one in (*rules.patterns, *rules.trims, *rules.cuts)} <= tested
 
 
 @pytest.mark.parametrize(

@@ -72,6 +72,11 @@ def test_only_a_sentence_with_a_cue_and_a_tree_gets_one(find):
     assert [tree is not None for tree in found] == [False, False, True]
 
 
+def test_a_whole_contraction_is_resolved_from_its_negator(find):
+    one = sentence("But we didn't sail .", "didn't")
+    assert resolve(*find(TREE, one), one.negations[0].cue).fired[0] == "rb-predicate"
+
+
 def test_a_repeated_sentence_takes_its_trees_in_order(find):
     found = find(TREE + TREE.replace("CC", "NNP"), SAIL, SAIL)
     assert [scope(SAIL, tree) for tree in found] == ["we did sail", "But we did sail"]

@@ -1,0 +1,114 @@
+"""Constituency trees from the BLLIP reranking parser, an optional extra."""
+
+import multiprocessing
+import os
+import threading
+import unicodedata
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from functools import cache, partial
+from importlib import import_module
+from typing import Any
+
+from negation_parsing.errors import InputError
+from negation_parsing.syntax.cache import Tokens, cached_parses
+from negation_parsing.text.normalisation import normalise
+
+MODEL = "bllip_wsj_no_aux"
+# The parser's time grows faster than the sentence, and it gives up on most that are longer.
+MAX_WORDS = 150
+
+# About three times as fast as the defaults, and as good for the scope rules.
+_OPTIONS = {"nbest": 10, "overparsing": 10}
+_MAX_LETTERS = 100
+_BRACKETS = dict(zip("()[]{}", "-LRB- -RRB- -LRB- -RRB- -LCB- -RCB-".split(), strict=True))
+
+
+def parse(sentences: Sequence[Tokens], workers: int | None = None) -> list[str | None]:
+    """Each sentence's brackets, with a leaf for each token, or None where the parser fails."""
+    inputs = [_treebank_spelling(tokens) for tokens in sentences]
+    parsable = (words for words in inputs if len(words) <= MAX_WORDS)
+    found = cached_parses(f"{MODEL} {_OPTIONS}", parsable, partial(_parse_all, workers=workers))
+    return [found.get(words) for words in inputs]
+
+
+def _treebank_spelling(tokens: Tokens) -> Tokens:
+    """The parser knows only ASCII, and the treebank's brackets and quotes."""
+    words = []
+    opening = True
+    for token, word in zip(tokens, normalise(tokens), strict=True):
+        if token in ("``", "''"):
+            word = token
+        elif word == '"':
+            word, opening = "``" if opening else "''", not opening
+        letters = unicodedata.normalize("NFKD", word.replace("–", "--")[:_MAX_LETTERS])
+        plain = "".join(one for one in letters if "!" <= one <= "~" and one not in "()<>")
+        words.append(_BRACKETS.get(word, plain or "X"))
+    return tuple(words)
+
+
+def _parse_all(
+    sentences: Sequence[Tokens], workers: int | None
+) -> Iterator[tuple[Tokens, str | None]]:
+    from tqdm import tqdm
+
+    folder = _model_folder()
+    count = min(workers or os.cpu_count() or 1, len(sentences))
+    pool = ProcessPoolExecutor(count, initializer=_end_with_parent)
+    try:
+        jobs = {pool.submit(_parse_one, folder, words): words for words in sentences}
+        progress = tqdm(as_completed(jobs), "parsing", len(jobs), leave=False, disable=None)
+        for job in progress:
+            yield jobs[job], job.result()
+    except BrokenProcessPool:
+        raise InputError(
+            "the parser died; the parses so far are kept, so run this again, with fewer workers "
+            "if memory is short (each takes 0.5 GB)",
+            "BLLIP",
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _model_folder() -> str:
+    import nltk
+
+    try:
+        import_module("bllipparser")
+        return str(nltk.data.find(f"models/{MODEL}").path)
+    except ImportError:
+        steps = "pip install bllipparser, then "
+    except LookupError:
+        steps = ""
+    raise InputError(
+        "this sentence needs a tree, and the BLLIP parser is not installed; run "
+        f"{steps}python -m nltk.downloader {MODEL}, or give bracketed trees with --trees FILE"
+    )
+
+
+def _end_with_parent() -> None:
+    """A worker would otherwise wait for ever once its parent is killed."""
+
+    def watch() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@cache
+def _parser(folder: str) -> Any:
+    from bllipparser import RerankingParser
+
+    try:
+        return RerankingParser.from_unified_model_dir(folder, parsing_options=_OPTIONS)
+    except (OSError, RuntimeError, ValueError) as error:
+        raise InputError(f"BLLIP's model in {folder} is damaged ({error})") from None
+
+
+def _parse_one(folder: str, words: Tokens) -> str | None:
+    parses = _parser(folder).parse(list(words))
+    return str(parses[0].ptb_parse) if len(parses) else None

@@ -1,0 +1,153 @@
+"""Cutting a whole-word cue down to its negator, as ConanDoyle-neg marks it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from negation_parsing.annotation import NOT_IN_WORD, Negation, Part, Piece, Sentence, Source
+from negation_parsing.mappings import Affixes
+from negation_parsing.text.tokens import token_spans
+
+# The poster's affixes.
+_AFFIXES = Affixes(prefixes=("dis", "im", "in", "ir", "un"))
+_NOT_AFFIXAL = re.compile(r"\b(instead|unless|until|nevertheless|nonetheless)\b", re.IGNORECASE)
+_SHORTEST_STEM = 3
+# Any apostrophe, a stray mark in its place, or none.
+_CLITIC = re.compile(r"n\W?t", re.IGNORECASE)
+_AUXILIARIES = frozenset(
+    "am are is was were do does did has have had can could may might must need shall should will "
+    "would".split()
+)
+
+
+def is_clitic(word: str) -> bool:
+    return bool(_CLITIC.fullmatch(word))
+
+
+def is_negator(word: str) -> bool:
+    return word.lower() == "not" or is_clitic(word)
+
+
+def _is_word(text: str) -> bool:
+    return any(map(str.isalnum, text))
+
+
+def split_contractions(sentence: Sentence) -> Sentence:
+    """Cue tokens like *didn't* and *cannot* become two. The text and its offsets stay."""
+    cue_tokens = {piece.token for one in sentence.negations for piece in one.cue}
+    # A cell whose text is not in its word belongs to neither half.
+    misplaced = {
+        piece.token
+        for one in sentence.negations + sentence.speculations
+        for piece in (*one.cue, *one.scope, *one.event)
+        if piece.start == NOT_IN_WORD
+    }
+    cuts = {}
+    for token in cue_tokens - misplaced:
+        word = sentence.tokens[token]
+        spans = token_spans(word)
+        words = [word[start:end] for start, end in spans if _is_word(word[start:end])]
+        if any(map(is_negator, words[1:])):
+            cuts[token] = spans
+    return _with_cut_tokens(sentence, cuts) if cuts else sentence
+
+
+def _with_cut_tokens(sentence: Sentence, cuts: Mapping[int, Sequence[tuple[int, int]]]) -> Sentence:
+    # For each new token: the old one, and its stretch of that.
+    origins = [
+        (token, start, end)
+        for token, word in enumerate(sentence.tokens)
+        for start, end in cuts.get(token, [(0, len(word))])
+    ]
+    tokens = tuple(sentence.tokens[token][start:end] for token, start, end in origins)
+    first = {token: new for new, (token, _, _) in reversed(list(enumerate(origins)))}
+
+    def moved(part: Part) -> Part:
+        pieces = []
+        for piece in part:
+            if piece.token not in cuts:
+                pieces.append(piece._replace(token=first[piece.token]))
+                continue
+            for new, (start, end) in enumerate(cuts[piece.token], first[piece.token]):
+                low, high = max(piece.start - start, 0), min(piece.end, end) - start
+                if low < high:
+                    pieces.append(Piece(new, tokens[new][low:high], low))
+        return tuple(pieces)
+
+    lemmas, tags, parses = (
+        tuple(
+            cell
+            for token, old in enumerate(cells)
+            for cell in (
+                cut_cell(old, tokens[first[token] :][: len(cuts[token])])
+                if token in cuts
+                else [old]
+            )
+        )
+        for cells, cut_cell in (
+            (sentence.lemmas, _cut_lemma),
+            (sentence.tags, _cut_tag),
+            (sentence.parses, _cut_parse),
+        )
+    )
+    offsets = sentence.offsets
+    return replace(
+        sentence,
+        tokens=tokens,
+        source=sentence.source or Source(sentence.text),
+        starts=tuple(offsets[token] + start for token, start, _ in origins),
+        lemmas=lemmas,
+        tags=tags,
+        parses=parses,
+        syntax=None,
+    ).with_annotation(
+        {
+            name: [
+                replace(one, cue=moved(one.cue), scope=moved(one.scope), event=moved(one.event))
+                for one in sentence.instances(name)
+            ]
+            for name in sentence.annotated
+        }
+    )
+
+
+def _cut_lemma(lemma: str, words: Sequence[str]) -> list[str]:
+    return ["not" if is_negator(word) else lemma if _is_word(word) else word for word in words]
+
+
+def _cut_tag(tag: str, words: Sequence[str]) -> list[str]:
+    return ["RB" if is_negator(word) else tag if _is_word(word) else word for word in words]
+
+
+def _cut_parse(cell: str, words: Sequence[str]) -> list[str]:
+    """The words are siblings, so the first opens the token's phrases and the last closes them."""
+    opens, star, closes = cell.partition("*")
+    if not star:
+        return [cell] * len(words)
+    return [opens + star, *[star] * (len(words) - 2), star + closes]
+
+
+def split_contracted_cue(negation: Negation) -> Negation | None:
+    """For *did n't* and *can not*: the negator is the cue, and the other words join the scope."""
+    cue = negation.cue
+    places = [place for place, piece in enumerate(cue) if is_negator(piece.text)]
+    if len(places) != 1 or not places[0]:
+        return None
+    before, negator = cue[places[0] - 1 : places[0] + 1]
+    if not (is_clitic(negator.text) or before.text.lower() in _AUXILIARIES):
+        return None
+    scope = {*negation.scope, *(piece for piece in cue if _is_word(piece.text))} - {negator}
+    return replace(negation, cue=(negator,), scope=tuple(sorted(scope)))
+
+
+def split_affixal_cue(negation: Negation, tokens: Sequence[str]) -> Negation | None:
+    """For *unable*: the affix is the cue, and the stem joins the scope."""
+    token, word, _ = negation.cue[0]
+    if negation.cue[1:] or word != tokens[token] or _NOT_AFFIXAL.search(word):
+        return None
+    split = _AFFIXES.split(token, word)
+    if not split or len(split[1].text) < _SHORTEST_STEM or not split[1].text[0].isalpha():
+        return None
+    affix, stem = split
+    others = (piece for piece in negation.scope if piece.token != token)
+    return replace(negation, cue=(affix,), scope=tuple(sorted((*others, stem))))
