@@ -75,6 +75,7 @@ class Sentence:
     negation-free one. `starts` holds the tokens' offsets in `source.text`; without a source, the
     text is the tokens joined by single spaces. `lemmas`, `tags` and `parses` are the *SEM columns,
     empty where the corpus has none. `location` is the file and line, for messages.
+    `events_unknown` says in training that the negations may have events that nobody marked.
     """
 
     tokens: tuple[str, ...]
@@ -91,6 +92,7 @@ class Sentence:
     split: str = field(default="", compare=False, repr=False)
     location: str = field(default="", compare=False, repr=False)
     syntax: Syntax | None = field(default=None, compare=False, repr=False)
+    events_unknown: bool = field(default=False, compare=False, repr=False)
 
     @property
     def text(self) -> str:

@@ -27,6 +27,7 @@ local common(corpus, mapping, phenomenon, seed) = {
   encoders: {
     minilm: { name: 'sentence-transformers/all-MiniLM-L6-v2', lr: 2e-4 },
     roberta: { name: 'FacebookAI/roberta-base', lr: 5e-5 },
+    bert: { name: 'google-bert/bert-base-uncased', lr: 5e-5 },
   },
 
   // The default: made to finish on a CPU.
@@ -168,13 +169,21 @@ local common(corpus, mapping, phenomenon, seed) = {
   // Where a syntactic mapping gets its trees: a UD parser's archive, or a CoNLL-U file.
   trees(source):: { dataset_reader+: { trees: source } },
 
+  // Train on these corpora too.
+  also_on(others):: {
+    train_data_path: (if std.isArray(super.train_data_path) then super.train_data_path else [super.train_data_path])
+                     + [corpus.train for corpus in others],
+  },
+
+  // Convert BioScope and SFU to ConanDoyle-neg's scheme for training. Evaluation reads them as they are.
+  converted:: {
+    dataset_reader+: { scheme: 'sherlock' },
+    validation_dataset_reader: self.dataset_reader { scheme:: null },
+  },
+
   // Also learn a treebank's enhanced graphs, from `share` of its sentences in each epoch.
-  multitask(treebank, share=1):: {
+  multitask(treebank, share=1):: $.also_on([treebank]) {
     dataset_reader+: { type: 'negation_multitask' },
-    train_data_path: std.flattenArrays([
-      if std.isArray(super.train_data_path) then super.train_data_path else [super.train_data_path],
-      [treebank.train],
-    ]),
     data_loader+: { batch_sampler+: { treebank_share: share } },
     model+: { type: 'negation_multitask', syntax_scorer: super.scorer },
   },

@@ -3,12 +3,14 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from os import PathLike
 from typing import Any, ClassVar
 
 from allennlp.data import DatasetReader, Instance
 
 from negation_parsing.annotation import NEGATION, PHENOMENA, Sentence
+from negation_parsing.conversion.sherlock import SCHEME, to_sherlock
 from negation_parsing.corpora import Corpus, read_corpus
 from negation_parsing.corpora.detection import parse_name
 from negation_parsing.corpora.reannotation import reannotate
@@ -22,6 +24,7 @@ from negation_parsing.text import check_length
 logger = logging.getLogger(__name__)
 
 _PHENOMENA = {**{name: (name,) for name in PHENOMENA}, "both": PHENOMENA}
+_OTHER_SCHEMES = ("bioscope", "sfu")
 
 
 @DatasetReader.register("negation_corpus")
@@ -35,6 +38,7 @@ class CorpusReader(DatasetReader):
     affixes : lists of `prefixes`, `suffixes` and `endings`; English by default.
     trees : for a syntactic mapping, a CoNLL-U file or a UD parser's archive. Only training uses it.
     reannotated : split ConanDoyle-neg's cues like *neither … nor*, as the thesis does.
+    scheme : `sherlock` converts the corpora that are in BioScope's or SFU's format.
     """
 
     expected_format: ClassVar[str | None] = None
@@ -46,12 +50,16 @@ class CorpusReader(DatasetReader):
         affixes: dict[str, Any] = None,  # type: ignore[assignment]
         trees: str = None,  # type: ignore[assignment]
         reannotated: bool = False,
+        scheme: str = None,  # type: ignore[assignment]
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         self._trees = trees
         self._reannotated = reannotated
+        self._scheme = scheme
         with without_traceback("dataset_reader"):
+            if scheme not in (None, SCHEME):
+                raise InputError(f"unknown scheme {scheme!r}; the only one is {SCHEME}")
             if phenomenon not in _PHENOMENA:
                 raise InputError(
                     f"unknown phenomenon {phenomenon!r}; choose from {', '.join(_PHENOMENA)}"
@@ -64,12 +72,17 @@ class CorpusReader(DatasetReader):
     def _read(self, file_path: str | PathLike[str] | Sequence[str]) -> Iterator[Instance]:
         names = [file_path] if isinstance(file_path, str | PathLike) else file_path
         with without_traceback():
-            for name in names:
-                yield from self._read_one(str(name))
+            corpora = [list(self._read_one(str(name))) for name in names]
+        _flag_unknown_events(corpora)
+        yield from chain(*corpora)
 
     def _read_one(self, name: str) -> Iterator[Instance]:
         corpus = read_corpus(name, self._mapping)
         sentences = list(map(reannotate, corpus)) if self._reannotated else corpus.sentences
+        if self._scheme and corpus.format in _OTHER_SCHEMES:
+            conversion = to_sherlock(sentences)
+            logger.info("%s: %s", corpus.name, conversion.report())
+            sentences = conversion.sentences
         if self._mapping.needs_trees and self._trees:
             sentences = self._with_trees(sentences)
         self._report(replace(corpus, sentences=sentences))
@@ -113,6 +126,17 @@ class CorpusReader(DatasetReader):
                     "%s: the %s mapping and its affixes cannot hold %d %ss exactly",
                     *(corpus.name, self._task.mapping, lost, phenomenon),
                 )
+
+
+def _flag_unknown_events(corpora: Sequence[Sequence[Instance]]) -> None:
+    """Beside a corpus that marks events, one that marks none must not teach that there are none."""
+    fields = [[instance["sentences"] for instance in corpus] for corpus in corpora]
+    eventless = [
+        own for own in fields if not any(one.event for f in own for one in f.metadata.negations)
+    ]
+    if len(eventless) < len(fields):
+        for field in chain(*eventless):
+            field.metadata = replace(field.metadata, events_unknown=True)
 
 
 # These read other formats too, with a warning, so that an archive evaluates on any corpus.

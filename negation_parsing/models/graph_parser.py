@@ -1,6 +1,7 @@
 """The parser of Sineva's thesis, "Negation Resolution as Dependency Parsing"."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, cast
 
 import torch
@@ -111,4 +112,6 @@ class NegationGraphParser(NegationModel):
 
 
 def _as_negation(sentence: Sentence, phenomenon: str) -> Sentence:
+    if phenomenon != NEGATION:
+        sentence = replace(sentence, events_unknown=False)
     return sentence.with_annotation({NEGATION: sentence.instances(phenomenon)})

@@ -85,20 +85,26 @@ class NegBert(NegationModel):
 
     def _training_loss(self, sentences: Sequence[Sentence]) -> torch.Tensor:
         losses = []
-        gold = [(one.tokens, one.instances(self.phenomena[0])) for one in sentences]
+        (name,) = self.phenomena
         if self.finds_cues:
-            tags = [cue_tags.to_tags(*pair) for pair in gold]
+            tags = [cue_tags.to_tags(one.tokens, one.instances(name)) for one in sentences]
             losses.append(self._taggers["cue"].loss(_unmarked(sentences), tags))
-        pairs = [(tokens, one) for tokens, negations in gold for one in negations]
-        marked = [cue_tags.mark(tokens, one.cue, self._augment) for tokens, one in pairs]
-        for part in self._parts if pairs else ():
-            labels = [[0] * len(tokens) for tokens, _ in pairs]
-            for row, (_, one) in zip(labels, pairs, strict=True):
-                for piece in getattr(one, part):
-                    row[piece.token] = 1
-            losses.append(self._taggers[part].loss(marked, labels))
+        for part in self._parts:
+            teaching = (one for one in sentences if part == "scope" or not one.events_unknown)
+            if pairs := [(own.tokens, one) for own in teaching for one in own.instances(name)]:
+                losses.append(self._part_loss(part, pairs))
         # With no cue tagger, a batch without cues has nothing to teach.
         return sum(losses, torch.zeros((), device=self._device, requires_grad=True))
+
+    def _part_loss(
+        self, part: str, pairs: Sequence[tuple[Sequence[str], Negation]]
+    ) -> torch.Tensor:
+        marked = [cue_tags.mark(tokens, one.cue, self._augment) for tokens, one in pairs]
+        labels = [[0] * len(tokens) for tokens, _ in pairs]
+        for row, (_, one) in zip(labels, pairs, strict=True):
+            for piece in getattr(one, part):
+                row[piece.token] = 1
+        return self._taggers[part].loss(marked, labels)
 
     def _annotate_group(self, sentences: Sequence[Sentence], gold_cues: bool) -> list[Sentence]:
         (name,) = self.phenomena

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import torch
 from allennlp.common.checks import ConfigurationError
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, one_hot
 from torch.nn.utils.rnn import pad_sequence
 
 from negation_parsing.annotation import Negation, Sentence
 from negation_parsing.cues import around_cue
-from negation_parsing.mappings import CUE, MULTIWORD, ROOT, Graph, Mapping
+from negation_parsing.mappings import CUE, EVENT, MULTIWORD, ROOT, Graph, Mapping
 from negation_parsing.modules.arc_scorer import ArcScorer
 
 _NULL = 0
@@ -27,6 +27,17 @@ def scored_cells(
     graphs: Sequence[dict[tuple[int, int], int]],
 ) -> tuple[torch.Tensor, torch.Tensor]:
     """The logits and gold label of each arc that a head in `rows` could have. Labels are ids."""
+    gold = _cell_labels(words, lengths, rows, graphs)
+    logits = _score(scorer, words, rows)
+    return logits[gold != _IGNORED].float(), gold[gold != _IGNORED]
+
+
+def _cell_labels(
+    words: torch.Tensor,
+    lengths: Sequence[int],
+    rows: list[list[int]],
+    graphs: Sequence[dict[tuple[int, int], int]],
+) -> torch.Tensor:
     gold = torch.full((len(rows), max(map(len, rows)), words.size(1)), _IGNORED)
     for labels, length, graph, heads in zip(gold, lengths, graphs, rows, strict=True):
         cells = labels.numpy()
@@ -34,9 +45,7 @@ def scored_cells(
         row_of = {head: row for row, head in enumerate(heads)}
         for (head, dependent), label in graph.items():
             cells[row_of[head], dependent - 1] = label
-    logits = _score(scorer, words, rows)
-    gold = gold.to(words.device)
-    return logits[gold != _IGNORED].float(), gold[gold != _IGNORED]
+    return gold.to(words.device)
 
 
 def _score(scorer: ArcScorer, words: torch.Tensor, rows: list[list[int]]) -> torch.Tensor:
@@ -68,7 +77,24 @@ class GraphHead(torch.nn.Module):
         lengths = [len(sentence.tokens) for sentence in sentences]
         rows = [[ROOT, *self._trained_rows(*pair)] for pair in zip(lengths, graphs, strict=True)]
         gold = [{arc: self._label_ids[label] for arc, label in one.items()} for one in graphs]
-        return cross_entropy(*scored_cells(self.scorer, words, lengths, rows, gold))
+        logits, labels = scored_cells(self.scorer, words, lengths, rows, gold)
+        if EVENT not in self._label_ids or not any(one.events_unknown for one in sentences):
+            return cross_entropy(logits, labels)
+        # Where an unmarked event could be, the gold label and the event's count as one.
+        events = list(map(self._possible_events, sentences, rows))
+        cells = _cell_labels(words, lengths, rows, events)
+        right = one_hot(labels, logits.size(1)).bool()
+        right[cells[cells != _IGNORED] != _NULL, self._label_ids[EVENT]] = True
+        return -logits.log_softmax(1).masked_fill(~right, -torch.inf).logsumexp(1).mean()
+
+    def _possible_events(self, sentence: Sentence, rows: list[int]) -> dict[tuple[int, int], int]:
+        if not sentence.events_unknown:
+            return {}
+        everywhere = tuple(replace(one, event=one.scope) for one in sentence.negations)
+        graph = self._mapping.encode(replace(sentence, negations=everywhere))
+        heads = set(rows)
+        arcs = (arc for arc, label in graph.items() if label == EVENT and arc[0] in heads)
+        return dict.fromkeys(arcs, self._label_ids[EVENT])
 
     def predict(
         self, words: torch.Tensor, sentences: Sequence[Sentence]

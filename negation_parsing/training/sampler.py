@@ -30,8 +30,10 @@ class NegationBatchSampler(BatchSampler):
         sort_by_length: bool = True,
         treebank_share: float = 1.0,
     ) -> None:
-        if batch_size < 1 or not (0 < cue_free_share <= 1 and 0 < treebank_share <= 1):
-            raise ConfigurationError("batch_size must be positive, and each share in (0, 1]")
+        if batch_size < 1 or not (0 <= cue_free_share <= 1 and 0 < treebank_share <= 1):
+            raise ConfigurationError(
+                "batch_size must be positive, cue_free_share in [0, 1] and treebank_share in (0, 1]"
+            )
         self._batch_size = batch_size
         self._shares = cue_free_share, treebank_share
         self._sort_by_length = sort_by_length

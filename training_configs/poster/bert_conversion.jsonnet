@@ -1,0 +1,3 @@
+local poster = import 'poster.libsonnet';
+
+poster.cpu(poster.encoders.bert, epochs=2) + poster.conversion

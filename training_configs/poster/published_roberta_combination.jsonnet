@@ -1,0 +1,3 @@
+local poster = import 'poster.libsonnet';
+
+poster.published(poster.encoders.roberta) + poster.combination

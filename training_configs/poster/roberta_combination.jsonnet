@@ -1,0 +1,3 @@
+local poster = import 'poster.libsonnet';
+
+poster.cpu(poster.encoders.roberta, epochs=2) + poster.combination
