@@ -55,16 +55,16 @@ class Experiment(NamedTuple):
         """By label, the evaluations besides the one on its own corpus."""
         corpora = DOMAINS if self.corpus in DOMAINS else (self.corpus,)
         tests = {name: CORPORA[name] for name in corpora if name != self.corpus}
-        if self.system.startswith("negbert"):
+        # The roberta-base runs compare whole systems only.
+        if self.system.startswith("negbert") and self.profile != "roberta":
             tests |= {name + GOLD_CUES: CORPORA[name]._replace(gold_cues=True) for name in corpora}
         return tests
 
     def recorded_runs(self, other_test: str = "") -> list[Path]:
         """Its seeds' records, or those of them that hold `other_test`."""
-        folders = recorded.RESULTS.glob(run_name(self.config, 1).removesuffix("1") + "[0-9]*")
         return [
             folder
-            for folder in sorted(folders)
+            for folder in recorded_seeds(self.config)
             if not other_test or other_test in recorded.read_run(folder).get("other_tests", {})
         ]
 
@@ -131,6 +131,43 @@ SETS["cpu"] = [
 ]
 
 
+class PosterProfile(NamedTuple):
+    title: str
+    seeds: int = 1
+
+
+POSTER_PROFILES = {
+    "minilm": PosterProfile("MiniLM", seeds=3),
+    "bert": PosterProfile("bert-base-uncased"),
+    "roberta": PosterProfile("roberta-base"),
+    "published_bert": PosterProfile("bert-base-uncased, the poster's settings"),
+    "published_roberta": PosterProfile("roberta-base, the poster's settings"),
+}
+POSTER_CONFIGURATIONS = {
+    "baseline": "Baseline",
+    "combination": "Combination",
+    "conversion": "Conversion + Combination",
+}
+
+
+def poster_config(profile: str, configuration: str) -> Path:
+    return CONFIGS / "poster" / f"{profile}_{configuration}.jsonnet"
+
+
+SETS |= {
+    f"poster-{name.replace('_', '-')}": [
+        Job(poster_config(name, one), profile.seeds) for one in POSTER_CONFIGURATIONS
+    ]
+    for name, profile in POSTER_PROFILES.items()
+}
+
+
+def recorded_seeds(config: Path) -> list[Path]:
+    return sorted(recorded.RESULTS.glob(run_name(config, 1).removesuffix("1") + "[0-9]*"))
+
+
 def run_name(config: Path, seed: int) -> str:
-    profile = f"{config.parent.name}_" if config.parent.name in ("thesis", "minilm") else ""
+    profile = (
+        f"{config.parent.name}_" if config.parent.name in ("thesis", "minilm", "poster") else ""
+    )
     return f"{profile}{config.stem}_seed{seed}"

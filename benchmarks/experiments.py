@@ -48,7 +48,7 @@ def main() -> None:
             print(f"error: {error}", file=sys.stderr, flush=True)
             failed.append(name)
     if not arguments.list and arguments.results == recorded.RESULTS:
-        for script in "findings.py", "tables.py":
+        for script in "findings.py", "poster.py", "tables.py":
             if subprocess.run([sys.executable, _ROOT / "benchmarks" / script]).returncode:
                 failed.append(script)
     if failed:

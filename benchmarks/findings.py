@@ -2,23 +2,20 @@
 
 import argparse
 import json
-import statistics
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 import recorded
 from experiment_sets import DOMAINS, TITLES, Experiment
-from scipy import stats
+from significance import difference, pooled_spread, steadiness
 
 from negation_parsing.annotation import NEGATION
 from negation_parsing.errors import InputError
 from negation_parsing.files import atomic_output
 from negation_parsing.scoring import thesis
 from negation_parsing.scoring.figures import Tally, add_up
-from negation_parsing.scoring.resampling import SEED, Bootstrap, interval
 
 RESULT = recorded.RESULTS / "findings.json"
 FORMAT_VERSION = 1
@@ -27,8 +24,6 @@ CONFIRMS, CONTRADICTS, CANNOT_TELL, NOT_RUN = "confirms", "contradicts", "cannot
 HIGHER, STEADIER, NO_HIGHER = "higher", "steadier", "no higher"
 # A gain below this many points counts as no help.
 NEGLIGIBLE = 2.0
-# Scores are printed to this precision.
-_LEAST_DEVIATION = 0.01
 _FULL = "full_negation_f1"
 
 
@@ -156,50 +151,6 @@ def _scores(experiments: Sequence[Experiment], column: str) -> list[list[float]]
     ]
 
 
-class Spread(NamedTuple):
-    """A standard deviation over seeds, and its degrees of freedom."""
-
-    deviation: float
-    freedom: int
-
-
-def pooled_spread(scores: Sequence[Sequence[float]]) -> Spread:
-    several = [seeds for seeds in scores if len(seeds) > 1]
-    freedom = sum(len(seeds) - 1 for seeds in several)
-    squares = sum(statistics.variance(seeds) * (len(seeds) - 1) for seeds in several)
-    return Spread((squares / max(freedom, 1)) ** 0.5, freedom)
-
-
-def difference(
-    these: Sequence[Sequence[Tally]], those: Sequence[Sequence[Tally]], column: str, seeds: Spread
-) -> tuple[float, list[float]]:
-    """The mean of `these` experiments less that of `those`, each given as its seeds' counts.
-
-    The interval joins a paired bootstrap over sentences with the luck of the seeds.
-    """
-    tallies: list[Tally] = []
-    weights: list[float] = []
-    for sign, side in (1, these), (-1, those):
-        for runs in side:
-            tallies += runs
-            weights += [sign / len(side) / len(runs)] * len(runs)
-
-    def gap(totals: Sequence[Any]) -> float:
-        return float(np.dot(weights, [thesis.columns(one)[column] for one in totals]))
-
-    samples = np.array([gap(totals) for totals in Bootstrap().totals(tallies)])
-    luck = np.random.RandomState(SEED).standard_t(seeds.freedom, len(samples))
-    samples += luck * seeds.deviation * np.linalg.norm(weights)
-    return gap([tally.total for tally in tallies]), interval(samples.tolist())
-
-
-def steadiness(these: Spread, those: Spread) -> tuple[float, list[float]]:
-    """How many times wider `those` spread than `these`, with an F interval."""
-    ratio = those.deviation / max(these.deviation, _LEAST_DEVIATION)
-    ends = stats.f.ppf([0.975, 0.025], those.freedom, these.freedom)
-    return ratio, (ratio / ends**0.5).tolist()
-
-
 def _test(comparison: Comparison) -> dict[str, Any]:
     runs, column = runs_of(comparison), comparison.column
     row = {"title": comparison.title, "runs": [[one.name for one in seeds] for seeds in runs]}
@@ -212,7 +163,9 @@ def _test(comparison: Comparison) -> dict[str, Any]:
     else:
         tallies = [[_tally(one, comparison.other_test) for one in seeds] for seeds in runs]
         split = len(comparison.these)
-        value, ends = difference(tallies[:split], tallies[split:], column, luck)
+        value, ends, _ = difference(
+            tallies[:split], tallies[split:], lambda total: thesis.columns(total)[column], luck
+        )
     figures = {"value": round(value, 2), "interval": [round(end, 2) for end in ends]}
     return row | figures | {"verdict": verdict(comparison.claim, *ends)}
 

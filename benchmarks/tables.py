@@ -8,6 +8,8 @@ import sys
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import poster
+import scope_conversion
 import scope_rules
 import seed_plot
 import thesis_tables
@@ -18,8 +20,8 @@ from negation_parsing.files import atomic_output
 
 ROOT = RESULTS.parents[1]
 _TABLE = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
-# These runs stand in the thesis's tables alone.
-_EXPERIMENTS_ONLY = ("minilm_", "thesis_")
+# These runs stand in their experiments' tables alone.
+_EXPERIMENTS_ONLY = ("minilm_", "thesis_", "poster_")
 _HEADLINE_COLUMNS = ("cue_f1", "scope_token_f1", "scope_f1", "full_negation_f1")
 
 
@@ -124,6 +126,8 @@ _TABLES: dict[str, Callable[[], str]] = {
     "annotate_scaling": _annotate_scaling,
     "scope_rules": scope_rules.table,
     **thesis_tables.TABLES,
+    **poster.TABLES,
+    **scope_conversion.TABLES,
 }
 
 

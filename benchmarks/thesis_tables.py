@@ -1,7 +1,6 @@
 """The tables that set our experiments beside the thesis's. Its figures are in published.csv."""
 
 import csv
-import statistics
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -19,7 +18,7 @@ from experiment_sets import (
     run_name,
 )
 from recorded import RESULTS, read_run, scores_as_published
-from table_parts import COLUMNS, markdown, result_of
+from table_parts import COLUMNS, markdown, mean_and_spread, result_of
 
 _PROFILES = {"minilm": "MiniLM", "roberta": "roberta-base", "thesis": "thesis's"}
 _WITHOUT_EVENTS = [key for key in COLUMNS if "event" not in key]
@@ -30,12 +29,6 @@ def _published() -> dict[tuple[str, ...], dict[str, str]]:
     with Path(__file__).with_name("published.csv").open(encoding="utf-8") as stream:
         rows = list(csv.DictReader(stream))
     return {(one["train"], one["test"], one["system"], one["gold_cues"]): one for one in rows}
-
-
-def _mean_and_spread(values: Sequence[float]) -> str:
-    if len(values) < 2:
-        return f"{values[0]:.2f}" if values else "–"
-    return f"{statistics.fmean(values):.2f} ± {statistics.stdev(values):.2f}"
 
 
 def _shown(corpora: Iterable[str]) -> list[Experiment]:
@@ -55,7 +48,7 @@ def _row(one: Experiment, test: str, columns: Iterable[str], gold_cues: bool = F
     cells = [f"`{one.system}`", _PROFILES[one.profile], str(len(scores) or "not run")]
     for key in columns:
         has_events = {one.corpus, test} <= {"conandoyle", "reannotated"}
-        ours = _mean_and_spread([own[key] for own in scores if has_events or "event" not in key])
+        ours = mean_and_spread([own[key] for own in scores if has_events or "event" not in key])
         cells.append(f"{ours} ({published[key]})" if published.get(key) else ours)
     return cells
 

@@ -115,7 +115,7 @@ def test_an_interval_gives_the_verdict(benchmarks, claim, low, high, expected):
 
 
 def test_a_difference_is_paired_and_allows_for_the_seeds(benchmarks):
-    findings = benchmarks("findings")
+    significance = benchmarks("significance")
     gold = [Negation((Piece(0, "no"),))]
 
     def finding(share):
@@ -123,17 +123,22 @@ def test_a_difference_is_paired_and_allows_for_the_seeds(benchmarks):
         return Tally(counts, add_up(counts))
 
     better, worse = [[finding(100)]], [[finding(60), finding(60)]]
-    value, (low, high) = findings.difference(better, worse, "cue_f1", findings.Spread(0, 8))
-    assert value == 25 and 15 < low < value < high < 35
-    assert findings.difference(worse, worse, "cue_f1", findings.Spread(0, 8)) == (0, [0, 0])
-    _, (low, high) = findings.difference(better, better, "cue_f1", findings.Spread(1, 8))
+
+    def compare(these, those, deviation=0):
+        seeds = significance.Spread(deviation, 8)
+        return significance.difference(these, those, lambda t: thesis.columns(t)["cue_f1"], seeds)
+
+    value, (low, high), p = compare(better, worse)
+    assert value == 25 and 15 < low < value < high < 35 and p < 0.01
+    assert compare(worse, worse) == (0, [0, 0], 1)
+    low, high = compare(better, better, deviation=1).interval
     assert (-low, high) == pytest.approx([2.306 * 2**0.5] * 2, rel=0.15)
 
 
 def test_steadiness_is_above_one_for_the_steadier_side(benchmarks):
-    findings = benchmarks("findings")
-    steady, wide = map(findings.pooled_spread, ([[1, 2, 3], [7, 8, 9], [5]], [[0, 4, 8]] * 2))
-    ratio, ends = findings.steadiness(steady, wide)
+    significance = benchmarks("significance")
+    steady, wide = map(significance.pooled_spread, ([[1, 2, 3], [7, 8, 9], [5]], [[0, 4, 8]] * 2))
+    ratio, ends = significance.steadiness(steady, wide)
     assert steady == (1, 4) and ratio == 4 and ends == pytest.approx([1.29, 12.4], abs=0.01)
 
 
@@ -150,6 +155,11 @@ def test_the_findings_rest_on_every_recorded_seed(benchmarks):
     for title, comparisons in findings.FINDINGS.items():
         current = [[[f.name for f in seeds] for seeds in findings.runs_of(c)] for c in comparisons]
         assert [row["runs"] for row in stored[title]] == current, "run benchmarks/findings.py"
+
+
+def test_the_posters_scores_are_those_of_every_recorded_seed(benchmarks, corpora):
+    poster = benchmarks("poster")
+    assert poster.measure() == json.loads(poster.RESULT.read_text()), "run benchmarks/poster.py"
 
 
 def test_a_record_without_published_scores_still_gives_them(benchmarks, corpora, tmp_path):
