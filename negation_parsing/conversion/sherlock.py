@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from negation_parsing.annotation import Negation, Sentence
+from negation_parsing.annotation import Negation, Piece, Sentence
 from negation_parsing.conversion.adaptation import ADAPTED
 from negation_parsing.conversion.resolver import RuleSet, resolve
 from negation_parsing.conversion.splitting import (
@@ -79,6 +79,7 @@ def _without_not_only(sentence: Sentence, counts: Counter[str]) -> Sentence:
     def is_not_only(one: Negation) -> bool:
         return any(
             (piece.text.lower(), word.lower()) == ("not", "only")
+            and not _ends_a_word(sentence, piece)
             for piece in one.cue
             for word in sentence.tokens[piece.token + 1 : piece.token + 2]
         )
@@ -87,6 +88,12 @@ def _without_not_only(sentence: Sentence, counts: Counter[str]) -> Sentence:
     counts["negations"] += len(sentence.negations)
     counts["not_only"] += len(sentence.negations) - len(kept)
     return replace(sentence, negations=kept)
+
+
+def _ends_a_word(sentence: Sentence, piece: Piece) -> bool:
+    """As the *not* of *cannot* does."""
+    start = sentence.offsets[piece.token] + piece.start
+    return start > 0 and sentence.text[start - 1].isalpha()
 
 
 def _cue_start(negation: Negation) -> int:
