@@ -77,7 +77,7 @@ local common(corpus, mapping, phenomenon, seed) = {
       },
       trainer+: {
         validation_metric: '+LAS',
-        no_grad: ['transformer\\.embeddings'] + ['layer\\.%d\\.' % i for i in std.range(0, frozen_layers - 1)],
+        no_grad: $.frozen(frozen_layers).trainer.no_grad,
         optimizer+: { lr: 2e-3 },
         checkpointer+: { save_every_num_seconds: 900 },
       },
@@ -161,6 +161,11 @@ local common(corpus, mapping, phenomenon, seed) = {
     trainer+: {
       optimizer+: { parameter_groups: [[['\\.transformer\\.'], super.parameter_groups[0][1]]] },
     },
+  },
+
+  // Leave the embeddings and the lowest layers as they are, which spares their backward pass.
+  frozen(layers):: {
+    trainer+: { no_grad: ['transformer\\.embeddings'] + ['layer\\.%d\\.' % i for i in std.range(0, layers - 1)] },
   },
 
   // Start from the encoder of a UD parser's archive.

@@ -1,3 +1,3 @@
 local poster = import 'poster.libsonnet';
 
-poster.cpu(poster.encoders.bert, epochs=2) + poster.conversion
+poster.cpu_base(poster.encoders.bert, epochs=2) + poster.conversion

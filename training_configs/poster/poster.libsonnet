@@ -12,6 +12,9 @@ local cues_only = { data_loader+: { batch_sampler+: { cue_free_share: 0 } } };
     profiles.cpu(sherlock, 'direct', encoder, epochs=epochs) + profiles.negbert(sherlock)
     + by_scopes + cues_only + { model+: { type: 'negbert_scopes', noise: null } },
 
+  // The same for a base-size encoder, in two thirds of the time.
+  cpu_base(encoder, epochs):: self.cpu(encoder { lr: 2 * encoder.lr }, epochs) + profiles.frozen(6),
+
   // The defaults of the code that the poster used, by Truong et al. They want a GPU.
   published(encoder)::
     profiles.thesis_negbert(sherlock, encoder.name) + by_scopes + cues_only + {

@@ -1,3 +1,3 @@
 local poster = import 'poster.libsonnet';
 
-poster.cpu(poster.encoders.roberta, epochs=6)
+poster.cpu_base(poster.encoders.roberta, epochs=6)
