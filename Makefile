@@ -35,6 +35,6 @@ lint: $(INSTALLED)
 
 # Needs uv.
 lock:
-	uv pip compile --quiet setup.cfg requirements/development.in \
+	uv pip compile --quiet setup.cfg requirements/development.in --extra export --extra ray \
 		--override requirements/overrides.txt --universal --python-version 3.10 \
 		--no-header --no-annotate --output-file requirements/lock.txt
