@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+from negation_parsing.errors import InputError
+
 NEGATION = "negation"
 SPECULATION = "speculation"
 PHENOMENA = (NEGATION, SPECULATION)
@@ -117,3 +119,13 @@ class Sentence:
             speculations=tuple(instances.get(SPECULATION, ())),
             annotated=tuple(name for name in PHENOMENA if name in instances),
         )
+
+
+def require_labels(sentences: Iterable[Sentence], phenomena: Sequence[str]) -> None:
+    for sentence in sentences:
+        if set(phenomena).isdisjoint(sentence.annotated):
+            raise InputError(
+                f"this sentence is unlabelled: it has no {' or '.join(phenomena)} "
+                "annotation to train on, evaluate on or take cues from",
+                sentence.location,
+            )

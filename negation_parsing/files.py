@@ -1,5 +1,6 @@
 """Reading text, and writing it so that a failure leaves nothing half written."""
 
+import hashlib
 import os
 import shutil
 import sys
@@ -13,6 +14,7 @@ from negation_parsing.errors import InputError
 
 DATA_VARIABLE = "NEGATION_DATA"
 RUNS_VARIABLE = "NEGATION_RUNS"
+STAGING_PREFIX = ".partial-"
 _DEFAULT_FOLDERS = {DATA_VARIABLE: "data", RUNS_VARIABLE: "runs"}
 
 
@@ -37,6 +39,14 @@ def read_text(path: Path) -> str:
     return decode(path.read_bytes(), str(path))
 
 
+def digest_of(path: Path) -> str:
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()
+
+
 def with_plain_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
@@ -49,7 +59,7 @@ def split_lines(text: str) -> list[str]:
 @contextmanager
 def _staged(target: Path) -> Iterator[Path]:
     target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".partial-") as folder:
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=STAGING_PREFIX) as folder:
         yield Path(folder) / target.name
 
 
@@ -66,10 +76,16 @@ def atomic_output(path: str | Path) -> Iterator[TextIO]:
         with open(path, "w", encoding="utf-8", newline="") as stream:
             yield stream
         return
+    with atomic_file(path) as staged, open(staged, "w", encoding="utf-8", newline="") as stream:
+        yield stream
+
+
+@contextmanager
+def atomic_file(path: str | Path) -> Iterator[Path]:
+    """Where to write a file that becomes `path` once the block succeeds."""
     target = Path(path).resolve()
     with _staged(target) as staged:
-        with open(staged, "w", encoding="utf-8", newline="") as stream:
-            yield stream
+        yield staged
         if target.exists():
             shutil.copymode(target, staged)
         os.replace(staged, target)

@@ -151,6 +151,15 @@ def model(archive):
     return negation_parsing.load(archive)
 
 
+@pytest.fixture(scope="session")
+def export(cli, archive, root, tmp_path_factory):
+    """The default export of `archive`, with the report on the sample's dev split beside it."""
+    folder = tmp_path_factory.mktemp("export") / "fast"
+    result = cli("export", archive, folder, "--dev", root / "fixtures/sample#dev", "--json")
+    folder.with_name("report.json").write_text(result.stdout)
+    return folder
+
+
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
     """Keeps the tests' parses out of the user's cache."""

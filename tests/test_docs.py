@@ -12,7 +12,7 @@ import pytest
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 
-@pytest.mark.parametrize("page", ["annotating", "python", "spacy", "own-data"])
+@pytest.mark.parametrize("page", ["annotating", "exporting", "python", "spacy", "own-data"])
 def test_examples_run(page, archive, root, tmp_path, monkeypatch):
     for folder in "training_configs", "fixtures":
         shutil.copytree(root / folder, tmp_path / folder)

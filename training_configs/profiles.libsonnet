@@ -18,9 +18,18 @@ local common(corpus, mapping, phenomenon, seed) = {
       both: self.negation + self.speculation,
     }[phenomenon],
     checkpointer: { type: 'kill_safe', keep_most_recent_by_count: 1 },
-    callbacks: [{ type: 'keep_random_state' }],
+    callbacks: [{ type: 'keep_random_state' }, { type: 'learn_gate' }],
     run_confidence_checks: false,
   },
+};
+
+// A training reader, less what it does to the data.
+local for_evaluation(reader) = reader {
+  type: if super.type == 'negation_distillation' then 'negation_corpus' else super.type,
+  scheme:: null,
+  teacher:: null,
+  raw_text:: null,
+  device:: null,
 };
 
 {
@@ -183,7 +192,20 @@ local common(corpus, mapping, phenomenon, seed) = {
   // Convert BioScope and SFU to ConanDoyle-neg's scheme for training. Evaluation reads them as they are.
   converted:: {
     dataset_reader+: { scheme: 'sherlock' },
-    validation_dataset_reader: self.dataset_reader { scheme:: null },
+    validation_dataset_reader: for_evaluation(self.dataset_reader),
+  },
+
+  // Also learn from what the archive `teacher` finds in each of `raw_text`.
+  distilled(teacher, raw_text):: {
+    dataset_reader+: { type: 'negation_distillation', teacher: teacher, raw_text: raw_text },
+    validation_dataset_reader: for_evaluation(self.dataset_reader),
+  },
+
+  // Train on several GPUs, or with -1 for each, in several processes on the CPU.
+  distributed(devices):: {
+    // A batch need not reach every weight: layer dropout leaves some out.
+    distributed: { cuda_devices: devices, ddp_accelerator: { type: 'torch', find_unused_parameters: true } },
+    trainer+: { cuda_device:: null },
   },
 
   // Also learn a treebank's enhanced graphs, from `share` of its sentences in each epoch.

@@ -16,6 +16,8 @@ from negation_parsing.errors import InputError
 PROGRAM = "negation-parsing"
 COMMANDS = {
     "annotate": "mark negation in text, JSON Lines, CSV or a corpus",
+    "export": "write a fast model, which needs no torch",
+    "bulk": "annotate large JSON Lines or Parquet files on Ray",
     "view": "draw scopes, graphs and errors as a page",
     "score": "score a system's output against gold",
     "compare": "test whether two systems differ",

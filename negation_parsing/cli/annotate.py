@@ -4,7 +4,6 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
-from importlib import import_module
 from itertools import chain, islice
 from pathlib import Path
 
@@ -13,22 +12,24 @@ from tqdm import tqdm
 from negation_parsing.annotation import NEGATION, Sentence
 from negation_parsing.cli import note, options
 from negation_parsing.corpora import jsonl, read_corpus, write_corpus
-from negation_parsing.corpora.detection import corpus_files, parse_name
+from negation_parsing.corpora.detection import parse_name
 from negation_parsing.corpora.writing import WRITABLE_FORMATS
 from negation_parsing.errors import InputError
 from negation_parsing.files import atomic_output
 from negation_parsing.inference import Annotator, Document, inputs
 from negation_parsing.inference.annotator import BATCH_SIZE, load_backend
-from negation_parsing.inference.streaming import Backend, Failure, Text, annotate_texts
+from negation_parsing.inference.streaming import Backend, Failure, Text, annotate_texts, record_of
 from negation_parsing.mappings import Mapping
-from negation_parsing.records import KEYS, dump_record
+from negation_parsing.records import dump_record
 
 _MARKED = "marked"
 _STANDARD = "-"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a model.tar.gz, or a training run's folder")
+    parser.add_argument(
+        "model", metavar="MODEL", help="a model.tar.gz, a run's folder, or an export"
+    )
     parser.add_argument(
         "input",
         metavar="IN",
@@ -45,18 +46,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=str.lower,
         help="of the input: text is one document a file, lines one a line (default: recognised)",
     )
-    parser.add_argument("--text-column", metavar="NAME", help="the CSV column or JSON key to read")
     parser.add_argument(
         "--to",
         choices=(*WRITABLE_FORMATS, _MARKED),
         type=str.lower,
         help="the output format; marked is for reading (default: jsonl, or a corpus's own format)",
-    )
-    parser.add_argument(
-        "--on-error",
-        choices=("stop", "record"),
-        default="stop",
-        help="at a bad record: stop (default), or write the error in its place and go on",
     )
     parser.add_argument(
         "--batch-size",
@@ -69,25 +63,19 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="keep a corpus's cues, and find only their scopes and events",
     )
-    parser.add_argument("--device", default="cpu", help="such as cuda:0 (default: %(default)s)")
     parser.add_argument(
-        "--include-package",
-        action="append",
-        default=[],
-        metavar="MODULE",
-        help="import a module that registers your own mapping or model parts",
+        "--device",
+        default="auto",
+        help="such as cpu or cuda:1, in fp32 (default: a GPU in mixed precision, if there is one)",
     )
+    options.add_annotating(parser)
     options.add_mapping(parser, "how to encode or decode a graph file")
 
 
 def run(arguments: Namespace) -> None:
     if arguments.batch_size < 1:
         raise InputError("--batch-size must be at least 1")
-    for module in arguments.include_package:
-        try:
-            import_module(module)
-        except ImportError as error:
-            raise InputError(str(error), f"--include-package {module}") from None
+    options.import_packages(arguments)
     if arguments.gold_cues:
         if arguments.format not in (None, "corpus", "jsonl"):
             raise InputError(f"--gold-cues needs a corpus, and {arguments.format} holds no cues")
@@ -104,10 +92,9 @@ def run(arguments: Namespace) -> None:
 def _is_corpus(name: str, format_name: str | None) -> bool:
     if name == _STANDARD:
         return format_name == "corpus"
-    path, split = parse_name(name)
-    if split or format_name:
-        return bool(split) or format_name == "corpus"
-    return any(file.is_file() and inputs.is_corpus_file(file) for file in corpus_files(path)[:3])
+    if format_name:
+        return bool(parse_name(name)[1]) or format_name == "corpus"
+    return inputs.is_corpus(name)
 
 
 def _annotate_corpus(name: str, arguments: Namespace) -> None:
@@ -125,7 +112,7 @@ def _annotate_corpus(name: str, arguments: Namespace) -> None:
     ):
         target = "jsonl"
     _refuse_syntactic_graphs(target, arguments.mapping)
-    backend = load_backend(arguments.model, arguments.device)
+    backend = load_backend(arguments.model, arguments.device, not arguments.no_gate)
     annotator = Annotator(backend, arguments.batch_size)
     predictions = annotator.annotate_sentences(corpus, arguments.gold_cues)
     with tqdm(predictions, total=len(corpus), unit=" sentences", disable=None) as progress:
@@ -142,7 +129,7 @@ def _annotate_texts(arguments: Namespace) -> None:
     first = list(islice(texts, 1))
     if first and isinstance(first[0], Failure) and arguments.on_error == "stop":
         raise first[0].error
-    backend = load_backend(arguments.model, arguments.device)
+    backend = load_backend(arguments.model, arguments.device, not arguments.no_gate)
     with tqdm(unit=" sentences", disable=None) as progress:
         answers = annotate_texts(
             backend, chain(first, texts), arguments.batch_size, progress.update
@@ -194,17 +181,10 @@ def _write_records(answers: Iterable[Document | Failure], arguments: Namespace) 
     failures = 0
     with atomic_output(arguments.output) as stream:
         for answer in answers:
-            if isinstance(answer, Document):
-                stream.write(dump_record(answer.to_json()))
-            elif arguments.on_error == "record":
-                failures += 1
-                kept = {k: v for k, v in answer.fields.items() if k not in KEYS.values()}
-                stream.write(dump_record({**kept, "error": str(answer.error)}))
-            else:
-                raise answer.error
+            failures += isinstance(answer, Failure)
+            stream.write(dump_record(record_of(answer, arguments.on_error == "record")))
             stream.flush()
-    if failures:
-        note(f'{failures} bad records have an "error" in place of an answer')
+    options.note_failures(failures)
 
 
 def _sentences(answers: Iterable[Document | Failure]) -> Iterator[Sentence]:

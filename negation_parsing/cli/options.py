@@ -1,7 +1,10 @@
 """Options that several subcommands take."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from importlib import import_module
 
+from negation_parsing.cli import note
+from negation_parsing.errors import InputError
 from negation_parsing.mappings import DEFAULT_MAPPING
 
 CORPUS_HELP = "a file or folder in any format; #train, #dev or #test after it picks a split"
@@ -24,13 +27,50 @@ def add_trees(parser: ArgumentParser, other_use: str = "") -> None:
 def add_parser_workers(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--workers",
-        type=_count,
+        type=count,
         metavar="N",
         help="processes for the constituency parser (default: one for each core)",
     )
 
 
-def _count(text: str) -> int:
+def add_annotating(parser: ArgumentParser) -> None:
+    parser.add_argument("--text-column", metavar="NAME", help="the column or JSON key to read")
+    parser.add_argument(
+        "--on-error",
+        choices=("stop", "record"),
+        default="stop",
+        help="at a bad record: stop (default), or write the error in its place and go on",
+    )
+    parser.add_argument(
+        "--no-gate", action="store_true", help="have an export read every sentence, as archives do"
+    )
+    add_packages(parser)
+
+
+def note_failures(failures: int) -> None:
+    if failures:
+        note(f'{failures} bad records have an "error" in place of an answer')
+
+
+def add_packages(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--include-package",
+        action="append",
+        default=[],
+        metavar="MODULE",
+        help="import a module that registers your own mapping or model parts",
+    )
+
+
+def import_packages(arguments: Namespace) -> None:
+    for module in arguments.include_package:
+        try:
+            import_module(module)
+        except ImportError as error:
+            raise InputError(str(error), f"--include-package {module}") from None
+
+
+def count(text: str) -> int:
     if not text.isdecimal() or not int(text):
         raise ArgumentTypeError(f"expected a whole number above 0, not {text!r}")
     return int(text)

@@ -72,9 +72,12 @@ class CorpusReader(DatasetReader):
     def _read(self, file_path: str | PathLike[str] | Sequence[str]) -> Iterator[Instance]:
         names = [file_path] if isinstance(file_path, str | PathLike) else file_path
         with without_traceback():
-            corpora = [list(self._read_one(str(name))) for name in names]
+            corpora = self._corpora(list(map(str, names)))
         _flag_unknown_events(corpora)
         yield from chain(*corpora)
+
+    def _corpora(self, names: list[str]) -> list[list[Instance]]:
+        return [list(self._read_one(name)) for name in names]
 
     def _read_one(self, name: str) -> Iterator[Instance]:
         corpus = read_corpus(name, self._mapping)

@@ -1,17 +1,20 @@
 """The Python API: load a model, and call it."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 from typing import Any, overload
 
 from negation_parsing.annotation import Sentence
 from negation_parsing.errors import InputError
+from negation_parsing.export.folder import is_export
 from negation_parsing.inference.document import Document
 from negation_parsing.inference.streaming import (
     Backend,
     Failure,
     Text,
+    annotate_batches,
     annotate_texts,
     text_of_record,
 )
@@ -59,8 +62,10 @@ class Annotator:
         # A user's own model need not know of gold cues.
         options = {"gold_cues": True} if gold_cues else {}
         remaining = iter(sentences)
-        while batch := list(islice(remaining, self._batch_size)):
-            yield from self._backend.annotate(batch, **options)
+        batches = iter(lambda: list(islice(remaining, self._batch_size)), [])
+        tagged = ((None, batch) for batch in batches)
+        for _, answers in annotate_batches(self._backend, tagged, self._batch_size, **options):
+            yield from answers
 
     def _documents(self, texts: Iterable[Text | Failure]) -> Iterator[Document]:
         for answer in annotate_texts(self._backend, texts, self._batch_size):
@@ -75,18 +80,28 @@ def _text(item: Input, location: str) -> Text | Failure:
     return Failure(InputError(f"expected a string, not {type(item).__name__}", location), {})
 
 
-def load(model: str | Path, device: str = "cpu", batch_size: int = BATCH_SIZE) -> Annotator:
-    """Load a ``model.tar.gz``, or the folder of a training run. It needs no network.
+def load(
+    model: str | Path, device: str = "auto", batch_size: int = BATCH_SIZE, gate: bool = True
+) -> Annotator:
+    """Load a ``model.tar.gz``, the folder of a training run, or an export. It needs no network.
 
-    `device` is a torch device, such as ``cuda:0``. `batch_size` is how many sentences are read
-    ahead and sorted by length.
+    `device` is a torch device, or ``auto``: a GPU in mixed precision if there is one. `batch_size`
+    is how many sentences are read ahead and sorted by length. Without `gate`, an export skips none.
     """
-    return Annotator(load_backend(model, device), batch_size)
+    return Annotator(load_backend(model, device, gate), batch_size)
 
 
-def load_backend(model: str | Path, device: str = "cpu") -> Backend:
+def load_backend(model: str | Path, device: str = "auto", gate: bool = True) -> Backend:
     if not Path(model).exists():
         raise InputError("no such model archive or folder", str(model))
+    if is_export(model):
+        if device not in ("auto", "cpu"):
+            raise InputError(f"an export runs on the CPU; use its archive on {device}", str(model))
+        from negation_parsing.export.runtime import ExportedModel
+
+        return ExportedModel(model, gate)
+    if not find_spec("allennlp"):
+        raise InputError("this is not an export, and an archive needs AllenNLP", str(model))
     from negation_parsing.models.loading import load_archive  # Brings in torch.
 
     return load_archive(model, device)

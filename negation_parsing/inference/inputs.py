@@ -12,7 +12,12 @@ from typing import IO
 from negation_parsing import records
 from negation_parsing.annotation import Source
 from negation_parsing.corpora import jsonl
-from negation_parsing.corpora.detection import detect_format, natural_order
+from negation_parsing.corpora.detection import (
+    corpus_files,
+    detect_format,
+    natural_order,
+    parse_name,
+)
 from negation_parsing.errors import InputError
 from negation_parsing.inference.streaming import Failure, Text, text_of_record
 from negation_parsing.text import sentences_of
@@ -50,7 +55,13 @@ def folder_files(folder: Path) -> list[Path]:
     return sorted(found + [Path(error.filename) for error in unreadable], key=natural_order)
 
 
-def is_corpus_file(path: Path) -> bool:
+def is_corpus(name: str) -> bool:
+    path, split = parse_name(name)
+    first_files = [] if split else corpus_files(path)[:3]
+    return bool(split) or any(file.is_file() and _is_corpus_file(file) for file in first_files)
+
+
+def _is_corpus_file(path: Path) -> bool:
     """JSON Lines is not counted, since it streams as records."""
     found = None if path.suffix.lower() in _FORMAT_OF_SUFFIX else detect_format(path)
     if found is None or found not in _NUMBER_COLUMN:
@@ -82,7 +93,12 @@ def read_file(
 
 
 def read_stream(
-    stream: IO[bytes], name: str, identifier: str, format_name: str | None, column: str | None
+    stream: IO[bytes],
+    name: str,
+    identifier: str,
+    format_name: str | None,
+    column: str | None,
+    first_line: int = 1,
 ) -> Iterator[Text | Failure]:
     """Without a format, it is JSON Lines if it starts like that, CSV if given a column, or text."""
     # Undecodable bytes are kept for now, so that they spoil one record and not the stream.
@@ -101,7 +117,7 @@ def read_stream(
     elif format_name == "csv":
         yield from _csv_rows(lines, name, column or "text")
     else:
-        for number, line in enumerate(lines, 1):
+        for number, line in enumerate(lines, first_line):
             location = f"{name}:{number}"
             if _UNDECODED_BYTE.search(line):
                 yield Failure(InputError(_NOT_UTF8, location), {})
@@ -124,6 +140,11 @@ def _json_record(line: str, location: str, key: str | None) -> Text | Failure:
         record = records.parse_record(line.removeprefix("\ufeff"))
     except InputError as error:
         return Failure(error.at(location), {})
+    return text_under(key, record, location)
+
+
+def text_under(key: str | None, record: records.Record, location: str) -> Text | Failure:
+    """Without a `key`, the record has one of the usual ones."""
     return _keyed_text(record, key, location) if key else text_of_record(record, location)
 
 

@@ -22,7 +22,7 @@ _SPECULATED = "speculated"
 
 @Language.factory(
     "negation_parsing",
-    default_config={"ent_types": None, "extension_name": "negex", "device": "cpu"},
+    default_config={"ent_types": None, "extension_name": "negex", "device": "auto", "gate": True},
     assigns=["doc.spans", "doc._.negations"],
 )
 def make_component(
@@ -32,9 +32,10 @@ def make_component(
     ent_types: list[str] | None,
     extension_name: str,
     device: str,
+    gate: bool = True,
 ) -> "NegationComponent":
     """`ent_types` and `extension_name` mean what they do in negspacy."""
-    return NegationComponent(load_backend(model, device), ent_types or (), extension_name)
+    return NegationComponent(load_backend(model, device, gate), ent_types or (), extension_name)
 
 
 class NegationComponent:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import torch
 from allennlp.common import Lazy, Params
+from allennlp.common.util import is_global_primary
 from allennlp.data import Vocabulary
 from allennlp.models import Model
 
@@ -42,7 +43,7 @@ class EncoderModel(Model):
         with without_traceback(start_from), extraction.extracted(start_from) as folder:
             weights = extraction.read_weights(extraction.weights_file(folder))
             _use_bundle(encoder._params, folder)
-            self._compare_task(_read_vocabulary(folder), start_from)
+            self._inherit(folder, _read_vocabulary(folder), start_from)
             self._build_encoder(encoder, from_archive)
         yield
         self._take_weights(weights, start_from)
@@ -50,11 +51,14 @@ class EncoderModel(Model):
     def _build_encoder(self, encoder: Lazy[WordEncoder], from_archive: bool) -> None:
         self.encoder = encoder.construct()
         # Some tokenizers save themselves by copying the files that they came from.
-        if self.serialization_dir and not from_archive:
+        if self.serialization_dir and not from_archive and is_global_primary():
             bundle.save(self.encoder, self.serialization_dir)
 
-    def _compare_task(self, earlier: Vocabulary, archive: str) -> None:
-        """A chance to warn that `archive` was trained for something else."""
+    def _inherit(self, folder: Path, earlier: Vocabulary, archive: str) -> None:
+        """A chance to take more than weights from `start_from`, which is unpacked in `folder`."""
+
+    def _restore(self, folder: Path) -> None:
+        """A chance to take more than weights from the model's own archive."""
 
     def _take_weights(self, weights: dict[str, torch.Tensor], archive: str) -> None:
         """A part that the archive lacks, or has in another size, starts afresh."""
@@ -108,6 +112,7 @@ class EncoderModel(Model):
         constants = {k: v for k, v in model.state_dict().items() if k.endswith(".position_ids")}
         learned = {k: v for k, v in weights.items() if not k.endswith(".position_ids")}
         model.load_state_dict(learned | constants)
+        model._restore(folder)
         return model.cuda(cuda_device) if cuda_device >= 0 else model
 
 

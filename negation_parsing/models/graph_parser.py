@@ -1,16 +1,17 @@
 """The parser of Sineva's thesis, "Negation Resolution as Dependency Parsing"."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, cast
 
 import torch
 from allennlp.common import Lazy
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.models import Model
 from allennlp.training.metrics import Metric
 
-from negation_parsing.annotation import NEGATION, Sentence
+from negation_parsing.annotation import Sentence
+from negation_parsing.decoding import GraphDecoder, as_negation
 from negation_parsing.models.negation_model import NegationModel
 from negation_parsing.modules.arc_scorer import ArcScorer, BiaffineArcScorer
 from negation_parsing.modules.graph_head import GraphHead
@@ -53,14 +54,19 @@ class NegationGraphParser(NegationModel):
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, noise, bfloat16, metric, gold_cues, **kwargs)
+        if attach_orphans and not all_rows:
+            raise ConfigurationError(
+                "attach_orphans needs a model trained with all_rows, since it reads the arcs of "
+                "words that no cue reaches"
+            )
         mapping = self.task.build_mapping()
-        self._needs_trees = mapping.needs_trees
+        self.decoder = GraphDecoder(mapping, attach_orphans)
         with self._building(encoder, start_from, from_archive):
             size, labels = self.encoder.get_output_dim(), len(mapping.labels) + 1
             self.heads = torch.nn.ModuleDict()
             for name in self.phenomena:
                 arcs = scorer.construct(input_dim=size, num_labels=labels)
-                self.heads[name] = GraphHead(arcs, mapping, all_rows, attach_orphans)
+                self.heads[name] = GraphHead(arcs, self.decoder, all_rows)
             self._build_other_tasks()
 
     def _build_other_tasks(self) -> None:
@@ -77,11 +83,11 @@ class NegationGraphParser(NegationModel):
     ) -> tuple[list[Sentence], torch.Tensor | None]:
         words = self._encode(sentences)
         # Only training sentences are sure to have trees.
-        loss = None if self._needs_trees else self._loss(words, sentences)
+        loss = None if self.decoder.mapping.needs_trees else self._loss(words, sentences)
         return self._predict(words.detach(), sentences, self._gold_cues), loss
 
     @property
-    def _heads(self) -> dict[str, GraphHead]:
+    def graph_heads(self) -> dict[str, GraphHead]:
         return cast(dict[str, GraphHead], self.heads)
 
     def _encode(self, sentences: Sequence[Sentence]) -> torch.Tensor:
@@ -90,28 +96,14 @@ class NegationGraphParser(NegationModel):
     def _loss(self, words: torch.Tensor, sentences: Sequence[Sentence]) -> torch.Tensor:
         """A sentence teaches only the phenomena that it is labelled for."""
         losses = []
-        for name, head in self._heads.items():
+        for name, head in self.graph_heads.items():
             if labelled := [i for i, one in enumerate(sentences) if name in one.annotated]:
-                gold = [_as_negation(sentences[i], name) for i in labelled]
+                gold = [as_negation(sentences[i], name) for i in labelled]
                 losses.append(head.loss(words[labelled], gold))
         return torch.stack(losses).sum()
 
     def _predict(
         self, words: torch.Tensor, sentences: Sequence[Sentence], gold_cues: bool
     ) -> list[Sentence]:
-        found = {
-            name: head.resolve(words, [_as_negation(one, name) for one in sentences])
-            if gold_cues
-            else head.predict(words, sentences)
-            for name, head in self._heads.items()
-        }
-        return [
-            sentence.with_annotation({name: found[name][index] for name in found})
-            for index, sentence in enumerate(sentences)
-        ]
-
-
-def _as_negation(sentence: Sentence, phenomenon: str) -> Sentence:
-    if phenomenon != NEGATION:
-        sentence = replace(sentence, events_unknown=False)
-    return sentence.with_annotation({NEGATION: sentence.instances(phenomenon)})
+        scores = {name: head.scores(words) for name, head in self.graph_heads.items()}
+        return self.decoder.annotate(scores, sentences, gold_cues)

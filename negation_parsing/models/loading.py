@@ -20,7 +20,17 @@ _TRAINING_ONLY_KEYS = ("regularizer", "metric")
 
 
 def load_archive(archive: str | Path, device: str) -> Model:
-    return _load(archive, device, "annotate", "mark negation")
+    """The device `auto` is a GPU in mixed precision if there is one. Any other gets fp32."""
+    on_gpu = device == "auto" and torch.cuda.is_available()
+    chosen = "cuda" if on_gpu else "cpu" if device == "auto" else device
+    model = _load(archive, chosen, "annotate", "mark negation")
+    model.mixed_precision = on_gpu
+    return model
+
+
+def load_teacher(archive: str | Path, device: str) -> Model:
+    with torch.random.fork_rng(devices=[]):
+        return load_archive(archive, device)
 
 
 def load_parser(archive: str | Path) -> UdParser:

@@ -3,21 +3,23 @@
 import logging
 from collections.abc import Sequence
 from copy import deepcopy
+from pathlib import Path
 from typing import Any
 
 import torch
 from allennlp.data import Instance, Vocabulary
 from allennlp.training.metrics import Metric
 
-from negation_parsing.annotation import NEGATION, Sentence
+from negation_parsing.annotation import NEGATION, Sentence, require_labels
 from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.dataset_readers.task import Task
-from negation_parsing.errors import InputError
+from negation_parsing.gate import Gate, read_gate
 from negation_parsing.metrics.negation_metric import NegationMetric
+from negation_parsing.models import bundle
 from negation_parsing.models.encoder_model import EncoderModel
 from negation_parsing.text import check_length
 from negation_parsing.training.augmentation import SpellingNoise
-from negation_parsing.training.precision import training_autocast
+from negation_parsing.training.precision import prediction_autocast, training_autocast
 
 logger = logging.getLogger(__name__)
 
@@ -39,6 +41,9 @@ class NegationModel(EncoderModel):
         super().__init__(vocab, **kwargs)
         self.task = Task.from_vocabulary(vocab)
         self.phenomena = self.task.phenomena
+        # What an export skips sentences by. It is None if the model's cues are unknown.
+        self.gate: Gate | None = Gate()
+        self.mixed_precision = False
         self._noise = noise
         self._bfloat16 = bfloat16
         self._gold_cues = gold_cues
@@ -61,7 +66,7 @@ class NegationModel(EncoderModel):
     def forward(self, sentences: list[Sentence]) -> dict[str, Any]:
         """In training, the loss of labelled sentences; otherwise their `predictions` and scores."""
         with without_traceback():
-            self._require_labels(sentences)
+            require_labels(sentences, self.phenomena)
             if not self.training:
                 return self._evaluate(sentences)
             if self._noise:
@@ -78,10 +83,11 @@ class NegationModel(EncoderModel):
         for sentence in sentences:
             check_length(sentence)
         if gold_cues:
-            self._require_labels(sentences)
+            require_labels(sentences, self.phenomena)
         predictions = [one.with_annotation(dict.fromkeys(self.phenomena, ())) for one in sentences]
         for indices in self._groups(sentences):
-            found = self._annotate_group([sentences[index] for index in indices], gold_cues)
+            with prediction_autocast(self.mixed_precision, self._device):
+                found = self._annotate_group([sentences[index] for index in indices], gold_cues)
             for index, one in zip(indices, found, strict=True):
                 predictions[index] = one
         return predictions
@@ -124,15 +130,6 @@ class NegationModel(EncoderModel):
             {"loss": torch.stack(losses).sum()} if losses else {}
         )
 
-    def _require_labels(self, sentences: Sequence[Sentence]) -> None:
-        for sentence in sentences:
-            if not set(self.phenomena) & set(sentence.annotated):
-                raise InputError(
-                    f"this sentence is unlabelled: it has no {' or '.join(self.phenomena)} "
-                    "annotation to train on, evaluate on or take cues from",
-                    sentence.location,
-                )
-
     def _warn_of_training_split(self, sentences: Sequence[Sentence]) -> None:
         if not self._warned_of_training_split and any(one.split == "train" for one in sentences):
             self._warned_of_training_split = True
@@ -140,6 +137,11 @@ class NegationModel(EncoderModel):
                 "These scores include the training split; put #dev or #test after the corpus."
             )
 
-    def _compare_task(self, earlier: Vocabulary, archive: str) -> None:
-        if Task.is_in(earlier) and (task := Task.from_vocabulary(earlier)) != self.task:
-            logger.warning("%s was trained on %s, not on %s", archive, task, self.task)
+    def _inherit(self, folder: Path, earlier: Vocabulary, archive: str) -> None:
+        if Task.is_in(earlier):
+            self.gate = read_gate(folder / bundle.FOLDER)
+            if (task := Task.from_vocabulary(earlier)) != self.task:
+                logger.warning("%s was trained on %s, not on %s", archive, task, self.task)
+
+    def _restore(self, folder: Path) -> None:
+        self.gate = read_gate(folder / bundle.FOLDER)

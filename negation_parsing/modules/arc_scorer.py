@@ -1,10 +1,22 @@
 """Scores for each label of each arc."""
 
+from math import log2
+
 import torch
 from allennlp.common import Registrable
 
 _EXACT_DISTANCES = 8
 _DISTANCE_BUCKETS = 16
+_FARTHEST = 128
+# Near distances have a bucket each, and far ones two for every doubling.
+_BUCKET_OF_SIZE = torch.tensor(
+    [
+        size
+        if size < _EXACT_DISTANCES
+        else _EXACT_DISTANCES + int(2 * log2(size / _EXACT_DISTANCES))
+        for size in range(_FARTHEST + 1)
+    ]
+)
 
 
 class ArcScorer(torch.nn.Module, Registrable):
@@ -57,12 +69,16 @@ class BiaffineArcScorer(ArcScorer):
         is_root = (heads == 0).unsqueeze(2)
         head = self.as_head(torch.where(is_root, self.root, words[sentences, heads - 1].float()))
         dependent = self.as_dependent(words)
-        # Shape: (sentences, rows, labels, hidden_dim + 1)
-        projected = torch.einsum("bhi,lij->bhlj", _with_bias(head), self.weight)
-        logits = torch.einsum("bhlj,bdj->bhdl", projected, _with_bias(dependent))
+        count, rows, labels = words.size(0), heads.size(1), self.weight.size(0)
+        # Plain products, since ONNX Runtime is slow at einsum.
+        projected = _with_bias(head) @ self.weight.transpose(0, 1).flatten(1)
+        projected = projected.reshape(count, rows * labels, -1).transpose(1, 2)
+        logits = (
+            (_with_bias(dependent) @ projected).reshape(count, -1, rows, labels).transpose(1, 2)
+        )
         if self.by_distance is None:
             return logits
-        table = self.by_distance(head).unflatten(2, (-1, logits.size(3)))
+        table = self.by_distance(head).reshape(count, rows, -1, labels)
         positions = torch.arange(1, words.size(1) + 1, device=words.device)
         buckets = _bucket(positions - heads.unsqueeze(2)).unsqueeze(3).expand_as(logits)
         return logits + table.gather(2, buckets) * ~is_root.unsqueeze(3)
@@ -73,8 +89,5 @@ def _with_bias(vectors: torch.Tensor) -> torch.Tensor:
 
 
 def _bucket(distances: torch.Tensor) -> torch.Tensor:
-    """Near distances have a bucket each, and far ones two for every doubling."""
-    size = distances.abs()
-    far = _EXACT_DISTANCES + (2 * torch.log2(size.clamp(min=1) / _EXACT_DISTANCES)).long()
-    buckets = torch.where(size < _EXACT_DISTANCES, size, far).clamp(max=_DISTANCE_BUCKETS)
+    buckets = _BUCKET_OF_SIZE.to(distances.device)[distances.abs().clamp(max=_FARTHEST)]
     return _DISTANCE_BUCKETS + distances.sign() * buckets

@@ -14,7 +14,7 @@ from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.modules import pretrained
 from negation_parsing.modules.layer_attention import LayerAttention
 from negation_parsing.text.normalisation import normalise
-from negation_parsing.text.windows import windows
+from negation_parsing.text.windows import Framing, Row
 
 # Bounds the memory that a very long sentence takes.
 _PIECES_PER_PASS = 8192
@@ -84,33 +84,37 @@ class TransformerWordEncoder(WordEncoder):
         }
         with without_traceback():
             folder = pretrained.fetch(model_name)
-            self._tokenizer = pretrained.load_tokenizer(folder)
+            self.tokenizer = pretrained.load_tokenizer(folder)
         self.transformer = pretrained.load_transformer(folder, load_weights, dropouts)
         config = self.transformer.config
         self.mix = (
             LayerAttention(config.num_hidden_layers, layer_dropout) if layer_attention else None
         )
         self._dropout = torch.nn.Dropout(output_dropout)
-        self._mean_pooling = pooling == "mean"
+        self.pooling = pooling
         self._token_masking = token_masking
-        if token_masking and self._tokenizer.mask_token_id is None:
+        if token_masking and self.tokenizer.mask_token_id is None:
             raise ConfigurationError(f"token_masking needs a mask token, and {model_name} has none")
 
-        framed = self._tokenizer("a", return_special_tokens_mask=True)
+        framed = self.tokenizer("a", return_special_tokens_mask=True)
         special = framed["special_tokens_mask"]
-        self._opening = framed["input_ids"][: special.index(0)]
-        self._closing = framed["input_ids"][len(special) - special[::-1].index(0) :]
         # RoBERTa's first two positions are reserved.
         positions = getattr(config, "max_position_embeddings", max_pieces + 2) - 2
-        self._window = min(max_pieces, positions) - sum(special)
-        if self._window < 1:
+        self.framing = Framing(
+            opening=framed["input_ids"][: special.index(0)],
+            closing=framed["input_ids"][len(special) - special[::-1].index(0) :],
+            window=min(max_pieces, positions) - sum(special),
+            padding=self.tokenizer.pad_token_id or 0,
+            unknown=self.tokenizer.unk_token_id or 0,
+        )
+        if self.framing.window < 1:
             raise ConfigurationError("max_pieces leaves no room beside the special tokens")
 
     def get_output_dim(self) -> int:
         return self.transformer.config.hidden_size
 
     def save_bundle(self, folder: Path) -> None:
-        self._tokenizer.save_pretrained(str(folder))
+        self.tokenizer.save_pretrained(str(folder))
         self.transformer.config.save_pretrained(str(folder))
 
     @classmethod
@@ -132,7 +136,7 @@ class TransformerWordEncoder(WordEncoder):
             mix or self.mix,
         )
         sizes = torch.tensor([len(word) for word in words], device=vectors.device)
-        if self._mean_pooling:
+        if self.pooling == "mean":
             sums = vectors.new_zeros(len(words), vectors.size(1))
             pooled = sums.index_add(0, torch.repeat_interleave(sizes), vectors) / sizes.unsqueeze(1)
         else:
@@ -142,27 +146,21 @@ class TransformerWordEncoder(WordEncoder):
     def _pieces(self, words: list[str]) -> list[list[int]]:
         """Each word's piece ids. A word that the tokenizer would drop is the unknown token."""
         distinct = list(dict.fromkeys(words))
-        encoded = self._tokenizer(distinct, add_special_tokens=False, verbose=False)["input_ids"]
+        encoded = self.tokenizer(distinct, add_special_tokens=False, verbose=False)["input_ids"]
         known = dict(zip(distinct, encoded, strict=True))
-        pieces = [known[word] or [self._tokenizer.unk_token_id or 0] for word in words]
+        pieces = [known[word] or [self.framing.unknown] for word in words]
         if self.training and self._token_masking:
             for index in (torch.rand(len(words)) < self._token_masking).nonzero().flatten():
-                pieces[index] = [self._tokenizer.mask_token_id]
+                pieces[index] = [self.tokenizer.mask_token_id]
         return pieces
 
     def _encode(self, sentences: list[list[int]], mix: LayerAttention | None) -> torch.Tensor:
-        rows, kept = [], []
-        for pieces in sentences:
-            for read, keep in windows(len(pieces), self._window):
-                rows.append(self._opening + pieces[read.start : read.stop] + self._closing)
-                shift = len(self._opening) - read.start
-                kept.append((keep.start + shift, keep.stop + shift))
+        rows = [row for pieces in sentences for row in self.framing.rows(pieces)]
         vectors: dict[int, torch.Tensor] = {}
-        for indices in self._passes([len(row) for row in rows]):
-            own = [kept[index] for index in indices]
-            found = self._pass([rows[index] for index in indices], own, mix)
-            sizes = [stop - start for start, stop in own]
-            vectors.update(zip(indices, found.split(sizes), strict=True))
+        for indices in self._passes([len(row.pieces) for row in rows]):
+            own = [rows[index] for index in indices]
+            sizes = [row.stop - row.start for row in own]
+            vectors.update(zip(indices, self._pass(own, mix).split(sizes), strict=True))
         return torch.cat([vectors[index] for index in range(len(rows))])
 
     def _passes(self, lengths: list[int]) -> Iterator[list[int]]:
@@ -181,22 +179,23 @@ class TransformerWordEncoder(WordEncoder):
             group.append(index)
         yield group
 
-    def _pass(
-        self, rows: list[list[int]], kept: list[tuple[int, int]], mix: LayerAttention | None
-    ) -> torch.Tensor:
+    def _pass(self, rows: list[Row], mix: LayerAttention | None) -> torch.Tensor:
         device = self.transformer.device
         ids = pad_sequence(
-            [torch.tensor(row) for row in rows],
+            [torch.tensor(row.pieces) for row in rows],
             batch_first=True,
-            padding_value=self._tokenizer.pad_token_id or 0,
+            padding_value=self.framing.padding,
         ).to(device)
         positions = torch.arange(ids.size(1), device=device)
-        lengths = torch.tensor([[len(row)] for row in rows], device=device)
-        output = self.transformer(
-            input_ids=ids,
-            attention_mask=(positions < lengths).long(),
-            output_hidden_states=mix is not None,
-        )
-        vectors = mix(output.hidden_states[1:]) if mix else output.last_hidden_state
-        bounds = torch.tensor(kept, device=device)
+        lengths = torch.tensor([[len(row.pieces)] for row in rows], device=device)
+        vectors = self.piece_vectors(ids, (positions < lengths).long(), mix)
+        bounds = torch.tensor([(row.start, row.stop) for row in rows], device=device)
         return vectors[(bounds[:, :1] <= positions) & (positions < bounds[:, 1:])]
+
+    def piece_vectors(
+        self, ids: torch.Tensor, mask: torch.Tensor, mix: LayerAttention | None
+    ) -> torch.Tensor:
+        output = self.transformer(
+            input_ids=ids, attention_mask=mask, output_hidden_states=mix is not None
+        )
+        return mix(output.hidden_states[1:]) if mix else output.last_hidden_state

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
@@ -40,10 +41,15 @@ def read_treebank(name: str | Path) -> list[Sentence]:
     files = [file for file in files if file.stem.lower().endswith(split)]
     if not files:
         raise InputError(f"there is no file named *{split}{SUFFIX}", str(path))
-    sentences = [sentence for file in files for sentence in _read(file)]
+    sentences = [replace(one, split=_split_of(file)) for file in files for one in _read(file)]
     if not sentences:
         raise InputError("there are no sentences", str(path))
     return sentences
+
+
+def _split_of(file: Path) -> str:
+    named = re.search(r"(?:^|[-_.])(train|dev|test)$", file.stem.lower())
+    return named[1] if named else ""
 
 
 def _read(path: Path) -> Iterator[Sentence]:

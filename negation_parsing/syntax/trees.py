@@ -1,13 +1,12 @@
 """Giving sentences their dependency trees, from a CoNLL-U file or from our parser."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from negation_parsing.annotation import Sentence, Syntax
 from negation_parsing.errors import InputError
-from negation_parsing.files import expand_folders
+from negation_parsing.files import digest_of, expand_folders
 from negation_parsing.syntax.cache import Tokens, cached_parses
 from negation_parsing.syntax.conllu import is_treebank, read_treebank
 from negation_parsing.text.normalisation import normalise
@@ -75,9 +74,5 @@ def _parse(sentences: Sequence[Sentence], archive: Path, weights: Path) -> dict[
             for tokens, tree in zip(batch, parser.parse(list(map(Sentence, batch))), strict=True):
                 yield tokens, (tree.heads, tree.relations)
 
-    digest = hashlib.sha256()
-    with weights.open("rb") as file:
-        while block := file.read(1 << 20):
-            digest.update(block)
-    found = cached_parses(f"ud {digest.hexdigest()}", (one.tokens for one in sentences), parse)
+    found = cached_parses(f"ud {digest_of(weights)}", (one.tokens for one in sentences), parse)
     return {tokens: Syntax(*map(tuple, tree)) for tokens, tree in found.items()}

@@ -10,6 +10,34 @@ class Window(NamedTuple):
     kept: range
 
 
+class Row(NamedTuple):
+    """What the encoder reads in one go, and the stretch of that whose vectors are used."""
+
+    pieces: list[int]
+    start: int
+    stop: int
+
+
+class Framing(NamedTuple):
+    """An encoder's special pieces, and how many others fit between `opening` and `closing`."""
+
+    opening: list[int]
+    closing: list[int]
+    window: int
+    padding: int
+    unknown: int
+
+    def rows(self, pieces: list[int]) -> list[Row]:
+        return [
+            Row(
+                self.opening + pieces[read.start : read.stop] + self.closing,
+                len(self.opening) + kept.start - read.start,
+                len(self.opening) + kept.stop - read.start,
+            )
+            for read, kept in windows(len(pieces), self.window)
+        ]
+
+
 def windows(length: int, size: int) -> list[Window]:
     """Windows whose kept ranges tile ``range(length)``, with a quarter window of context."""
     if length <= size:

@@ -1,4 +1,4 @@
-"""Mixed precision for training. Prediction stays in fp32, whatever the machine."""
+"""Mixed precision. On a CPU it is for training alone, so that scores are the same on any."""
 
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
@@ -13,6 +13,13 @@ def training_autocast(bfloat16: bool | str, device: torch.device) -> AbstractCon
     if has_bfloat16(device) if bfloat16 == "auto" else bfloat16:
         return torch.autocast(device.type, dtype=torch.bfloat16)
     return nullcontext()
+
+
+def prediction_autocast(mixed: bool, device: torch.device) -> AbstractContextManager[Any]:
+    if not mixed:
+        return nullcontext()
+    # float16 keeps more digits, and every GPU has it.
+    return torch.autocast(device.type, torch.float16 if device.type == "cuda" else torch.bfloat16)
 
 
 def has_bfloat16(device: torch.device) -> bool:

@@ -6,6 +6,7 @@ import pytest
 
 import negation_parsing
 from negation_parsing import Document, InputError, Span, SpanNegation
+from negation_parsing.corpora import read_corpus
 
 
 def cues(document):
@@ -117,3 +118,16 @@ def test_a_document_draws_itself():
 def test_the_api_imports_torch_only_to_load():
     code = "import sys; from negation_parsing import *; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_mixed_precision_gives_nearly_the_same_answers(archive, model, root):
+    """On the CPU, which stands in for a GPU."""
+    dev = read_corpus(root / "fixtures/sample#dev").sentences
+    mixed = negation_parsing.load(archive, "cpu")
+    assert not mixed._backend.mixed_precision
+    mixed._backend.mixed_precision = True
+    full, half = (list(one.annotate_sentences(dev)) for one in (model, mixed))
+    assert sum(a == b for a, b in zip(full, half, strict=True)) > 0.9 * len(dev)
+    assert [n.confidence for one in full for n in one.negations] != [
+        n.confidence for one in half for n in one.negations
+    ]

@@ -24,11 +24,12 @@ def as_json(config):
     return json.dumps(Params.from_file(ROOT / config).as_dict(quiet=True))
 
 
-def build(config, tiny_encoder, folder, ud_archive=None):
+def build(config, tiny_encoder, folder, ud_archive=None, teacher=None):
     """The config's trainer, on a few small sentences and a tiny encoder."""
     text = as_json(config)
     for pattern, stand_in in (
-        (r"\$NEGATION_RUNS/[^\"]+", ud_archive),
+        (r"\$NEGATION_RUNS/\w*ud_[^\"]+", ud_archive),
+        (r"\$NEGATION_RUNS/[^\"]+", teacher),
         (r"\$NEGATION_DATA/UD_[^\"]+", ROOT / "fixtures/formats/treebank.conllu"),
         (r"(\$NEGATION_DATA|/)[^\"]+#(train|dev)", ROOT / "fixtures/formats/starsem.txt"),
     ):
@@ -43,8 +44,8 @@ def build(config, tiny_encoder, folder, ud_archive=None):
 
 
 @pytest.mark.parametrize("config", CONFIGS)
-def test_every_config_builds_and_has_a_loss(config, tiny_encoder, ud_archive, tmp_path):
-    trainer = build(config, tiny_encoder, str(tmp_path), ud_archive)
+def test_every_config_builds_and_has_a_loss(config, tiny_encoder, ud_archive, archive, tmp_path):
+    trainer = build(config, tiny_encoder, str(tmp_path), ud_archive, archive)
     losses = [trainer.model(**batch)["loss"].item() for batch in trainer.data_loader]
     assert losses and all(0 < loss < 100 for loss in losses)
 
@@ -62,10 +63,11 @@ def test_the_thesis_rate_peaks_after_one_epoch(tiny_encoder, tmp_path):
 
 def test_no_config_trains_on_dev_or_test():
     for config in CONFIGS:
-        paths = json.loads(as_json(config))["train_data_path"]
-        assert all(
-            path.endswith("#train") for path in ([paths] if isinstance(paths, str) else paths)
-        )
+        settings = json.loads(as_json(config))
+        paths = settings["train_data_path"]
+        paths = [paths] if isinstance(paths, str) else paths
+        for path in paths + settings["dataset_reader"].get("raw_text", []):
+            assert path.endswith("#train")
 
 
 @pytest.mark.parametrize("name", ["conandoyle", "bioscope", "sfu", "graph_conll", "jsonl", "brat"])

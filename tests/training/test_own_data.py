@@ -39,6 +39,7 @@ def test_fine_tuning_on_another_language_and_phenomenon(
     assert torch.equal(*(torch.load(one / "best.th")[frozen] for one in (run, archive.parent)))
     metrics = json.loads((run / "metrics.json").read_text())
     assert metrics["best_validation_speculation_full_negation_f1"] == 100
+    assert {"not", "vielleicht"} <= set(json.loads((run / "bundle/gate.json").read_text())["cues"])
 
     (tmp_path / "model.tar.gz").unlink()
     document = negation_parsing.load(run / "model.tar.gz")(

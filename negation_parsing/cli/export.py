@@ -1,0 +1,95 @@
+"""Write a fast model that runs on ONNX Runtime, and that annotate and the Python API load."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from typing import Any
+
+from negation_parsing.annotation import Sentence, require_labels
+from negation_parsing.cli import note, options
+from negation_parsing.corpora import read_corpus
+from negation_parsing.errors import InputError, import_extra
+from negation_parsing.export import report
+from negation_parsing.export.folder import is_export
+from negation_parsing.export.runtime import ExportedModel
+from negation_parsing.files import atomic_folder
+from negation_parsing.gate import Gate, learn_gate, write_gate
+from negation_parsing.inference.annotator import Annotator, load_backend
+from negation_parsing.inference.raw_text import read_raw_text
+
+_ENOUGH_SENTENCES = 3000
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a model.tar.gz, or a training run's folder")
+    parser.add_argument("output", metavar="OUT", help="a new or empty folder")
+    parser.add_argument("--dev", metavar="CORPUS", help="report the change in accuracy on this")
+    parser.add_argument("--json", action="store_true", help="give that report as JSON")
+    parser.add_argument(
+        "--int8",
+        choices=("most", "all", "none"),
+        type=str.lower,
+        default="most",
+        help="the encoder's layers that get 8-bit weights; most spares the sensitive ones "
+        "(default: %(default)s)",
+    )
+    parser.add_argument("--no-fusion", action="store_true", help="leave the graph as it is traced")
+    gate = parser.add_mutually_exclusive_group()
+    gate.add_argument(
+        "--gate-text",
+        action="append",
+        default=[],
+        metavar="TEXT",
+        help="teach the gate the cues that the model finds in this text or corpus; repeatable",
+    )
+    gate.add_argument("--no-gate", action="store_true", help="run the encoder on every sentence")
+    options.add_packages(parser)
+
+
+def run(arguments: Namespace) -> None:
+    for module in "onnx", "onnxruntime":
+        import_extra(module, "export")
+    if is_export(arguments.model):
+        raise InputError("this is an export already; name the archive", arguments.model)
+    if arguments.json and not arguments.dev:
+        raise InputError("--json needs --dev, since there is no report without it")
+    options.import_packages(arguments)
+    dev = read_corpus(arguments.dev).sentences if arguments.dev else []
+    text = [sentence for name in arguments.gate_text for sentence in read_raw_text(name)]
+    with atomic_folder(arguments.output) as folder:
+        model: Any = load_backend(arguments.model, "cpu")
+        require_labels(dev, model.phenomena)
+        from negation_parsing.export.writing import write_export  # Brings in torch.
+
+        try:
+            write_export(model, folder, arguments.int8, not arguments.no_fusion)
+        except InputError as error:
+            raise error.at(arguments.model) from None
+        gate = None if arguments.no_gate else _gate(model.gate, ExportedModel(folder), text)
+        if gate:
+            write_gate(gate, folder)
+        if dev:
+            before, after = (_answers(one, dev) for one in (model, ExportedModel(folder)))
+            changes = report.compare(dev, before, after, model.phenomena, gate)
+            print(json.dumps(changes) if arguments.json else report.as_text(changes))
+
+
+def _answers(model: Any, sentences: Sequence[Sentence]) -> list[Sentence]:
+    return list(Annotator(model).annotate_sentences(sentences))
+
+
+def _gate(from_training: Gate | None, model: ExportedModel, text: list[Sentence]) -> Gate | None:
+    gate = from_training or Gate()
+    if text:
+        gate |= learn_gate(_answers(model, text), model.phenomena)
+    if gate.cues and not from_training and len(text) < _ENOUGH_SENTENCES:
+        note(
+            f"the gate knows only the cues of these {len(text)} sentences, and will lose others; "
+            f"give --gate-text {_ENOUGH_SENTENCES:,} or more, or use --no-gate"
+        )
+    if not gate.cues:
+        note(
+            "the export has no gate, and is slower for it: the archive does not list its cues; "
+            "give --gate-text a few thousand sentences to learn them from"
+        )
+    return gate if gate.cues else None

@@ -1,0 +1,93 @@
+"""Gold corpora, and raw text that a stronger model labels."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from allennlp.data import DatasetReader, Instance
+
+from negation_parsing.annotation import Negation, Piece, Sentence
+from negation_parsing.dataset_readers.corpus_reader import CorpusReader
+from negation_parsing.errors import InputError
+from negation_parsing.files import digest_of, expand_folders
+from negation_parsing.inference.raw_text import read_raw_text
+from negation_parsing.syntax.cache import Tokens, cached_parses
+
+logger = logging.getLogger(__name__)
+
+# Labels are stored after each batch of this many sentences.
+_BATCH_SIZE = 256
+
+
+@DatasetReader.register("negation_distillation")
+class DistillationReader(CorpusReader):
+    """For training only: give the config a plain `validation_dataset_reader`.
+
+    # Parameters
+
+    teacher : the archive that labels the text.
+    raw_text : a text file, corpus or treebank, or a list of them. Their labels are ignored.
+    device : where the teacher runs.
+
+    The other settings are those of `negation_corpus`.
+    """
+
+    def __init__(self, teacher: str, raw_text: Any, device: str = "auto", **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self._teacher, self._device = teacher, device
+        self._raw_text = [raw_text] if isinstance(raw_text, str) else raw_text
+
+    def _corpora(self, names: list[str]) -> list[list[Instance]]:
+        corpora = super()._corpora(names)
+        gold = [one["sentences"].metadata for corpus in corpora for one in corpus]
+        if all(one.split in ("dev", "test") for one in gold):
+            return corpora
+        labelled = self._labelled({one.tokens for one in gold})
+        if self._mapping.needs_trees and self._trees:
+            labelled = self._with_trees(labelled)
+        logger.info("%s labelled %d sentences", self._teacher, len(labelled))
+        return [*corpora, list(map(self.text_to_instance, labelled))]
+
+    def _labelled(self, known: set[Tokens]) -> list[Sentence]:
+        sentences = [one for name in self._raw_text for one in read_raw_text(name)]
+        for one in sentences:
+            if one.split in ("dev", "test"):
+                raise InputError(
+                    f"this sentence is in a {one.split} split; put #train after the corpus",
+                    one.location,
+                )
+        wanted = list(dict.fromkeys(one.tokens for one in sentences if one.tokens not in known))
+        teacher = Path(expand_folders(self._teacher))
+        if not teacher.is_file():
+            raise InputError("the teacher must be a model.tar.gz", str(teacher))
+        identity = f"teacher {self._task.phenomena} {digest_of(teacher)}"
+        labels = cached_parses(identity, wanted, lambda missing: self._label(teacher, missing))
+        return [
+            Sentence(tokens).with_annotation(
+                {name: map(_negation, own) for name, own in labels[tokens].items()}
+            )
+            for tokens in wanted
+        ]
+
+    def _label(self, teacher: Path, missing: Sequence[Tokens]) -> Iterator[tuple[Tokens, Any]]:
+        from negation_parsing.models.loading import load_teacher  # Which imports this module.
+
+        model = load_teacher(teacher, self._device)
+        if lacking := [name for name in self._task.phenomena if name not in model.phenomena]:
+            raise InputError(f"the teacher does not mark {lacking[0]}", str(teacher))
+        ordered = sorted(missing, key=len)
+        for start in range(0, len(ordered), _BATCH_SIZE):
+            for one in model.annotate(list(map(Sentence, ordered[start : start + _BATCH_SIZE]))):
+                yield (
+                    one.tokens,
+                    {
+                        name: [(own.cue, own.scope, own.event) for own in one.instances(name)]
+                        for name in self._task.phenomena
+                    },
+                )
+
+
+def _negation(parts: list[list[list[Any]]]) -> Negation:
+    cue, scope, event = (tuple(Piece(*piece) for piece in part) for part in parts)
+    return Negation(cue, scope, event)

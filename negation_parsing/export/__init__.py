@@ -1,0 +1,1 @@
+"""A model as a folder that runs on ONNX Runtime. Only writing one needs torch."""

@@ -1,0 +1,33 @@
+"""Sentences for a model to label, from anything that holds text."""
+
+from negation_parsing.annotation import Sentence
+from negation_parsing.corpora import read_corpus
+from negation_parsing.corpora.detection import parse_name
+from negation_parsing.errors import InputError
+from negation_parsing.inference import inputs
+from negation_parsing.inference.streaming import Failure
+from negation_parsing.syntax.conllu import is_treebank, read_treebank
+from negation_parsing.text import check_length
+
+
+def read_raw_text(name: str) -> list[Sentence]:
+    """`name` is a treebank, or a corpus, file or folder that `annotate` reads."""
+    if is_treebank(name):
+        return read_treebank(name)
+    if inputs.is_corpus(name):
+        return read_corpus(name).sentences
+    path, _ = parse_name(name)
+    sentences = []
+    for file in inputs.folder_files(path) if path.is_dir() else [path]:
+        for text in inputs.read_file(file, "", None, None):
+            if isinstance(text, Failure):
+                raise text.error
+            try:
+                for sentence in text.sentences:
+                    check_length(sentence)
+                    sentences.append(sentence)
+            except InputError as error:
+                raise error.at(text.location) from None
+    if not sentences:
+        raise InputError("there are no sentences", name)
+    return sentences

@@ -1,0 +1,32 @@
+"""Learning, from the training data, the gate that an export will use."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+from allennlp.common.util import is_distributed
+from allennlp.training import TrainerCallback
+
+from negation_parsing.gate import Gate, learn_gate, write_gate
+from negation_parsing.models import bundle
+
+
+@TrainerCallback.register("learn_gate")
+class LearnGate(TrainerCallback):
+    """Puts the gate in the archive's bundle. A fine-tuned model's adds to its earlier one."""
+
+    def on_start(self, trainer: Any, is_primary: bool = True, **kwargs: Any) -> None:
+        super().on_start(trainer, is_primary, **kwargs)
+        model = trainer.model
+        # Without a gate to add to, the new one would lack the cues that the model knew before.
+        if getattr(model, "gate", None) is None:
+            return
+        sentences = (one["sentences"].metadata for one in trainer.data_loader.iter_instances())
+        shares = [learn_gate(sentences, model.phenomena)]
+        if is_distributed():
+            own, shares = shares[0], [Gate()] * torch.distributed.get_world_size()
+            torch.distributed.all_gather_object(shares, own)
+        for share in shares:
+            model.gate |= share
+        if is_primary:
+            write_gate(model.gate, Path(self.serialization_dir, bundle.FOLDER))

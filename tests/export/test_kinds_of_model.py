@@ -1,0 +1,70 @@
+"""Untrained parsers of other kinds than the quickstart's, whose random scores use every path."""
+
+import pytest
+import torch
+from allennlp.common import Params
+from allennlp.data import DatasetReader, Vocabulary
+from allennlp.models import Model
+from tokenizers import ByteLevelBPETokenizer
+from transformers import RobertaConfig, RobertaModel, RobertaTokenizerFast
+
+from negation_parsing import InputError, plugin  # noqa: F401
+from negation_parsing.corpora import read_corpus
+from negation_parsing.export.runtime import ExportedModel
+from negation_parsing.export.writing import write_export
+
+
+@pytest.fixture(scope="module")
+def sentences(root):
+    return read_corpus(root / "fixtures/sample#dev").sentences[:12]
+
+
+@pytest.fixture(scope="module")
+def build(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("roberta")
+    pieces = ByteLevelBPETokenizer()
+    special = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
+    pieces.train_from_iterator([], special_tokens=special, show_progress=False)
+    RobertaTokenizerFast(*pieces.save_model(str(folder))).save_pretrained(folder)
+    sizes = {"num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
+    torch.manual_seed(0)
+    RobertaModel(RobertaConfig(vocab_size=300, hidden_size=32, **sizes)).save_pretrained(folder)
+
+    def build(reader, encoder, **settings):
+        torch.manual_seed(0)
+        reader = DatasetReader.from_params(Params({"type": "jsonl", **reader}))
+        vocabulary = Vocabulary.from_instances([reader.text_to_instance(["No"])])
+        settings["encoder"] = {"model_name": str(folder), **encoder}
+        model = Model.from_params(
+            Params({"type": "negation_graph_parser", **settings}), vocab=vocabulary
+        )
+        for name, weight in model.named_parameters():
+            if name.endswith("scorer.weight"):
+                torch.nn.init.normal_(weight)
+                weight.data -= weight.data.mean(2, keepdim=True)
+        return model.eval()
+
+    return build
+
+
+@pytest.mark.parametrize(
+    "reader, encoder, settings",
+    [
+        ({"mapping": "span_like", "phenomenon": "both"}, {"pooling": "first"}, {}),
+        ({"mapping": "syntactic"}, {"layer_attention": False, "max_pieces": 21}, {}),
+        ({"mapping": "direct"}, {}, {"all_rows": True, "attach_orphans": True}),
+    ],
+)
+def test_the_export_answers_as_the_parser_does(
+    build, sentences, tmp_path, reader, encoder, settings
+):
+    parser = build(reader, encoder, **settings)
+    write_export(parser, tmp_path, "none")
+    expected = parser.annotate(sentences)
+    assert all(any(one.instances(name) for one in expected) for name in parser.phenomena)
+    assert ExportedModel(tmp_path).annotate(sentences) == expected
+
+
+def test_a_tagger_is_refused(build, tmp_path):
+    with pytest.raises(InputError, match="distil"):
+        write_export(build({}, {}, type="negbert"), tmp_path, "none")

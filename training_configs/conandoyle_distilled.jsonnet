@@ -1,0 +1,9 @@
+// A MiniLM parser that learns from ConanDoyle-neg, and from what a stronger model finds elsewhere.
+local corpora = import 'corpora.libsonnet';
+local profiles = import 'profiles.libsonnet';
+
+profiles.cpu(corpora.conandoyle, encoder=profiles.encoders.minilm, cue_free_share=0.05)
++ profiles.distilled(
+  teacher='$NEGATION_RUNS/conandoyle_negbert_seed1/model.tar.gz',
+  raw_text=[corpora[name].train for name in ['ewt', 'bioscope_abstracts', 'bioscope_papers', 'sfu']],
+)
