@@ -1,0 +1,1 @@
+"""Annotating large files on Ray, a shard at a time."""

@@ -1,0 +1,96 @@
+"""Annotate large JSON Lines or Parquet files on Ray. Run it again to go on with a broken job."""
+
+from argparse import ArgumentParser, Namespace
+from importlib.util import find_spec
+from pathlib import Path
+
+from tqdm import tqdm
+
+from negation_parsing.bulk.cluster import run_shards
+from negation_parsing.bulk.job import Job
+from negation_parsing.bulk.shards import JSONL, PARQUET, shards_of
+from negation_parsing.cli import note, options
+from negation_parsing.errors import InputError, missing_extra
+from negation_parsing.export.folder import is_export
+from negation_parsing.inference.inputs import folder_files
+
+_MARKERS = ("_SUCCESS", "_job.json", "_metadata", "_common_metadata")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="an export, or a model.tar.gz")
+    parser.add_argument("input", metavar="IN", nargs="+", help="files, or folders of them")
+    parser.add_argument("-o", "--output", metavar="OUT", required=True, help="a folder of parts")
+    parser.add_argument(
+        "--to", choices=(JSONL, PARQUET), type=str.lower, help="default: the input's format"
+    )
+    parser.add_argument("--address", help="of a Ray cluster, or auto (default: start a local Ray)")
+    parser.add_argument(
+        "--workers", type=options.count, metavar="N", help="default: one for each core"
+    )
+    parser.add_argument(
+        "--gpus", type=float, default=0, metavar="SHARE", help="for each worker, with an archive"
+    )
+    parser.add_argument(
+        "--shard-size",
+        type=options.count,
+        default=10_000,
+        metavar="N",
+        help="records in a part (default: %(default)s)",
+    )
+    options.add_annotating(parser)
+
+
+def run(arguments: Namespace) -> None:
+    # Not imported yet, since a local Ray needs its environment set first.
+    if not all(map(find_spec, ("ray", "pyarrow"))):
+        raise missing_extra("ray", "ray")
+    options.import_packages(arguments)
+    if not 0 <= arguments.gpus <= 1:
+        raise InputError("--gpus is a share of one GPU, from 0 to 1")
+    model, output = Path(arguments.model).resolve(), Path(arguments.output).resolve()
+    if not model.exists():
+        raise InputError("no such model archive or folder", arguments.model)
+    if arguments.gpus and is_export(model):
+        raise InputError("an export runs on the CPU; --gpus needs its archive", arguments.model)
+    files = [file for name in arguments.input for file in _files(name, output)]
+    shards = [shard for file in files for shard in shards_of(file, arguments.shard_size)]
+    job = Job(
+        model,
+        output,
+        arguments.to or (shards[0].format if shards else JSONL),
+        arguments.text_column,
+        record_errors=arguments.on_error == "record",
+        gate=not arguments.no_gate,
+        device="auto" if arguments.gpus else "cpu",
+        packages=arguments.include_package,
+    )
+    left = {number: shards[number] for number in job.begin(shards)}
+    done = len(shards) - len(left)
+    if done:
+        note(f"{done} of {len(shards)} parts are done already")
+    if left:
+        results = run_shards(job, left, arguments.address, arguments.workers, arguments.gpus)
+        progress = tqdm(results, initial=done, total=len(shards), unit=" parts", disable=None)
+        options.note_failures(sum(progress))
+    job.finish(shards)
+
+
+def _files(name: str, output: Path) -> list[Path]:
+    path = Path(name).resolve()
+    if not path.is_dir():
+        if not path.is_file():
+            raise InputError("no such file or folder", name)
+        return [path]
+    found = []
+    for file in folder_files(path):
+        if output in file.parents or file.name in _MARKERS:
+            continue
+        # Spark and Hadoop keep their unfinished work under such names.
+        if any(part.startswith("_") for part in file.relative_to(path).parts):
+            note(f"left out {file}, since a name in it begins with _")
+        else:
+            found.append(file)
+    if not found:
+        raise InputError("this folder has no files", name)
+    return found
