@@ -2,13 +2,11 @@
 
 import argparse
 import json
-import os
-import sys
 import tempfile
-import time
 from itertools import cycle, islice
 from pathlib import Path
 
+from processes import Cost, cost_of, our_command
 from recorded import RESULTS, hardware
 
 from negation_parsing.corpora import read_corpus
@@ -16,16 +14,8 @@ from negation_parsing.corpora import read_corpus
 _SAMPLE = RESULTS.parents[1] / "fixtures" / "sample"
 
 
-def _measure(model: str, path: Path) -> tuple[float, int]:
-    """The whole command's seconds and peak megabytes."""
-    command = [sys.executable, "-m", "negation_parsing", "annotate", model, str(path)]
-    start = time.perf_counter()
-    process = os.posix_spawn(sys.executable, [*command, "-o", f"{path}.out"], os.environ)
-    _, status, usage = os.wait4(process, 0)
-    if status:
-        sys.exit("annotate failed")
-    kilobytes = usage.ru_maxrss >> (10 if sys.platform == "darwin" else 0)
-    return time.perf_counter() - start, kilobytes >> 10
+def _measure(model: str, path: Path) -> Cost:
+    return cost_of(our_command("annotate", model, path, "-o", f"{path}.out"))
 
 
 def main() -> None:

@@ -21,6 +21,7 @@ RESULTS = Path(__file__).resolve().parent / "results"
 FORMAT_VERSION = 1
 RUN_FILE = "run.json"
 PREDICTIONS_FILE = "test_predictions.jsonl"
+_EXTENSIONS = {"avx2", "avx512f", "avx512_bf16", "avx512_vnni", "avx_vnni"}
 
 
 def hardware() -> dict[str, Any]:
@@ -30,7 +31,7 @@ def hardware() -> dict[str, Any]:
     return {
         "processor": name[1] if name else platform.processor(),
         "cores": os.cpu_count(),
-        "extensions": sorted({"avx2", "avx512f", "avx512_bf16"} & set(description.split())),
+        "extensions": sorted(_EXTENSIONS & set(description.split())),
     }
 
 

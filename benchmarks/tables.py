@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import gate_recall
 import poster
 import scope_conversion
 import scope_rules
@@ -126,6 +127,7 @@ _TABLES: dict[str, Callable[[], str]] = {
     "annotate_scaling": _annotate_scaling,
     "scope_rules": scope_rules.table,
     **thesis_tables.TABLES,
+    **gate_recall.TABLES,
     **poster.TABLES,
     **scope_conversion.TABLES,
 }

@@ -1,0 +1,143 @@
+"""Time an export with one lever changed at a time, on raw text. Use an idle machine."""
+
+import argparse
+import json
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Any, NamedTuple
+from unittest.mock import patch
+
+import numpy as np
+import recorded
+from experiment_sets import CORPORA
+
+from negation_parsing import decoding, load
+from negation_parsing.annotation import Sentence
+from negation_parsing.corpora import read_corpus
+from negation_parsing.errors import InputError
+from negation_parsing.export import runtime
+from negation_parsing.export.report import agreement, f1_columns
+from negation_parsing.export.writing import write_export
+from negation_parsing.files import atomic_output
+from negation_parsing.gate import write_gate
+from negation_parsing.inference.annotator import BATCH_SIZE, Annotator, load_backend
+
+FORMAT_VERSION = 1
+
+_REPEATS = 3
+
+
+class Variant(NamedTuple):
+    title: str
+    int8: str = "most"
+    fuse: bool = True
+    gate: bool = True
+    overlap: bool = True
+    change: AbstractContextManager[Any] = nullcontext()
+
+
+def _in_order(sentences: list[Any]) -> Iterator[tuple[int, list[Any]]]:
+    for first in range(0, len(sentences), 32):
+        group = sentences[first : first + 32]
+        yield max(max(len(one.rows[0].pieces), sum(one.sizes)) for one in group), group
+
+
+def _every_row(_: object, length: int, cues: object) -> list[int]:
+    return list(range(1, length + 1))
+
+
+def _cell_by_cell(logits: np.ndarray) -> list[list[int]]:
+    return [
+        [*place, int(logits[place][1:].argmax())]
+        for place in np.ndindex(logits.shape[:3])
+        if np.logaddexp.reduce(logits[place][1:]) > logits[place][decoding.NULL]
+    ]
+
+
+VARIANTS = (
+    Variant("the default"),
+    Variant("no int8", int8="none"),
+    Variant("int8 in the sensitive layers too", int8="all"),
+    Variant("no graph fusion", fuse=False),
+    Variant("unsorted batches of 32", change=patch.object(runtime, "_groups", _in_order)),
+    Variant("every row scored", change=patch.object(decoding.GraphDecoder, "_rows", _every_row)),
+    Variant("decoding cell by cell", change=patch.object(decoding, "_arcs", _cell_by_cell)),
+    Variant("no tokenising while the encoder runs", overlap=False),
+    Variant("no gate", gate=False),
+)
+
+
+class _Waiting:
+    """A backend without `begin`, so that reading waits for each batch."""
+
+    def __init__(self, backend: Any) -> None:
+        self.phenomena, self.annotate = backend.phenomena, backend.annotate
+
+
+def _run(variant: Variant, folder: Path, gold: list[Sentence]) -> tuple[float, list[Sentence]]:
+    backend: Any = load_backend(folder, gate=variant.gate)
+    model = Annotator(backend if variant.overlap else _Waiting(backend), BATCH_SIZE)
+    times = []
+    with variant.change:
+        answers = list(model.annotate_sentences(gold))
+        for _ in range(_REPEATS):
+            start = time.perf_counter()
+            list(model(one.text for one in gold))
+            times.append(time.perf_counter() - start)
+    return min(times), answers
+
+
+def measure(archive: Path, corpus: str, threads: int) -> dict[str, Any]:
+    os.environ["OMP_NUM_THREADS"] = str(threads)
+    gold = read_corpus(corpus).sentences
+    model: Any = load_backend(archive, "cpu")
+    if not model.gate:
+        raise InputError("this archive has no gate to measure", str(archive))
+    expected = list(load(archive, "cpu").annotate_sentences(gold))
+    rows = []
+    with tempfile.TemporaryDirectory() as scratch:
+        for variant in VARIANTS:
+            if not (folder := Path(scratch, f"{variant.int8}-{variant.fuse}")).exists():
+                folder.mkdir()
+                write_export(model, folder, variant.int8, variant.fuse)
+                write_gate(model.gate, folder)
+            seconds, answers = _run(variant, folder, gold)
+            rows.append(
+                {
+                    "variant": variant.title,
+                    "sentences_a_second": round(len(gold) / seconds, 1),
+                    "agreement": agreement(expected, answers),
+                    "scores": f1_columns(gold, answers),
+                }
+            )
+    return {"corpus": corpus, "archive_scores": f1_columns(gold, expected), "rows": rows}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("archive", type=Path)
+    parser.add_argument("--corpus", default=f"{CORPORA['conandoyle'].corpus}#dev")
+    parser.add_argument("--threads", type=int, default=os.cpu_count())
+    parser.add_argument("--record", action="store_true", help="write the result for the docs")
+    arguments = parser.parse_args()
+    try:
+        result = measure(arguments.archive, arguments.corpus, arguments.threads)
+    except InputError as error:
+        sys.exit(f"error: {error}")
+    header = {
+        "format_version": FORMAT_VERSION,
+        "hardware": recorded.hardware(),
+        "threads": arguments.threads,
+        "model": arguments.archive.resolve().parent.name,
+    }
+    with atomic_output(recorded.RESULTS / "levers.json" if arguments.record else "-") as stream:
+        stream.write(json.dumps(header | result, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    main()
