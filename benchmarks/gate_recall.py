@@ -51,7 +51,7 @@ def _table() -> str:
             TITLES[one["test"]],
             f"{one['skipped'] / one['sentences']:.0%}",
             f"{one['kept']} of {one['instances']}",
-            f"{one['kept'] / one['instances']:.1%}",
+            f"{one['kept'] / one['instances']:.2%}",
         ]
         for one in result_of("gate_recall")["rows"]
     )
