@@ -5,7 +5,6 @@ A gate depends only on the training data, so this needs no weights.
 
 import argparse
 import json
-import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -16,9 +15,7 @@ from table_parts import markdown, result_of
 from negation_parsing.annotation import NEGATION
 from negation_parsing.corpora import read_corpus
 from negation_parsing.corpora.reannotation import reannotate
-from negation_parsing.errors import InputError
 from negation_parsing.export.report import gate_counts
-from negation_parsing.files import atomic_output
 from negation_parsing.gate import learn_gate
 
 FORMAT_VERSION = 1
@@ -44,6 +41,13 @@ def _rows(experiment: Experiment) -> Iterator[dict[str, Any]]:
         yield {"run": folder.name, "test": label or experiment.corpus} | counts
 
 
+def measure() -> dict[str, Any]:
+    return {
+        "format_version": FORMAT_VERSION,
+        "rows": [row for one in _MODELS for row in _rows(one)],
+    }
+
+
 def _table() -> str:
     rows = (
         [
@@ -63,12 +67,7 @@ TABLES: dict[str, Callable[[], str]] = {"gate_recall": _table}
 
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
-    try:
-        rows = [row for experiment in _MODELS for row in _rows(experiment)]
-    except InputError as error:
-        sys.exit(f"error: {error}")
-    with atomic_output(recorded.RESULTS / "gate_recall.json") as stream:
-        stream.write(json.dumps({"format_version": FORMAT_VERSION, "rows": rows}, indent=1) + "\n")
+    recorded.write_result("gate_recall", measure)
 
 
 if __name__ == "__main__":

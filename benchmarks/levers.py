@@ -1,9 +1,7 @@
 """Time an export with one lever changed at a time, on raw text. Use an idle machine."""
 
 import argparse
-import json
 import os
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -23,7 +21,6 @@ from negation_parsing.errors import InputError
 from negation_parsing.export import runtime
 from negation_parsing.export.report import agreement, f1_columns
 from negation_parsing.export.writing import write_export
-from negation_parsing.files import atomic_output
 from negation_parsing.gate import write_gate
 from negation_parsing.inference.annotator import BATCH_SIZE, Annotator, load_backend
 
@@ -115,7 +112,15 @@ def measure(archive: Path, corpus: str, threads: int) -> dict[str, Any]:
                     "scores": f1_columns(gold, answers),
                 }
             )
-    return {"corpus": corpus, "archive_scores": f1_columns(gold, expected), "rows": rows}
+    return {
+        "format_version": FORMAT_VERSION,
+        "hardware": recorded.hardware(),
+        "threads": threads,
+        "model": archive.resolve().parent.name,
+        "corpus": corpus,
+        "archive_scores": f1_columns(gold, expected),
+        "rows": rows,
+    }
 
 
 def main() -> None:
@@ -125,18 +130,8 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     parser.add_argument("--record", action="store_true", help="write the result for the docs")
     arguments = parser.parse_args()
-    try:
-        result = measure(arguments.archive, arguments.corpus, arguments.threads)
-    except InputError as error:
-        sys.exit(f"error: {error}")
-    header = {
-        "format_version": FORMAT_VERSION,
-        "hardware": recorded.hardware(),
-        "threads": arguments.threads,
-        "model": arguments.archive.resolve().parent.name,
-    }
-    with atomic_output(recorded.RESULTS / "levers.json" if arguments.record else "-") as stream:
-        stream.write(json.dumps(header | result, indent=1) + "\n")
+    settings = arguments.archive, arguments.corpus, arguments.threads
+    recorded.write_result("levers", lambda: measure(*settings), arguments.record)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,6 @@
 """Score the poster's experiment from the recorded predictions. This needs the corpora."""
 
 import argparse
-import json
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,13 +12,10 @@ from significance import difference, pooled_spread
 from table_parts import markdown, mean_and_spread, result_of
 
 from negation_parsing.annotation import NEGATION
-from negation_parsing.errors import InputError
-from negation_parsing.files import atomic_output
 from negation_parsing.scoring.figures import Address, Tally, figure_at
 from negation_parsing.scoring.inputs import Inputs
 from negation_parsing.scoring.suites import suite_by_name
 
-RESULT = recorded.RESULTS / "poster.json"
 FORMAT_VERSION = 1
 
 
@@ -123,12 +118,7 @@ TABLES: dict[str, Callable[[], str]] = {
 
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
-    try:
-        result = measure()
-    except InputError as error:
-        sys.exit(f"error: {error}")
-    with atomic_output(RESULT) as stream:
-        stream.write(json.dumps(result, indent=1) + "\n")
+    recorded.write_result("poster", measure)
 
 
 if __name__ == "__main__":

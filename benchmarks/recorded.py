@@ -5,7 +5,8 @@ import json
 import os
 import platform
 import re
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -33,6 +34,16 @@ def hardware() -> dict[str, Any]:
         "cores": os.cpu_count(),
         "extensions": sorted(_EXTENSIONS & set(description.split())),
     }
+
+
+def write_result(benchmark: str, measure: Callable[[], Any], record: bool = True) -> None:
+    """As the benchmark's record, or else to standard output."""
+    try:
+        text = json.dumps(measure(), indent=1)
+    except InputError as error:
+        sys.exit(f"error: {error}")
+    with atomic_output(RESULTS / f"{benchmark}.json" if record else "-") as stream:
+        stream.write(text + "\n")
 
 
 def read_run(folder: Path) -> dict[str, Any]:

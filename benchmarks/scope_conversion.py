@@ -4,22 +4,18 @@ This needs the corpora and the BLLIP parser.
 """
 
 import argparse
-import json
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from experiment_sets import CORPORA, TITLES
-from recorded import RESULTS
+from recorded import write_result
 from table_parts import markdown, result_of
 
 from negation_parsing.annotation import Negation, Sentence
 from negation_parsing.conversion import RULE_SETS, to_sherlock
 from negation_parsing.conversion.sherlock import WAYS
 from negation_parsing.corpora import read_corpus
-from negation_parsing.errors import InputError
-from negation_parsing.files import atomic_output
 from negation_parsing.scoring import score
 from negation_parsing.scoring.figures import f1, ratio
 
@@ -126,13 +122,7 @@ TABLES: dict[str, Callable[[], str]] = {"restoring": _restoring, "conversion_cha
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--record", action="store_true", help="write the result for the docs")
-    arguments = parser.parse_args()
-    try:
-        text = json.dumps(measure(), indent=1)
-    except InputError as error:
-        sys.exit(f"error: {error}")
-    with atomic_output(RESULTS / "scope_conversion.json" if arguments.record else "-") as stream:
-        stream.write(text + "\n")
+    write_result("scope_conversion", measure, parser.parse_args().record)
 
 
 if __name__ == "__main__":

@@ -23,9 +23,7 @@ from training_runs import allennlp
 import negation_parsing
 from negation_parsing.annotation import Sentence
 from negation_parsing.corpora import read_corpus
-from negation_parsing.errors import InputError
 from negation_parsing.export.report import agreement, f1_columns
-from negation_parsing.files import atomic_output
 
 FORMAT_VERSION = 1
 NEGBERT, PREDICT, EXPORT, DISTILLED, WORD_LIST = SYSTEMS = (
@@ -157,12 +155,7 @@ def main() -> None:
     output.add_argument("--corpus", nargs="+", default=[], help="in place of the test splits")
     output.add_argument("--record", action="store_true", help="write the result for the docs")
     arguments = parser.parse_args()
-    try:
-        text = json.dumps(measure(arguments), indent=1)
-    except InputError as error:
-        sys.exit(f"error: {error}")
-    with atomic_output(recorded.RESULTS / "speed.json" if arguments.record else "-") as stream:
-        stream.write(text + "\n")
+    recorded.write_result("speed", lambda: measure(arguments), arguments.record)
 
 
 if __name__ == "__main__":

@@ -159,7 +159,7 @@ def test_the_findings_rest_on_every_recorded_seed(benchmarks):
 
 def test_the_posters_scores_are_those_of_every_recorded_seed(benchmarks, corpora):
     poster = benchmarks("poster")
-    assert poster.measure() == json.loads(poster.RESULT.read_text()), "run benchmarks/poster.py"
+    assert poster.measure() == poster.result_of("poster"), "run benchmarks/poster.py"
 
 
 def test_a_record_without_published_scores_still_gives_them(benchmarks, corpora, tmp_path):
