@@ -96,6 +96,8 @@ def _fuse(path: Path, heads: int, size: int) -> None:
     options.use_multi_head_attention = True
     # This one would narrow the inputs' type, and gains nothing.
     options.enable_embed_layer_norm = False
+    # Adding and then normalising is three times as fast as the operator that does both.
+    options.enable_skip_layer_norm = False
     logging.disable(logging.WARNING)
     try:
         fused = optimize_by_fusion(onnx.load(path), "bert", heads, size, options)

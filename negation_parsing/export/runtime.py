@@ -149,9 +149,9 @@ def open_graph(path: Path) -> Any:
     # A plan of memory for each shape of input would be kept for ever.
     options.enable_mem_pattern = False
     options.log_severity_level = 4
-    # Without VNNI, the quickest int8 product can overflow.
-    options.add_session_config_entry("session.x64quantprecision", "1")
-    return onnxruntime.InferenceSession(str(path), options, ["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(
+        str(path), options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+    )
 
 
 def _score(graph: Any, words: np.ndarray, indices: list[int], heads: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from negation_parsing.text.tokens import BARE_CONTRACTION
 
@@ -28,6 +29,7 @@ def normalise(tokens: Sequence[str]) -> list[str]:
     return words
 
 
+@lru_cache(1 << 16)
 def _normalise_word(token: str) -> str:
     word = unicodedata.normalize("NFKC", token.translate(_CHARACTERS))
     # A lone surrogate is valid in a Python string, but not in a tokenizer.

@@ -57,6 +57,14 @@ def test_the_graph_is_fused_and_spares_the_sensitive_layers(export, exact):
     assert (operators(export)["MatMul"], operators(export)["MatMulIntegerToFloat"]) == (2, 10)
 
 
+def test_no_two_neighbouring_products_can_overflow_16_bits(export):
+    stored = map(onnx.numpy_helper.to_array, onnx.load(export / "encoder.onnx").graph.initializer)
+    matrices = [one.astype(int) for one in stored if one.dtype == "int8"]
+    assert len(matrices) >= 10
+    for matrix in matrices:
+        assert 127 * 255 * 0.99 < 255 * abs(matrix[::2] + matrix[1::2]).max() < 2**15
+
+
 def test_the_report_says_what_changed(export, model, root):
     report = json.loads(export.with_name("report.json").read_text())
     before, after = report["scores"]["negation"].values()
