@@ -30,6 +30,7 @@ local for_evaluation(reader) = reader {
   teacher:: null,
   raw_text:: null,
   device:: null,
+  gate:: null,
 };
 
 {
@@ -196,8 +197,8 @@ local for_evaluation(reader) = reader {
   },
 
   // Also learn from what the archive `teacher` finds in each of `raw_text`.
-  distilled(teacher, raw_text):: {
-    dataset_reader+: { type: 'negation_distillation', teacher: teacher, raw_text: raw_text },
+  distilled(teacher, raw_text, gate=false):: {
+    dataset_reader+: { type: 'negation_distillation', teacher: teacher, raw_text: raw_text, gate: gate },
     validation_dataset_reader: for_evaluation(self.dataset_reader),
   },
 

@@ -29,13 +29,16 @@ class DistillationReader(CorpusReader):
     teacher : the archive that labels the text.
     raw_text : a text file, corpus or treebank, or a list of them. Their labels are ignored.
     device : where the teacher runs.
+    gate : leave out the sentences that the teacher's gate skips, which saves labelling them.
 
     The other settings are those of `negation_corpus`.
     """
 
-    def __init__(self, teacher: str, raw_text: Any, device: str = "auto", **kwargs: Any) -> None:
+    def __init__(
+        self, teacher: str, raw_text: Any, device: str = "auto", gate: bool = False, **kwargs: Any
+    ) -> None:
         super().__init__(**kwargs)
-        self._teacher, self._device = teacher, device
+        self._teacher, self._device, self._gated = teacher, device, gate
         self._raw_text = [raw_text] if isinstance(raw_text, str) else raw_text
 
     def _corpora(self, names: list[str]) -> list[list[Instance]]:
@@ -61,13 +64,14 @@ class DistillationReader(CorpusReader):
         teacher = Path(expand_folders(self._teacher))
         if not teacher.is_file():
             raise InputError("the teacher must be a model.tar.gz", str(teacher))
-        identity = f"teacher {self._task.phenomena} {digest_of(teacher)}"
+        identity = f"teacher {self._task.phenomena} {self._gated} {digest_of(teacher)}"
         labels = cached_parses(identity, wanted, lambda missing: self._label(teacher, missing))
         return [
             Sentence(tokens).with_annotation(
                 {name: map(_negation, own) for name, own in labels[tokens].items()}
             )
             for tokens in wanted
+            if labels[tokens] is not None
         ]
 
     def _label(self, teacher: Path, missing: Sequence[Tokens]) -> Iterator[tuple[Tokens, Any]]:
@@ -76,6 +80,9 @@ class DistillationReader(CorpusReader):
         model = load_teacher(teacher, self._device)
         if lacking := [name for name in self._task.phenomena if name not in model.phenomena]:
             raise InputError(f"the teacher does not mark {lacking[0]}", str(teacher))
+        if self._gated and (gate := getattr(model, "gate", None)):
+            yield from ((tokens, None) for tokens in missing if not gate.admits(tokens))
+            missing = list(filter(gate.admits, missing))
         ordered = sorted(missing, key=len)
         for start in range(0, len(ordered), _BATCH_SIZE):
             for one in model.annotate(list(map(Sentence, ordered[start : start + _BATCH_SIZE]))):

@@ -8,8 +8,8 @@ from negation_parsing import InputError, load, plugin  # noqa: F401
 from negation_parsing.models import loading
 
 
-def read(teacher, raw_text, gold):
-    settings = {"teacher": str(teacher), "raw_text": list(map(str, raw_text))}
+def read(teacher, raw_text, gold, **settings):
+    settings |= {"teacher": str(teacher), "raw_text": list(map(str, raw_text))}
     reader = DatasetReader.from_params(Params({"type": "negation_distillation", **settings}))
     return [one["sentences"].metadata for one in reader.read(str(gold))]
 
@@ -27,6 +27,14 @@ def test_the_teacher_labels_each_new_sentence_once(archive, model, root, tmp_pat
     assert labelled == list(model.annotate_sentences(labelled))
     monkeypatch.setattr(loading, "load_teacher", None)
     assert read(archive, raw_text, gold)[1:] == labelled
+
+
+def test_the_teachers_gate_can_leave_sentences_out(archive, tmp_path):
+    (gold := tmp_path / "gold.jsonl").write_text('{"text": "It is not so.", "negations": []}')
+    (text := tmp_path / "text.txt").write_text("The door did not open. It was the door.")
+    for gate, count in (True, 1), (False, 2), (True, 1):
+        _, *labelled = read(archive, [text], gold, gate=gate)
+        assert len(labelled) == count and labelled[0].negations
 
 
 @pytest.mark.parametrize("suffix", ["", "#dev", "#test"])
