@@ -100,7 +100,11 @@ EXPERIMENTS = {
         *_each("minilm", _CD, ("nested_multitask", "negbert")),
     ],
     "minilm-domains": _each("minilm", DOMAINS, ("nested", "negbert")),
-    "roberta": _each("roberta", _CD, ("nested", "nested_ud", "negbert")),
+    "roberta": [
+        *_each("roberta", _CD, ("nested",), seeds=2),
+        *_each("roberta", _CD, ("nested_ud",)),
+        *_each("roberta", _CD, ("negbert",), seeds=2),
+    ],
     "thesis-mappings": _each(
         "thesis", _CD, (*_NEGBERTS, *_FOUR, "span_like", *_MULTITASK), _THESIS_SEEDS
     ),
