@@ -3,46 +3,63 @@
 import argparse
 import json
 import tempfile
+from collections.abc import Iterable
 from itertools import cycle, islice
 from pathlib import Path
+from typing import Any
 
+import recorded
 from processes import Cost, cost_of, our_command
-from recorded import RESULTS, hardware
 
 from negation_parsing.corpora import read_corpus
+from negation_parsing.export.folder import is_export
 
-_SAMPLE = RESULTS.parents[1] / "fixtures" / "sample"
+FORMAT_VERSION = 1
+
+_SAMPLE = recorded.RESULTS.parents[1] / "fixtures" / "sample"
+_INPUTS = {"a document a sentence": "many.jsonl", "one document": "one.txt"}
 
 
-def _measure(model: str, path: Path) -> Cost:
+def _cost(model: str, path: Path, texts: Iterable[str]) -> Cost:
+    # A child's peak memory starts from its parent's, so the input is never held here.
+    with path.open("w", encoding="utf-8") as stream:
+        for text in texts:
+            stream.write(f"{text} " if path.suffix == ".txt" else json.dumps({"text": text}) + "\n")
     return cost_of(our_command("annotate", model, path, "-o", f"{path}.out"))
+
+
+def measure(model: str, sentences: int, inputs: Iterable[str]) -> dict[str, Any]:
+    sample = [sentence.text for sentence in read_corpus(_SAMPLE)]
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        startup = min(_cost(model, Path(folder, "one.txt"), sample[:1]).seconds for _ in range(2))
+        for name in inputs:
+            for count in sentences, 10 * sentences:
+                texts = islice(cycle(sample), count)
+                seconds, peak = _cost(model, Path(folder, _INPUTS[name]), texts)
+                row = {"input": name, "sentences": count, "seconds": round(seconds - startup, 2)}
+                rows.append({**row, "peak_megabytes": peak})
+    return {
+        "format_version": FORMAT_VERSION,
+        "hardware": recorded.hardware(),
+        "startup_seconds": round(startup, 2),
+        "rows": rows,
+    }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model")
     parser.add_argument("--sentences", type=int, default=1520, help="in the smaller input")
+    parser.add_argument("--many-only", action="store_true", help="leave out the one long document")
     parser.add_argument("--record", action="store_true", help="write the result for the docs")
     arguments = parser.parse_args()
-    sample = [sentence.text for sentence in read_corpus(_SAMPLE)]
-    rows = []
-    with tempfile.TemporaryDirectory() as folder:
-        many, one = Path(folder, "many.jsonl"), Path(folder, "one.txt")
-        one.write_text(sample[0], encoding="utf-8")
-        startup = min(_measure(arguments.model, one)[0] for _ in range(2))
-        for name, path in ("a document a sentence", many), ("one document", one):
-            for count in arguments.sentences, 10 * arguments.sentences:
-                texts = list(islice(cycle(sample), count))
-                many.write_text("".join(json.dumps({"text": t}) + "\n" for t in texts), "utf-8")
-                one.write_text(" ".join(texts), encoding="utf-8")
-                seconds, peak = _measure(arguments.model, path)
-                row = {"input": name, "sentences": count, "seconds": round(seconds - startup, 2)}
-                rows.append({**row, "peak_megabytes": peak})
-    result = {"hardware": hardware(), "startup_seconds": round(startup, 2), "rows": rows}
-    text = json.dumps({"format_version": 1, **result}, indent=2)
-    print(text)
-    if arguments.record:
-        (RESULTS / "annotate_scaling.json").write_text(text + "\n", encoding="utf-8")
+    inputs = list(_INPUTS)[: 1 if arguments.many_only else None]
+    recorded.write_result(
+        "export_scaling" if is_export(arguments.model) else "annotate_scaling",
+        lambda: measure(arguments.model, arguments.sentences, inputs),
+        arguments.record,
+    )
 
 
 if __name__ == "__main__":
