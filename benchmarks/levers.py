@@ -26,12 +26,12 @@ from negation_parsing.inference.annotator import BATCH_SIZE, Annotator, load_bac
 
 FORMAT_VERSION = 1
 
-_REPEATS = 3
+_REPEATS = 2
 
 
 class Variant(NamedTuple):
     title: str
-    int8: str = "most"
+    int8: str = "all"
     fuse: bool = True
     gate: bool = True
     overlap: bool = True
@@ -59,7 +59,7 @@ def _cell_by_cell(logits: np.ndarray) -> list[list[int]]:
 VARIANTS = (
     Variant("the default"),
     Variant("no int8", int8="none"),
-    Variant("int8 in the sensitive layers too", int8="all"),
+    Variant("no int8 in the most sensitive layers", int8="most"),
     Variant("no graph fusion", fuse=False),
     Variant("unsorted batches of 32", change=patch.object(runtime, "_groups", _in_order)),
     Variant("every row scored", change=patch.object(decoding.GraphDecoder, "_rows", _every_row)),

@@ -27,10 +27,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="give that report as JSON")
     parser.add_argument(
         "--int8",
-        choices=("most", "all", "none"),
+        choices=("all", "most", "none"),
         type=str.lower,
-        default="most",
-        help="the encoder's layers that get 8-bit weights; most spares the sensitive ones "
+        default="all",
+        help="the encoder's layers that get 8-bit weights; most spares the most sensitive "
         "(default: %(default)s)",
     )
     parser.add_argument("--no-fusion", action="store_true", help="leave the graph as it is traced")

@@ -2,12 +2,14 @@
 
 import shutil
 import tempfile
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from negation_parsing.errors import InputError
 from negation_parsing.export import folder as files
 from negation_parsing.export import graphs
+from negation_parsing.export.calibration import probe
 from negation_parsing.export.int8 import quantise
 from negation_parsing.models.graph_parser import NegationGraphParser
 from negation_parsing.models.multitask_parser import MultitaskParser
@@ -27,10 +29,12 @@ def write_export(model: Any, folder: Path, int8: str, fuse: bool = True) -> None
         raise InputError("only a parser with our transformer encoder can be exported")
     # Past 2 GB, torch writes a file for each weight.
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        graphs.write_encoder(encoder, Path(scratch, files.ENCODER), fuse)
-        graph = onnx.load(Path(scratch, files.ENCODER))
-    if int8 != "none":
-        quantise(graph, spare_narrowing=int8 == "most")
+        graphs.write_encoder(encoder, traced := Path(scratch, files.ENCODER), fuse)
+        graph = onnx.load(traced)
+        if int8 != "none":
+            pieces = encoder.transformer.config.vocab_size
+            values = partial(probe, traced, framing=encoder.framing, pieces=pieces)
+            quantise(graph, values, spare_narrowing=int8 == "most")
     # Weights in a file of their own are mapped, so embeddings take memory only once used.
     onnx.save(
         graph, folder / files.ENCODER, save_as_external_data=True, location=files.ENCODER_WEIGHTS

@@ -5,13 +5,18 @@ import subprocess
 import sys
 from collections import Counter
 
+import numpy as np
 import onnx
 import pytest
 import spacy
+import torch
 
 from negation_parsing import InputError, load
 from negation_parsing.cli import main
 from negation_parsing.corpora import read_corpus
+from negation_parsing.export.runtime import open_graph
+from negation_parsing.export.writing import write_export
+from negation_parsing.inference.annotator import load_backend
 
 
 @pytest.fixture(scope="module")
@@ -51,10 +56,10 @@ def test_so_it_does_past_the_window_and_on_odd_words(exact, model):
         assert [one[:3] for one in found.negations] == [one[:3] for one in expected.negations]
 
 
-def test_the_graph_is_fused_and_spares_the_sensitive_layers(export, exact):
+def test_the_graph_is_fused_and_has_8_bit_products(export, exact):
     assert operators(exact)["MultiHeadAttention"] == 2 and "Softmax" not in operators(exact)
     assert (operators(exact)["MatMul"], operators(exact)["MatMulIntegerToFloat"]) == (12, 0)
-    assert (operators(export)["MatMul"], operators(export)["MatMulIntegerToFloat"]) == (2, 10)
+    assert (operators(export)["MatMul"], operators(export)["MatMulIntegerToFloat"]) == (0, 12)
 
 
 def test_no_two_neighbouring_products_can_overflow_16_bits(export):
@@ -63,6 +68,23 @@ def test_no_two_neighbouring_products_can_overflow_16_bits(export):
     assert len(matrices) >= 10
     for matrix in matrices:
         assert 127 * 255 * 0.99 < 255 * abs(matrix[::2] + matrix[1::2]).max() < 2**15
+
+
+def test_an_outlying_channel_does_not_coarsen_the_others(archive, tmp_path):
+    model = load_backend(archive, "cpu")
+    # As in RoBERTa, a feed-forward block's input has one huge channel that says little.
+    layer = model.encoder.transformer.encoder.layer[0]
+    with torch.no_grad():
+        layer.attention.output.LayerNorm.bias[0] = 300
+        layer.intermediate.dense.weight[:, 0] = 0
+        layer.output.dense.bias[0] -= 300
+    inputs = {"ids": np.arange(100, 120)[None], "mask": np.ones((1, 20), np.int64)}
+    vectors = {}
+    for int8 in "none", "all":
+        (tmp_path / int8).mkdir()
+        write_export(model, tmp_path / int8, int8)
+        (vectors[int8],) = open_graph(tmp_path / int8 / "encoder.onnx").run(None, inputs)
+    assert np.std(vectors["all"] - vectors["none"]) < 0.03 * np.std(vectors["none"])
 
 
 def test_the_report_says_what_changed(export, model, root):
@@ -117,10 +139,10 @@ def test_an_older_archive_learns_its_gate_from_text(archive, tmp_path, capsys):
     assert "no gate" in capsys.readouterr().err and not (tmp_path / "open/gate.json").exists()
     assert load(tmp_path / "open")("It is not here.").negations
     arguments = str(run), str(tmp_path / "gated"), "--gate-text", str(tmp_path / "text.txt")
-    assert main(["export", *arguments, "--int8", "all"]) == 0
+    assert main(["export", *arguments, "--int8", "most"]) == 0
     assert "will lose others" in capsys.readouterr().err
     assert json.loads((tmp_path / "gated/gate.json").read_text())["cues"] == ["not"]
-    assert "MatMul" not in operators(tmp_path / "gated")
+    assert operators(tmp_path / "gated")["MatMul"] == 2
 
 
 def test_annotating_imports_no_training_library(export):

@@ -1,0 +1,48 @@
+"""What an encoder's products are given, so that eight bits can be spent where the values lie."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from negation_parsing.export.runtime import open_graph
+from negation_parsing.text.windows import Framing
+
+_SENTENCES, _PIECES = 8, 30
+# A channel that happens to be quiet here must not be magnified much.
+_LEAST_DIVISOR = 0.25
+
+
+def probe(path: Path, names: Sequence[str], framing: Framing, pieces: int) -> dict[str, np.ndarray]:
+    """The (pieces, channels) values of each named tensor in the graph at `path`.
+
+    Outlying channels are the same for any text, so random pieces find them and no text is needed.
+    """
+    import onnx
+
+    model = onnx.load(path, load_external_data=False)
+    model.graph.output.extend(map(onnx.helper.make_empty_tensor_value_info, names))
+    onnx.save(model, probing := path.with_name(f"probing-{path.name}"))
+    drawn = np.random.RandomState(0).randint(pieces, size=(_SENTENCES, _PIECES))
+    rows = [[*framing.opening, *row[: framing.window], *framing.closing] for row in drawn]
+    ids = np.array(rows, np.int64)
+    found = open_graph(probing).run(names, {"ids": ids, "mask": np.ones_like(ids)})
+    return {name: one.reshape(-1, one.shape[-1]) for name, one in zip(names, found, strict=True)}
+
+
+def channel_divisors(values: np.ndarray, matrices: Sequence[np.ndarray]) -> np.ndarray:
+    """Share each channel's size evenly between the input and the weights that multiply it.
+
+    The method is known as SmoothQuant. A few huge channels would otherwise coarsen all the others.
+    """
+    inputs, weights = np.square(values).mean(0), np.square(np.hstack(matrices)).mean(1)
+    tiny = np.finfo(np.float32).eps
+    divisors = ((inputs + tiny) / (weights + tiny)) ** 0.25
+    return np.maximum(divisors / np.median(divisors), _LEAST_DIVISOR).astype(np.float32)
+
+
+def zero_point(values: np.ndarray) -> int:
+    """The byte for 0 that gives the finest steps. After an activation, few values lie below it."""
+    zeros = np.arange(1, 255)[:, None]
+    steps = np.maximum(values.max(1) / (255 - zeros), -values.min(1) / zeros)
+    return int(zeros[np.square(steps).mean(1).argmin(), 0])
