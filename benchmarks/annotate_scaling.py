@@ -42,6 +42,7 @@ def measure(model: str, sentences: int, inputs: Iterable[str]) -> dict[str, Any]
     return {
         "format_version": FORMAT_VERSION,
         "hardware": recorded.hardware(),
+        "model": recorded.model_name(Path(model)),
         "startup_seconds": round(startup, 2),
         "rows": rows,
     }

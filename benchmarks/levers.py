@@ -23,6 +23,7 @@ from negation_parsing.export.report import agreement, f1_columns
 from negation_parsing.export.writing import write_export
 from negation_parsing.gate import write_gate
 from negation_parsing.inference.annotator import BATCH_SIZE, Annotator, load_backend
+from negation_parsing.text import normalisation
 
 FORMAT_VERSION = 1
 
@@ -76,15 +77,21 @@ class _Waiting:
         self.phenomena, self.annotate = backend.phenomena, backend.annotate
 
 
-def _run(variant: Variant, folder: Path, gold: list[Sentence]) -> tuple[float, list[Sentence]]:
+def _annotator(variant: Variant, folder: Path) -> Annotator:
+    """With empty word caches, so that a repeat tokenises as much as a first run."""
+    normalisation._normalise_word.cache_clear()
     backend: Any = load_backend(folder, gate=variant.gate)
-    model = Annotator(backend if variant.overlap else _Waiting(backend), BATCH_SIZE)
+    return Annotator(backend if variant.overlap else _Waiting(backend), BATCH_SIZE)
+
+
+def _run(variant: Variant, folder: Path, gold: list[Sentence]) -> tuple[float, list[Sentence]]:
     times = []
     with variant.change:
-        answers = list(model.annotate_sentences(gold))
+        answers = list(_annotator(variant, folder).annotate_sentences(gold))
         for _ in range(_REPEATS):
+            model = _annotator(variant, folder)
             start = time.perf_counter()
-            list(model(one.text for one in gold))
+            list(model(" ".join(one.tokens) for one in gold))
             times.append(time.perf_counter() - start)
     return min(times), answers
 
@@ -116,7 +123,7 @@ def measure(archive: Path, corpus: str, threads: int) -> dict[str, Any]:
         "format_version": FORMAT_VERSION,
         "hardware": recorded.hardware(),
         "threads": threads,
-        "model": archive.resolve().parent.name,
+        "model": recorded.model_name(archive),
         "corpus": corpus,
         "archive_scores": f1_columns(gold, expected),
         "rows": rows,

@@ -36,6 +36,11 @@ def hardware() -> dict[str, Any]:
     }
 
 
+def model_name(model: Path) -> str:
+    """That of its run's or export's folder."""
+    return (model if model.is_dir() else model.parent).resolve().name
+
+
 def write_result(benchmark: str, measure: Callable[[], Any], record: bool = True) -> None:
     """As the benchmark's record, or else to standard output."""
     try:

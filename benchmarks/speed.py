@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import recorded
 import word_list
 from experiment_sets import CORPORA, TITLES
-from processes import cost_of, our_command
+from processes import Cost, cost_of, our_command
 from training_runs import allennlp
 
 import negation_parsing
@@ -36,7 +36,11 @@ NEGBERT, PREDICT, EXPORT, DISTILLED, WORD_LIST = SYSTEMS = (
 HEADLINE = "ConanDoyle-neg dev and test"
 
 _LATENCY_SENTENCES = 200
-_STARTS = 3
+_REPEATS = 5
+_REPEAT_SECONDS = 8
+_LEAST_STARTS = 3
+# One copy takes the word list less time than its start-up varies by.
+_WORD_LIST_COPIES = 20
 
 
 class System(NamedTuple):
@@ -80,6 +84,7 @@ def _systems(arguments: argparse.Namespace, folder: Path) -> Iterator[System]:
 
 def _latency(model: Path | None, records: Sequence[dict[str, Any]]) -> dict[str, float]:
     mark: Any = negation_parsing.load(model, "cpu") if model else word_list.load()
+    mark({"tokens": ["It", "is", "not", "."]})
     times = []
     for record in records:
         start = time.perf_counter()
@@ -95,9 +100,18 @@ def _save(sentences: Sequence[Sentence], path: Path) -> Path:
     return path
 
 
+def _typical_cost(command: list[str], least: int = 1) -> Cost:
+    """A quick command is repeated, since one timing of it is noisy."""
+    costs = [cost_of(command) for _ in range(least)]
+    while len(costs) < _REPEATS and sum(one.seconds for one in costs) < _REPEAT_SECONDS:
+        costs.append(cost_of(command))
+    seconds, peaks = zip(*costs, strict=True)
+    return Cost(statistics.median(seconds), max(peaks))
+
+
 def _system_costs(system: System, sentences: Sequence[Sentence], folder: Path) -> dict[str, float]:
     one = _save([Sentence(("It", "is", "not", "."))], folder / "one.jsonl")
-    startup = min(cost_of(system.command(one, folder / "out")).seconds for _ in range(_STARTS))
+    startup = _typical_cost(system.command(one, folder / "out"), _LEAST_STARTS).seconds
     records = [{"tokens": own.tokens} for own in sentences[:_LATENCY_SENTENCES]]
     # A child's peak memory starts from its parent's, so this process must never load a model.
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
@@ -107,18 +121,23 @@ def _system_costs(system: System, sentences: Sequence[Sentence], folder: Path) -
 
 def _runs(systems: Sequence[System], gold: list[Sentence], folder: Path) -> dict[str, Any]:
     gold = sorted(gold, key=lambda one: len(one.tokens))
-    source, output = _save(gold, folder / "in.jsonl"), folder / "out.jsonl"
+    output = folder / "out.jsonl"
     has_events = any(own.event for one in gold for own in one.negations)
     runs, answers = {}, {}
     for system in systems:
-        cost = cost_of(system.command(source, output))
-        run: dict[str, Any] = cost._asdict() | {"seconds": round(cost.seconds, 3)}
+        given = gold * (1 if system.model else _WORD_LIST_COPIES)
+        seconds, peak = _typical_cost(system.command(_save(given, folder / "in.jsonl"), output))
+        run: dict[str, Any] = {
+            "sentences": len(given),
+            "seconds": round(seconds, 3),
+            "peak_megabytes": peak,
+        }
         if system.model:
             answers[system.name] = found = read_corpus(output).sentences
             run["scores"] = f1_columns(gold, found if has_events else [*map(_eventless, found)])
         runs[system.name] = run
     same = agreement(answers[PREDICT], answers[EXPORT])
-    return {"sentences": len(gold), "systems": runs, "agreement": same}
+    return {"systems": runs, "agreement": same}
 
 
 def _eventless(sentence: Sentence) -> Sentence:
@@ -138,7 +157,7 @@ def measure(arguments: argparse.Namespace) -> dict[str, Any]:
             "hardware": recorded.hardware(),
             "threads": arguments.threads,
             "models": {
-                role: getattr(arguments, role).resolve().parent.name
+                role: recorded.model_name(getattr(arguments, role))
                 for role in ("negbert", "parser", "distilled")
             },
             "systems": {one.name: _system_costs(one, first, folder) for one in systems},

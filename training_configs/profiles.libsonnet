@@ -31,6 +31,7 @@ local for_evaluation(reader) = reader {
   raw_text:: null,
   device:: null,
   gate:: null,
+  max_tokens:: null,
 };
 
 {
@@ -197,8 +198,14 @@ local for_evaluation(reader) = reader {
   },
 
   // Also learn from what the archive `teacher` finds in each of `raw_text`.
-  distilled(teacher, raw_text, gate=false):: {
-    dataset_reader+: { type: 'negation_distillation', teacher: teacher, raw_text: raw_text, gate: gate },
+  distilled(teacher, raw_text, gate=false, max_tokens=10000):: {
+    dataset_reader+: {
+      type: 'negation_distillation',
+      teacher: teacher,
+      raw_text: raw_text,
+      gate: gate,
+      max_tokens: max_tokens,
+    },
     validation_dataset_reader: for_evaluation(self.dataset_reader),
   },
 

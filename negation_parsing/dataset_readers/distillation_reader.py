@@ -13,6 +13,7 @@ from negation_parsing.errors import InputError
 from negation_parsing.files import digest_of, expand_folders
 from negation_parsing.inference.raw_text import read_raw_text
 from negation_parsing.syntax.cache import Tokens, cached_parses
+from negation_parsing.text import MAX_SENTENCE_TOKENS
 
 logger = logging.getLogger(__name__)
 
@@ -30,15 +31,23 @@ class DistillationReader(CorpusReader):
     raw_text : a text file, corpus or treebank, or a list of them. Their labels are ignored.
     device : where the teacher runs.
     gate : leave out the sentences that the teacher's gate skips, which saves labelling them.
+    max_tokens : leave out the raw sentences that are longer, which cost the most to label.
 
     The other settings are those of `negation_corpus`.
     """
 
     def __init__(
-        self, teacher: str, raw_text: Any, device: str = "auto", gate: bool = False, **kwargs: Any
+        self,
+        teacher: str,
+        raw_text: Any,
+        device: str = "auto",
+        gate: bool = False,
+        max_tokens: int = MAX_SENTENCE_TOKENS,
+        **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         self._teacher, self._device, self._gated = teacher, device, gate
+        self._max_tokens = max_tokens
         self._raw_text = [raw_text] if isinstance(raw_text, str) else raw_text
 
     def _corpora(self, names: list[str]) -> list[list[Instance]]:
@@ -60,7 +69,8 @@ class DistillationReader(CorpusReader):
                     f"this sentence is in a {one.split} split; put #train after the corpus",
                     one.location,
                 )
-        wanted = list(dict.fromkeys(one.tokens for one in sentences if one.tokens not in known))
+        new = dict.fromkeys(one.tokens for one in sentences if one.tokens not in known)
+        wanted = [tokens for tokens in new if len(tokens) <= self._max_tokens]
         teacher = Path(expand_folders(self._teacher))
         if not teacher.is_file():
             raise InputError("the teacher must be a model.tar.gz", str(teacher))
@@ -83,6 +93,8 @@ class DistillationReader(CorpusReader):
         if self._gated and (gate := getattr(model, "gate", None)):
             yield from ((tokens, None) for tokens in missing if not gate.admits(tokens))
             missing = list(filter(gate.admits, missing))
+        elif self._gated:
+            logger.warning("%s has no gate, so it labels every sentence", teacher)
         ordered = sorted(missing, key=len)
         for start in range(0, len(ordered), _BATCH_SIZE):
             for one in model.annotate(list(map(Sentence, ordered[start : start + _BATCH_SIZE]))):

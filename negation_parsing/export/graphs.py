@@ -31,7 +31,7 @@ class _PieceEncoder(torch.nn.Module):
 
 
 def write_encoder(encoder: TransformerWordEncoder, path: Path, fuse: bool) -> None:
-    """In fp32. `fuse` joins attention, normalisation and activation into one operator each."""
+    """In fp32. `fuse` joins each layer's attention into one operator."""
     config = encoder.transformer.config
 
     def example(sentences: int, pieces: int) -> Inputs:

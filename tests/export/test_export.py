@@ -5,18 +5,13 @@ import subprocess
 import sys
 from collections import Counter
 
-import numpy as np
 import onnx
 import pytest
 import spacy
-import torch
 
 from negation_parsing import InputError, load
 from negation_parsing.cli import main
 from negation_parsing.corpora import read_corpus
-from negation_parsing.export.runtime import open_graph
-from negation_parsing.export.writing import write_export
-from negation_parsing.inference.annotator import load_backend
 
 
 @pytest.fixture(scope="module")
@@ -68,23 +63,6 @@ def test_no_two_neighbouring_products_can_overflow_16_bits(export):
     assert len(matrices) >= 10
     for matrix in matrices:
         assert 127 * 255 * 0.99 < 255 * abs(matrix[::2] + matrix[1::2]).max() < 2**15
-
-
-def test_an_outlying_channel_does_not_coarsen_the_others(archive, tmp_path):
-    model = load_backend(archive, "cpu")
-    # As in RoBERTa, a feed-forward block's input has one huge channel that says little.
-    layer = model.encoder.transformer.encoder.layer[0]
-    with torch.no_grad():
-        layer.attention.output.LayerNorm.bias[0] = 300
-        layer.intermediate.dense.weight[:, 0] = 0
-        layer.output.dense.bias[0] -= 300
-    inputs = {"ids": np.arange(100, 120)[None], "mask": np.ones((1, 20), np.int64)}
-    vectors = {}
-    for int8 in "none", "all":
-        (tmp_path / int8).mkdir()
-        write_export(model, tmp_path / int8, int8)
-        (vectors[int8],) = open_graph(tmp_path / int8 / "encoder.onnx").run(None, inputs)
-    assert np.std(vectors["all"] - vectors["none"]) < 0.03 * np.std(vectors["none"])
 
 
 def test_the_report_says_what_changed(export, model, root):

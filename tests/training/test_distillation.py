@@ -37,6 +37,14 @@ def test_the_teachers_gate_can_leave_sentences_out(archive, tmp_path):
         assert len(labelled) == count and labelled[0].negations
 
 
+def test_long_sentences_can_be_left_out(archive, tmp_path):
+    (gold := tmp_path / "gold.jsonl").write_text(
+        '{"text": "It is not so at all.", "negations": []}'
+    )
+    (text := tmp_path / "text.txt").write_text("The door did not open. It did not open.")
+    assert [len(one.tokens) for one in read(archive, [text], gold, max_tokens=5)] == [7, 5]
+
+
 @pytest.mark.parametrize("suffix", ["", "#dev", "#test"])
 def test_held_out_text_is_refused(archive, root, suffix):
     with pytest.raises(InputError, match="put #train after"):
