@@ -21,7 +21,6 @@ _INPUTS = {"a document a sentence": "many.jsonl", "one document": "one.txt"}
 
 
 def _cost(model: str, path: Path, texts: Iterable[str]) -> Cost:
-    # A child's peak memory starts from its parent's, so the input is never held here.
     with path.open("w", encoding="utf-8") as stream:
         for text in texts:
             stream.write(f"{text} " if path.suffix == ".txt" else json.dumps({"text": text}) + "\n")

@@ -1,11 +1,13 @@
 """Timing a whole command."""
 
-import os
+import json
+import resource
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from subprocess import PIPE
 from typing import NamedTuple
 
 
@@ -19,12 +21,23 @@ def our_command(*arguments: str | Path | int) -> list[str]:
 
 
 def cost_of(command: list[str]) -> Cost:
+    # A child's peak memory starts from its parent's, so a small process goes in between.
     with tempfile.TemporaryFile() as log:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=log, stderr=log)
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        if process.returncode:
+        done = subprocess.run([sys.executable, __file__, *command], stdout=PIPE, stderr=log)
+        if done.returncode:
             log.seek(0)
             sys.exit(f"error: {' '.join(command)} failed:\n{log.read().decode()[-2000:]}")
-    return Cost(seconds, usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10))
+    return Cost(*json.loads(done.stdout))
+
+
+def _measure(command: list[str]) -> None:
+    start = time.perf_counter()
+    status = subprocess.call(command, stdout=sys.stderr)
+    seconds = time.perf_counter() - start
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    print(json.dumps([seconds, peak >> (20 if sys.platform == "darwin" else 10)]))
+    sys.exit(status)
+
+
+if __name__ == "__main__":
+    _measure(sys.argv[1:])

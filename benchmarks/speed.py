@@ -113,7 +113,7 @@ def _system_costs(system: System, sentences: Sequence[Sentence], folder: Path) -
     one = _save([Sentence(("It", "is", "not", "."))], folder / "one.jsonl")
     startup = _typical_cost(system.command(one, folder / "out"), _LEAST_STARTS).seconds
     records = [{"tokens": own.tokens} for own in sentences[:_LATENCY_SENTENCES]]
-    # A child's peak memory starts from its parent's, so this process must never load a model.
+    # So that no system's threads or caches outlive it.
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         latency = pool.submit(_latency, system.model, records).result()
     return {"startup_seconds": round(startup, 3), **latency}

@@ -68,3 +68,13 @@ def test_rebuild_names_the_runs_that_exist(tmp_path):
 def test_the_docs_tables_are_current():
     result = script("tables", "--check")
     assert result.returncode == 0, result.stderr
+
+
+def test_a_commands_memory_leaves_out_the_benchmarks_own(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    from processes import cost_of
+
+    held = b"x" * (300 << 20)
+    assert cost_of([sys.executable, "-c", "print('done')"]).peak_megabytes < len(held) >> 21
+    with pytest.raises(SystemExit, match="broken"):
+        cost_of([sys.executable, "-c", "raise OSError('bro' + 'ken')"])
