@@ -27,8 +27,16 @@ def _cost(model: str, path: Path, texts: Iterable[str]) -> Cost:
     return cost_of(our_command("annotate", model, path, "-o", f"{path}.out"))
 
 
-def measure(model: str, sentences: int, inputs: Iterable[str]) -> dict[str, Any]:
-    sample = [sentence.text for sentence in read_corpus(_SAMPLE)]
+def _sample(negation_every: int | None) -> list[str]:
+    sentences = read_corpus(_SAMPLE).sentences
+    if not negation_every:
+        return [one.text for one in sentences]
+    plain = cycle(one.text for one in sentences if not one.negations)
+    negated = (one.text for one in sentences if one.negations)
+    return [text for one in negated for text in (one, *islice(plain, negation_every - 1))]
+
+
+def measure(model: str, sample: list[str], sentences: int, inputs: list[str]) -> dict[str, Any]:
     rows = []
     with tempfile.TemporaryDirectory() as folder:
         startup = min(_cost(model, Path(folder, "one.txt"), sample[:1]).seconds for _ in range(2))
@@ -51,13 +59,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model")
     parser.add_argument("--sentences", type=int, default=1520, help="in the smaller input")
+    parser.add_argument(
+        "--negation-every",
+        type=int,
+        metavar="N",
+        help="let one sentence in N hold a negation; in the sample most do",
+    )
     parser.add_argument("--many-only", action="store_true", help="leave out the one long document")
     parser.add_argument("--record", action="store_true", help="write the result for the docs")
     arguments = parser.parse_args()
     inputs = list(_INPUTS)[: 1 if arguments.many_only else None]
     recorded.write_result(
         "export_scaling" if is_export(arguments.model) else "annotate_scaling",
-        lambda: measure(arguments.model, arguments.sentences, inputs),
+        lambda: measure(
+            arguments.model, _sample(arguments.negation_every), arguments.sentences, inputs
+        ),
         arguments.record,
     )
 
