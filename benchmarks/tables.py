@@ -1,4 +1,4 @@
-"""Rewrite the docs' tables and plot from the records. A table lies between two comments."""
+"""Rewrite the docs' tables and plots from the records. A table lies between two comments."""
 
 import argparse
 import json
@@ -13,6 +13,7 @@ import poster
 import scope_conversion
 import scope_rules
 import seed_plot
+import speed_tables
 import thesis_tables
 from recorded import RESULTS, RUN_FILE, read_run
 from table_parts import COLUMNS, markdown, result_of
@@ -130,6 +131,7 @@ _TABLES: dict[str, Callable[[], str]] = {
     **gate_recall.TABLES,
     **poster.TABLES,
     **scope_conversion.TABLES,
+    **speed_tables.TABLES,
 }
 
 
@@ -145,6 +147,7 @@ def main() -> None:
         for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
     }
     wanted[ROOT / "docs/images/seeds.svg"] = seed_plot.svg()
+    wanted[ROOT / "docs/images/speed.svg"] = speed_tables.svg()
     for path, text in wanted.items():
         if path.exists() and path.read_text(encoding="utf-8") == text:
             continue
