@@ -101,7 +101,7 @@ EXPERIMENTS = {
     ],
     "minilm-domains": _each("minilm", DOMAINS, ("nested", "negbert")),
     "roberta": [
-        *_each("roberta", _CD, ("nested",), seeds=2),
+        *_each("roberta", _CD, ("nested",), seeds=3),
         *_each("roberta", _CD, ("nested_ud",)),
         *_each("roberta", _CD, ("negbert",), seeds=2),
     ],
