@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import statistics
 import tempfile
 import time
 from collections.abc import Iterator
@@ -27,7 +28,7 @@ from negation_parsing.text import normalisation
 
 FORMAT_VERSION = 1
 
-_REPEATS = 2
+_ROUNDS = 7
 
 
 class Variant(NamedTuple):
@@ -84,16 +85,25 @@ def _annotator(variant: Variant, folder: Path) -> Annotator:
     return Annotator(backend if variant.overlap else _Waiting(backend), BATCH_SIZE)
 
 
-def _run(variant: Variant, folder: Path, gold: list[Sentence]) -> tuple[float, list[Sentence]]:
-    times = []
+def _answers(variant: Variant, folder: Path, gold: list[Sentence]) -> list[Sentence]:
     with variant.change:
-        answers = list(_annotator(variant, folder).annotate_sentences(gold))
-        for _ in range(_REPEATS):
-            model = _annotator(variant, folder)
-            start = time.perf_counter()
-            list(model(" ".join(one.tokens) for one in gold))
-            times.append(time.perf_counter() - start)
-    return min(times), answers
+        return list(_annotator(variant, folder).annotate_sentences(gold))
+
+
+def _seconds(variant: Variant, folder: Path, gold: list[Sentence]) -> float:
+    with variant.change:
+        model = _annotator(variant, folder)
+        start = time.perf_counter()
+        list(model(" ".join(one.tokens) for one in gold))
+        return time.perf_counter() - start
+
+
+def _exported(model: Any, variant: Variant, scratch: str) -> Path:
+    if not (folder := Path(scratch, f"{variant.int8}-{variant.fuse}")).exists():
+        folder.mkdir()
+        write_export(model, folder, variant.int8, variant.fuse)
+        write_gate(model.gate, folder)
+    return folder
 
 
 def measure(archive: Path, corpus: str, threads: int) -> dict[str, Any]:
@@ -103,22 +113,20 @@ def measure(archive: Path, corpus: str, threads: int) -> dict[str, Any]:
     if not model.gate:
         raise InputError("this archive has no gate to measure", str(archive))
     expected = list(load(archive, "cpu").annotate_sentences(gold))
-    rows = []
     with tempfile.TemporaryDirectory() as scratch:
-        for variant in VARIANTS:
-            if not (folder := Path(scratch, f"{variant.int8}-{variant.fuse}")).exists():
-                folder.mkdir()
-                write_export(model, folder, variant.int8, variant.fuse)
-                write_gate(model.gate, folder)
-            seconds, answers = _run(variant, folder, gold)
-            rows.append(
-                {
-                    "variant": variant.title,
-                    "sentences_a_second": round(len(gold) / seconds, 1),
-                    "agreement": agreement(expected, answers),
-                    "scores": f1_columns(gold, answers),
-                }
-            )
+        runs = [(one, _exported(model, one, scratch), gold) for one in VARIANTS]
+        answers = [_answers(*run) for run in runs]
+        # In turns, so that a slow spell of the machine falls on every variant.
+        rounds = [[_seconds(*run) for run in runs] for _ in range(_ROUNDS)]
+    rows = [
+        {
+            "variant": variant.title,
+            "sentences_a_second": round(len(gold) / statistics.median(times), 1),
+            "agreement": agreement(expected, found),
+            "scores": f1_columns(gold, found),
+        }
+        for variant, found, *times in zip(VARIANTS, answers, *rounds, strict=True)
+    ]
     return {
         "format_version": FORMAT_VERSION,
         "hardware": recorded.hardware(),
