@@ -78,3 +78,17 @@ def test_a_commands_memory_leaves_out_the_benchmarks_own(monkeypatch):
     assert cost_of([sys.executable, "-c", "print('done')"]).peak_megabytes < len(held) >> 21
     with pytest.raises(SystemExit, match="broken"):
         cost_of([sys.executable, "-c", "raise OSError('bro' + 'ken')"])
+
+
+def test_levers_that_only_save_time_keep_the_answers(archive):
+    done = script("levers", archive, "--corpus", "fixtures/sample#dev", "--threads", 1, check=True)
+    rows = {one["variant"]: one for one in json.loads(done.stdout)["rows"]}
+    default = rows["the default"]
+    assert default["scores"]["cue_f1"] > 0
+    for variant in (
+        "every row scored",
+        "decoding cell by cell",
+        "no tokenising while the encoder runs",
+    ):
+        assert rows[variant]["scores"] == default["scores"]
+        assert rows[variant]["agreement"] == default["agreement"]
