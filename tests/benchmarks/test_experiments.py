@@ -52,7 +52,7 @@ def test_the_runner_skips_what_is_recorded_or_taken_and_goes_on_after_a_failure(
     )
     (tmp_path / "conandoyle_nested_seed1").mkdir()
     (tmp_path / "conandoyle_nested_seed1/run.json").write_text(json.dumps(run))
-    only = "--only", "minilm_sfu_nested_*", "conandoyle_nested_seed?", "conandoyle_negbert_*"
+    only = "--only", "minilm_sfu_nested_*", "conandoyle_nested_seed1", "conandoyle_negbert_seed1"
     with FileLock(tmp_path / "conandoyle_negbert_seed1.lock"):
         result = runner("cpu", *only, "--runs", tmp_path, "--results", tmp_path)
     assert result.stdout.splitlines() == [
