@@ -6,6 +6,7 @@ A gate depends only on the training data, so this needs no weights.
 import argparse
 import json
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 import recorded
@@ -26,8 +27,7 @@ _MODELS = (
 )
 
 
-def _rows(experiment: Experiment) -> Iterator[dict[str, Any]]:
-    folder = experiment.recorded_runs()[0]
+def _rows(experiment: Experiment, folder: Path) -> Iterator[dict[str, Any]]:
     config = json.loads((folder / "config.json").read_bytes())
     paths = config["train_data_path"]
     sentences = [
@@ -44,7 +44,7 @@ def _rows(experiment: Experiment) -> Iterator[dict[str, Any]]:
 def measure() -> dict[str, Any]:
     return {
         "format_version": FORMAT_VERSION,
-        "rows": [row for one in _MODELS for row in _rows(one)],
+        "rows": [row for one in _MODELS for run in one.recorded_runs() for row in _rows(one, run)],
     }
 
 

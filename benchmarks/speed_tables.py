@@ -59,14 +59,19 @@ def _corpora() -> str:
     result = result_of("speed")
 
     def cell(corpus: str, system: str) -> str:
-        cues = _f1(result, corpus, system, "cue_f1")
         # A short run is too near its start-up time to subtract that.
         run = result["corpora"][corpus]["systems"][system]
-        rate = run["sentences"] / run["seconds"]
-        return f"{rate:,.0f}" + ("" if cues is None else f" ({cues:.1f})")
+        return f"{run['sentences'] / run['seconds']:,.0f} ({run['scores']['cue_f1']:.1f})"
+
+    def same(corpus: str) -> str:
+        return "{same} of {sentences}".format_map(result["corpora"][corpus]["agreement"])
 
     corpora = [name for name in result["corpora"] if name != HEADLINE]
-    rows = ([system, *(cell(corpus, system) for corpus in corpora)] for system in SYSTEMS)
+    rows = [
+        [system, *(cell(corpus, system) for corpus in corpora)]
+        for system in (NEGBERT, PREDICT, EXPORT, DISTILLED)
+    ]
+    rows.append(["export and `allennlp predict` give the same answer", *map(same, corpora)])
     return markdown(["System", *corpora], rows)
 
 
@@ -84,7 +89,7 @@ def _aims(result: dict[str, Any]) -> Iterator[tuple[str, str, float, float]]:
     yield "Distilled export: times as fast as NegBERT, start-up aside", "≥", over_negbert, ratio
     tested = result["corpora"][_IN_DOMAIN]["systems"]
     theirs, ours = (tested[name]["scores"]["full_negation_f1"] for name in (NEGBERT, DISTILLED))
-    yield "Distilled export: full-negation F1 on test, against NegBERT's", "≥", theirs, ours
+    yield "Distilled export: full-negation F1 on test alone, against NegBERT's", "≥", theirs, ours
     yield "Distilled export: peak MB", "<", _MOST_MEGABYTES, runs[DISTILLED]["peak_megabytes"]
 
 
@@ -95,7 +100,7 @@ def _aims_table() -> str:
         rows.append(
             [title, f"{sign} {bound:g}", f"{round(value, 2):g}", "met" if met else "**missed**"]
         )
-    return markdown(["On ConanDoyle-neg", "Aim", "Measured", ""], rows)
+    return markdown(["On ConanDoyle-neg dev and test", "Aim", "Measured", ""], rows)
 
 
 def _levers() -> str:
@@ -118,9 +123,9 @@ def _levers() -> str:
 
 
 def _memory() -> str:
-    rows = result_of("export_scaling")["rows"]
-    cells = ([f"{one['sentences']:,}", one["peak_megabytes"]] for one in rows)
-    return markdown(["Sentences", "Peak MB"], cells)
+    result = result_of("export_scaling")
+    rows = ([f"{one['sentences']:,}", one["peak_megabytes"]] for one in result["rows"])
+    return f"{markdown(['Sentences', 'Peak MB'], rows)}\nOn an {result['hardware']['processor']}.\n"
 
 
 def _billion() -> str:
