@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from experiment_sets import ALL_EXPERIMENTS
 from recorded import scores_as_published
-from table_parts import COLUMNS
+from table_parts import COLUMNS, picture
 
 _PANELS = ("cue_f1", "scope_f1", "event_f1", "full_negation_f1")
 _LABEL_WIDTH, _PANEL_WIDTH, _GAP, _ROW_HEIGHT, _TOP = 230, 150, 30, 26, 36
@@ -22,11 +22,7 @@ def svg() -> str:
     }
     width = _LABEL_WIDTH + len(_PANELS) * (_PANEL_WIDTH + _GAP)
     height = _y(len(rows)) + 20
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" '
-        'font-family="sans-serif" font-size="12" text-anchor="middle">',
-        f'<rect width="{width}" height="{height}" fill="white"/>',
-    ]
+    parts = []
     for index, name in enumerate(rows):
         parts.append(
             f'<text x="{_LABEL_WIDTH - 16}" y="{_y(index) + 4}" text-anchor="end">{name}</text>'
@@ -36,7 +32,7 @@ def svg() -> str:
         scores = [[seed[column] for seed in seeds] for seeds in rows.values()]
         left = _LABEL_WIDTH + index * (_PANEL_WIDTH + _GAP)
         parts += _panel(f"{COLUMNS[column]} F1", left, scores, colours)
-    return "\n".join([*parts, "</svg>\n"])
+    return picture(width, height, parts)
 
 
 def _y(row: int) -> int:

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from speed import DISTILLED, EXPORT, HEADLINE, NEGBERT, PREDICT, SYSTEMS
-from table_parts import markdown, result_of
+from table_parts import COLUMNS, markdown, picture, result_of
 
 _IN_DOMAIN = "ConanDoyle-neg test"
+_SCORES = {key: COLUMNS[key] for key in ("scope_token_f1", "full_negation_f1")}
 _MOST_MEGABYTES, _MOST_LOSS, _LEAST_SAME = 500, 0.5, 88
 _LEFT, _RIGHT, _TOP, _BOTTOM = 60, 600, 20, 280
 
@@ -20,6 +21,10 @@ def _rate(result: dict[str, Any], corpus: str, system: str) -> float:
 
 def _f1(result: dict[str, Any], corpus: str, system: str, column: str) -> float | None:
     return result["corpora"][corpus]["systems"][system].get("scores", {}).get(column)
+
+
+def _same(measured: dict[str, Any]) -> str:
+    return "{same} of {sentences}".format_map(measured["agreement"])
 
 
 def _has_vnni(result: dict[str, Any]) -> bool:
@@ -36,9 +41,7 @@ def _systems() -> str:
     rows = []
     for name in SYSTEMS:
         costs, run = result["systems"][name], result["corpora"][HEADLINE]["systems"][name]
-        scores = (
-            _f1(result, _IN_DOMAIN, name, f"{key}_f1") for key in ("scope_token", "full_negation")
-        )
+        scores = (_f1(result, _IN_DOMAIN, name, key) for key in _SCORES)
         rows.append(
             [
                 name,
@@ -51,7 +54,7 @@ def _systems() -> str:
         )
     header = ["System", "Sentences a second", "Start-up (s)", "Latency (ms)", "Peak MB"]
     models = ", ".join(f"`{name}`" for name in result["models"].values())
-    table = markdown([*header, "Scope tokens", "Full"], rows)
+    table = markdown([*header, *_SCORES.values()], rows)
     return f"{table}\nModels: {models}. On {_machine(result)}.\n"
 
 
@@ -63,15 +66,13 @@ def _corpora() -> str:
         run = result["corpora"][corpus]["systems"][system]
         return f"{run['sentences'] / run['seconds']:,.0f} ({run['scores']['cue_f1']:.1f})"
 
-    def same(corpus: str) -> str:
-        return "{same} of {sentences}".format_map(result["corpora"][corpus]["agreement"])
-
     corpora = [name for name in result["corpora"] if name != HEADLINE]
     rows = [
         [system, *(cell(corpus, system) for corpus in corpora)]
         for system in (NEGBERT, PREDICT, EXPORT, DISTILLED)
     ]
-    rows.append(["export and `allennlp predict` give the same answer", *map(same, corpora)])
+    same = (_same(result["corpora"][corpus]) for corpus in corpora)
+    rows.append(["export and `allennlp predict` give the same answer", *same])
     return markdown(["System", *corpora], rows)
 
 
@@ -111,12 +112,12 @@ def _levers() -> str:
             one["variant"],
             f"{one['sentences_a_second']:.0f}",
             f"{one['sentences_a_second'] / default:.2f}",
-            "{same} of {sentences}".format_map(one["agreement"]),
-            *(f"{one['scores'][key]:.2f}" for key in ("scope_token_f1", "full_negation_f1")),
+            _same(one),
+            *(f"{one['scores'][key]:.2f}" for key in _SCORES),
         ]
         for one in result["rows"]
     )
-    header = ["Export", "Sentences a second", "Ratio", "Same answer", "Scope tokens", "Full"]
+    header = ["Export", "Sentences a second", "Ratio", "Same answer", *_SCORES.values()]
     archive = "{scope_token_f1:.2f} and {full_negation_f1:.2f}".format_map(result["archive_scores"])
     footer = f"The archive, `{result['model']}`, scores {archive}. On {_machine(result)}."
     return f"{markdown(header, rows)}\n{footer}\n"
@@ -159,11 +160,7 @@ def svg() -> str:
     def y(score: float) -> int:
         return round(_BOTTOM - (_BOTTOM - _TOP) * (score - low) / (high - low))
 
-    width, height = _RIGHT + 40, _BOTTOM + 50
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" '
-        'font-family="sans-serif" font-size="12" text-anchor="middle">',
-        f'<rect width="{width}" height="{height}" fill="white"/>',
         f'<text x="{(_LEFT + _RIGHT) // 2}" y="{_BOTTOM + 38}">Sentences a second</text>',
         f'<text transform="translate(18 {(_TOP + _BOTTOM) // 2}) rotate(-90)">'
         "Full-negation F1</text>",
@@ -182,7 +179,7 @@ def svg() -> str:
         else:
             parts.append(f'<circle cx="{across}" cy="{down}" r="5" fill="#0072b2"/>')
         parts.append(f'<text x="{across}" y="{down - 10}">{name}</text>')
-    return "\n".join([*parts, "</svg>\n"])
+    return picture(_RIGHT + 40, _BOTTOM + 50, parts)
 
 
 TABLES: dict[str, Callable[[], str]] = {

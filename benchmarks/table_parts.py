@@ -1,4 +1,4 @@
-"""What the docs' tables share."""
+"""What the docs' tables and plots share."""
 
 import json
 import statistics
@@ -22,6 +22,15 @@ def markdown(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
     names = list(header)
     lines = [names, ["---"] * len(names), *rows]
     return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
+
+
+def picture(width: int, height: int, parts: Iterable[str]) -> str:
+    frame = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" '
+        'font-family="sans-serif" font-size="12" text-anchor="middle">',
+        f'<rect width="{width}" height="{height}" fill="white"/>',
+    )
+    return "\n".join([*frame, *parts, "</svg>\n"])
 
 
 def mean_and_spread(values: Sequence[float]) -> str:
