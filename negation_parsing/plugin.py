@@ -6,7 +6,7 @@ from negation_parsing.dataset_readers import (
     multitask_reader,
     treebank_reader,
 )
-from negation_parsing.models import graph_parser, multitask_parser, negbert, ud_parser
+from negation_parsing.models import graph_parser, hybrid, multitask_parser, negbert, ud_parser
 from negation_parsing.predictors import negation_predictor, serializer
 from negation_parsing.training import gate_callback, optimizer, recovery, sampler
 
@@ -15,6 +15,7 @@ __all__ = [
     "distillation_reader",
     "gate_callback",
     "graph_parser",
+    "hybrid",
     "multitask_parser",
     "multitask_reader",
     "negation_predictor",

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from negation_parsing.export.runtime import open_graph
+from negation_parsing.export.sessions import open_graph
 from negation_parsing.text.windows import Framing
 
 _SENTENCES, _PIECES = 8, 30
@@ -13,20 +13,22 @@ _SENTENCES, _PIECES = 8, 30
 _LEAST_DIVISOR = 0.25
 
 
-def probe(path: Path, names: Sequence[str], framing: Framing, pieces: int) -> dict[str, np.ndarray]:
-    """The (pieces, channels) values of each named tensor in the graph at `path`.
+def random_input(framing: Framing, pieces: int) -> dict[str, np.ndarray]:
+    """Outlying channels are the same for any text, so random pieces find them."""
+    drawn = np.random.RandomState(0).randint(pieces, size=(_SENTENCES, _PIECES))
+    rows = [[*framing.opening, *row[: framing.window], *framing.closing] for row in drawn]
+    ids = np.array(rows, np.int64)
+    return {"ids": ids, "mask": np.ones_like(ids)}
 
-    Outlying channels are the same for any text, so random pieces find them and no text is needed.
-    """
+
+def probe(path: Path, given: dict[str, np.ndarray], names: Sequence[str]) -> dict[str, np.ndarray]:
+    """The (pieces, channels) values of each named tensor in the graph at `path`."""
     import onnx
 
     model = onnx.load(path, load_external_data=False)
     model.graph.output.extend(map(onnx.helper.make_empty_tensor_value_info, names))
     onnx.save(model, probing := path.with_name(f"probing-{path.name}"))
-    drawn = np.random.RandomState(0).randint(pieces, size=(_SENTENCES, _PIECES))
-    rows = [[*framing.opening, *row[: framing.window], *framing.closing] for row in drawn]
-    ids = np.array(rows, np.int64)
-    found = open_graph(probing).run(names, {"ids": ids, "mask": np.ones_like(ids)})
+    found = open_graph(probing).run(names, given)
     return {name: one.reshape(-1, one.shape[-1]) for name, one in zip(names, found, strict=True)}
 
 

@@ -9,12 +9,16 @@ from negation_parsing.errors import InputError
 from negation_parsing.mappings import Affixes
 from negation_parsing.text.windows import Framing
 
-FORMAT_VERSION = 1
+# A parser's export keeps the first version, so that every release reads it.
+FORMAT_VERSIONS = {"parser": 1, "hybrid": 2}
 
 SETTINGS = "export.json"
 TOKENIZER = "tokenizer.json"
 ENCODER = "encoder.onnx"
-ENCODER_WEIGHTS = "encoder.weights"
+# A hybrid's encoder is its lower layers, and it has these besides.
+UPPER = "upper.onnx"
+MARKS = "marks.npy"
+CUE_SCORER = "cues.onnx"
 
 
 def scorer_file(phenomenon: str) -> str:
@@ -36,19 +40,23 @@ class Settings:
     pooling: str
     framing: Framing
     int8: str
+    kind: str = "parser"
 
     def write(self, folder: Path) -> None:
-        header = {"format_version": FORMAT_VERSION, "written_by": f"negation_parsing {__version__}"}
+        header = {
+            "format_version": FORMAT_VERSIONS[self.kind],
+            "written_by": f"negation_parsing {__version__}",
+        }
         settings = asdict(self) | {"framing": self.framing._asdict()}
         (folder / SETTINGS).write_text(json.dumps(header | settings, indent=1) + "\n", "utf-8")
 
     @classmethod
     def read(cls, folder: Path) -> "Settings":
         stored = json.loads((folder / SETTINGS).read_bytes())
-        if stored["format_version"] != FORMAT_VERSION:
+        if stored["format_version"] not in FORMAT_VERSIONS.values():
             raise InputError(
                 f"the export has format version {stored['format_version']}, and this release "
-                f"reads up to {FORMAT_VERSION}; upgrade negation_parsing"
+                f"reads up to {max(FORMAT_VERSIONS.values())}; upgrade negation_parsing"
             )
         return cls(
             tuple(stored["phenomena"]),
@@ -58,4 +66,5 @@ class Settings:
             stored["pooling"],
             Framing(**stored["framing"]),
             stored["int8"],
+            stored.get("kind", "parser"),
         )

@@ -1,4 +1,4 @@
-"""A parser's encoder and scorers as ONNX graphs."""
+"""A model's encoder and scorers as ONNX graphs."""
 
 import logging
 import warnings
@@ -10,8 +10,9 @@ import numpy as np
 import torch
 
 from negation_parsing.errors import InputError
-from negation_parsing.export.runtime import open_graph
+from negation_parsing.export.sessions import open_graph
 from negation_parsing.modules.arc_scorer import ArcScorer
+from negation_parsing.modules.halves import Halves
 from negation_parsing.modules.word_encoder import TransformerWordEncoder
 
 _OPSET = 17
@@ -30,19 +31,50 @@ class _PieceEncoder(torch.nn.Module):
         return self.encoder.piece_vectors(ids, mask, self.encoder.mix)
 
 
+class _Layers(torch.nn.Module):
+    """Some of a transformer's layers, after `entry`."""
+
+    def __init__(self, entry: torch.nn.Module, layers: list[torch.nn.Module]) -> None:
+        super().__init__()
+        self.entry, self.layers = entry, torch.nn.ModuleList(layers)
+
+    def forward(self, given: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        hidden = self.entry(given)
+        # Fusion looks for the mask in this form.
+        added = (1.0 - mask[:, None, None, :].to(hidden.dtype)) * -10000.0
+        for layer in self.layers:
+            hidden = layer(hidden, added)[0]
+        return hidden
+
+
 def write_encoder(encoder: TransformerWordEncoder, path: Path, fuse: bool) -> None:
     """In fp32. `fuse` joins each layer's attention into one operator."""
+    _write_layers(_PieceEncoder(encoder), "ids", encoder, path, fuse)
+
+
+def write_halves(halves: Halves, lower: Path, upper: Path, fuse: bool) -> None:
+    encoder = halves.encoder
+    below = _Layers(encoder.transformer.embeddings, halves.lower_layers)
+    _write_layers(below, "ids", encoder, lower, fuse)
+    _write_layers(_Layers(torch.nn.Identity(), halves.upper_layers), "marked", encoder, upper, fuse)
+
+
+def _write_layers(
+    module: torch.nn.Module, given: str, encoder: TransformerWordEncoder, path: Path, fuse: bool
+) -> None:
+    """`module` takes `given`, which is the pieces' `ids` or their `marked` vectors, and a mask."""
     config = encoder.transformer.config
 
     def example(sentences: int, pieces: int) -> Inputs:
         width = min(pieces, encoder.framing.window)
-        ids = torch.randint(config.vocab_size, (sentences, width))
         mask = torch.arange(width) < torch.tensor([[width]] + [[width // 2 + 1]] * (sentences - 1))
-        return {"ids": ids.masked_fill(~mask, encoder.framing.padding), "mask": mask.long()}
+        if given == "marked":
+            return {given: torch.randn(*mask.shape, config.hidden_size), "mask": mask.long()}
+        ids = torch.randint(config.vocab_size, mask.shape)
+        return {given: ids.masked_fill(~mask, encoder.framing.padding), "mask": mask.long()}
 
-    module = _PieceEncoder(encoder).eval()
     axes = {0: "sentences", 1: "pieces"}
-    _trace(module, example(2, 7), {"ids": axes, "mask": axes, "vectors": axes}, path)
+    _trace(module.eval(), example(2, 7), {given: axes, "mask": axes, "vectors": axes}, path)
     if fuse:
         _fuse(path, config.num_attention_heads, config.hidden_size)
     other = example(3, 19)

@@ -44,6 +44,8 @@ def quantise(
             weights[node.input[0]].append(tensor.name)
     # Only after a normalisation do the same channels stand out in every text.
     normalised = {node.output[0] for node in graph.node if node.op_type == "LayerNormalization"}
+    # A hybrid's upper layers are given the output of one.
+    normalised.add("marked")
     added = dict(_CONSTANTS)
     for source, values in probe(list(weights)).items():
         matrices = {name: numpy_helper.to_array(stored[name]) for name in weights[source]}

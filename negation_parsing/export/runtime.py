@@ -4,35 +4,30 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, lru_cache, partial
-from itertools import chain
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from negation_parsing.annotation import Sentence, require_labels
-from negation_parsing.decoding import GraphDecoder, Score
 from negation_parsing.errors import InputError, import_extra
 from negation_parsing.export import folder as files
+from negation_parsing.export.hybrid_runtime import ExportedHybrid
+from negation_parsing.export.parser_runtime import ExportedParser
+from negation_parsing.export.sessions import PIECES_PER_PASS
 from negation_parsing.gate import read_gate
-from negation_parsing.mappings import Mapping
 from negation_parsing.text import check_length
 from negation_parsing.text.normalisation import normalise
-from negation_parsing.text.windows import Row
 
-# Small enough that a batch has work for several threads.
-_PIECES_PER_PASS = 512
 _CACHED_WORDS = 1 << 16
 
 
 class _Prepared(NamedTuple):
-    """A sentence with its place in the batch, its words' numbers of pieces, and its windows."""
+    """A sentence with its place in the batch, its words' pieces, and the least width for them."""
 
     place: int
     sentence: Sentence
-    sizes: list[int]
-    rows: list[Row]
+    pieces: list[list[int]]
+    length: int
 
 
 class ExportedModel:
@@ -46,20 +41,15 @@ class ExportedModel:
             settings = files.Settings.read(self._folder)
             self._gate = read_gate(self._folder) if gate else None
             self._tokenizer = tokenizers.Tokenizer.from_file(str(self._folder / files.TOKENIZER))
-            self._encoder = open_graph(self._folder / files.ENCODER)
-            self._scorers = {
-                name: open_graph(self._folder / files.scorer_file(name))
-                for name in settings.phenomena
-            }
-            mapping = Mapping.by_name(settings.mapping, settings.affixes)
+            kind = ExportedHybrid if settings.kind == "hybrid" else ExportedParser
+            self._graphs = kind(self._folder, settings)
         except InputError as error:
             raise error.at(str(folder)) from None
         except Exception as error:  # Neither library's errors have a narrower base.
             cause = " ".join(f"{type(error).__name__}: {error}".split())[:300]
             raise InputError(f"this export is damaged ({cause})", str(folder)) from None
         self.phenomena = settings.phenomena
-        self._framing, self._pooling = settings.framing, settings.pooling
-        self._decoder = GraphDecoder(mapping, settings.attach_orphans)
+        self._framing = settings.framing
         self._pieces = lru_cache(_CACHED_WORDS)(self._split)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -105,57 +95,15 @@ class ExportedModel:
 
     def _prepare(self, place: int, sentence: Sentence) -> _Prepared:
         words = list(map(self._pieces, normalise(sentence.tokens)))
-        rows = self._framing.rows(list(chain.from_iterable(words)))
-        return _Prepared(place, sentence, list(map(len, words)), rows)
+        framing, total = self._framing, sum(map(len, words))
+        framed = min(total, framing.window) + framing.longest - framing.window
+        return _Prepared(place, sentence, words, max(framed, total))
 
     def _annotate_group(
         self, group: list[_Prepared], width: int, gold_cues: bool
     ) -> list[Sentence]:
-        vectors = self._encode([row for one in group for row in one.rows], width)
-        sizes = np.concatenate([one.sizes for one in group])
-        starts = sizes.cumsum() - sizes
-        if self._pooling == "mean":
-            pooled = np.add.reduceat(vectors, starts) / sizes[:, None].astype(np.float32)
-        else:
-            pooled = vectors[starts]
-        words = np.zeros((len(group), width, vectors.shape[1]), np.float32)
-        words[np.arange(width) < [[len(one.sizes)] for one in group]] = pooled
-        scores: dict[str, Score] = {
-            name: partial(_score, graph, words) for name, graph in self._scorers.items()
-        }
-        return self._decoder.annotate(scores, [one.sentence for one in group], gold_cues)
-
-    def _encode(self, rows: list[Row], width: int) -> np.ndarray:
-        """The vectors of the pieces that the rows keep."""
-        framing = self._framing
-        width = min(width, len(framing.opening) + framing.window + len(framing.closing))
-        step = max(_PIECES_PER_PASS // width, 1)
-        kept: list[np.ndarray] = []
-        for some in (rows[first : first + step] for first in range(0, len(rows), step)):
-            mask = np.arange(width) < [[len(row.pieces)] for row in some]
-            ids = np.full(mask.shape, framing.padding, np.int64)
-            ids[mask] = list(chain.from_iterable(row.pieces for row in some))
-            (vectors,) = self._encoder.run(None, {"ids": ids, "mask": mask.astype(np.int64)})
-            kept += (own[row.start : row.stop] for own, row in zip(vectors, some, strict=True))
-        return np.concatenate(kept)
-
-
-def open_graph(path: Path) -> Any:
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    # Whole groups run side by side instead, which also overlaps them with the work in Python.
-    options.intra_op_num_threads = 1
-    # A plan of memory for each shape of input would be kept for ever.
-    options.enable_mem_pattern = False
-    options.log_severity_level = 4
-    return onnxruntime.InferenceSession(
-        str(path), options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
-    )
-
-
-def _score(graph: Any, words: np.ndarray, indices: list[int], heads: np.ndarray) -> np.ndarray:
-    return graph.run(None, {"words": words[indices], "heads": heads})[0]
+        sentences, pieces = [one.sentence for one in group], [one.pieces for one in group]
+        return self._graphs.annotate(sentences, pieces, width, gold_cues)
 
 
 def _groups(sentences: list[_Prepared]) -> Iterator[tuple[int, list[_Prepared]]]:
@@ -165,11 +113,10 @@ def _groups(sentences: list[_Prepared]) -> Iterator[tuple[int, list[_Prepared]]]
     """
     by_width = defaultdict(list)
     for one in sentences:
-        length = max(len(one.rows[0].pieces), sum(one.sizes))
-        step = max(1 << length.bit_length() >> 4, 2)
-        by_width[length + -length % step].append(one)
+        step = max(1 << one.length.bit_length() >> 4, 2)
+        by_width[one.length + -one.length % step].append(one)
     for width, own in sorted(by_width.items(), reverse=True):
-        size = max(_PIECES_PER_PASS // width, 1)
+        size = max(PIECES_PER_PASS // width, 1)
         yield from ((width, own[first : first + size]) for first in range(0, len(own), size))
 
 

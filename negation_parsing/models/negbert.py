@@ -11,11 +11,11 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.models import Model
 
+from negation_parsing import cue_tags
 from negation_parsing.annotation import Negation, Sentence
 from negation_parsing.cues import around_cue
 from negation_parsing.errors import InputError
 from negation_parsing.models.negation_model import NegationModel
-from negation_parsing.modules import cue_tags
 from negation_parsing.modules.tagger import Tagger
 from negation_parsing.modules.word_encoder import WordEncoder
 
@@ -128,23 +128,13 @@ class NegBert(NegationModel):
         ]
 
     def _find_cues(self, sentences: Sequence[Sentence]) -> list[list[Negation]]:
-        """A confidence is the probability that a cue's likeliest word is in a cue."""
         if not self.finds_cues:
             raise InputError("this model has no cue tagger; give it a corpus's cues (--gold-cues)")
-        found = []
-        for one, logits in zip(sentences, self._taggers["cue"](_unmarked(sentences)), strict=True):
-            chances = (1 - logits.softmax(1)[:, cue_tags.NO_CUE]).tolist()
-            kinds = logits[:, : cue_tags.NO_CUE].argmax(1).tolist()
-            # As in the graph parser, all kinds of cue together must outweigh no cue.
-            tags = [k if c > 0.5 else cue_tags.NO_CUE for k, c in zip(kinds, chances, strict=True)]
-            cues = cue_tags.to_cues(one.tokens, tags, self.task.affixes, self._merge_multiword)
-            found.append(
-                [
-                    Negation(cue, confidence=round(max(chances[p.token] for p in cue), 4))
-                    for cue in cues
-                ]
-            )
-        return found
+        rows = (row.detach().cpu().numpy() for row in self._taggers["cue"](_unmarked(sentences)))
+        return [
+            cue_tags.from_logits(one.tokens, logits, self.task.affixes, self._merge_multiword)
+            for one, logits in zip(sentences, rows, strict=True)
+        ]
 
     def _resolve(self, owners: Sequence[Sentence]) -> list[Negation]:
         marked = [cue_tags.mark(one.tokens, one.negations[0].cue, self._augment) for one in owners]

@@ -58,6 +58,7 @@ class TransformerWordEncoder(WordEncoder):
     output_dropout : dropout on the word vectors.
     max_pieces : the size of a window, special tokens included; at most the model's own limit.
     load_weights : if false, start from random weights.
+    layers : keep only this many of the model's layers, from the lowest.
     """
 
     def __init__(
@@ -72,6 +73,7 @@ class TransformerWordEncoder(WordEncoder):
         output_dropout: float = 0.1,
         max_pieces: int = 512,
         load_weights: bool = True,
+        layers: int = None,  # type: ignore[assignment]
     ) -> None:
         super().__init__()
         if pooling not in ("mean", "first"):
@@ -85,12 +87,12 @@ class TransformerWordEncoder(WordEncoder):
         with without_traceback():
             folder = pretrained.fetch(model_name)
             self.tokenizer = pretrained.load_tokenizer(folder)
-        self.transformer = pretrained.load_transformer(folder, load_weights, dropouts)
+        self.transformer = pretrained.load_transformer(folder, load_weights, dropouts, layers)
         config = self.transformer.config
         self.mix = (
             LayerAttention(config.num_hidden_layers, layer_dropout) if layer_attention else None
         )
-        self._dropout = torch.nn.Dropout(output_dropout)
+        self.dropout = torch.nn.Dropout(output_dropout)
         self.pooling = pooling
         self._token_masking = token_masking
         if token_masking and self.tokenizer.mask_token_id is None:
@@ -125,7 +127,7 @@ class TransformerWordEncoder(WordEncoder):
         self, sentences: Sequence[Sequence[str]], mix: LayerAttention | None = None
     ) -> torch.Tensor:
         """`mix` stands in for the encoder's own, so that each task can weigh the layers its way."""
-        words = self._pieces([word for tokens in sentences for word in normalise(tokens)])
+        words = self.pieces([word for tokens in sentences for word in normalise(tokens)])
         lengths = [len(tokens) for tokens in sentences]
         # Shape: (all pieces, dimension)
         vectors = self._encode(
@@ -141,9 +143,9 @@ class TransformerWordEncoder(WordEncoder):
             pooled = sums.index_add(0, torch.repeat_interleave(sizes), vectors) / sizes.unsqueeze(1)
         else:
             pooled = vectors[sizes.cumsum(0) - sizes]
-        return pad_sequence(list(self._dropout(pooled).split(lengths)), batch_first=True)
+        return pad_sequence(list(self.dropout(pooled).split(lengths)), batch_first=True)
 
-    def _pieces(self, words: list[str]) -> list[list[int]]:
+    def pieces(self, words: list[str]) -> list[list[int]]:
         """Each word's piece ids. A word that the tokenizer would drop is the unknown token."""
         distinct = list(dict.fromkeys(words))
         encoded = self.tokenizer(distinct, add_special_tokens=False, verbose=False)["input_ids"]

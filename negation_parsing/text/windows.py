@@ -27,6 +27,11 @@ class Framing(NamedTuple):
     padding: int
     unknown: int
 
+    @property
+    def longest(self) -> int:
+        """The length of a full row."""
+        return len(self.opening) + self.window + len(self.closing)
+
     def rows(self, pieces: list[int]) -> list[Row]:
         return [
             Row(

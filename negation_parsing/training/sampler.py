@@ -8,6 +8,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import BatchSampler, Instance
 
 from negation_parsing.dataset_readers.treebank_reader import TreeField
+from negation_parsing.gate import Gate, learn_gate
 
 
 @BatchSampler.register("negation")
@@ -21,6 +22,8 @@ class NegationBatchSampler(BatchSampler):
     sort_by_length : batch sentences of about one length, which saves padding.
     treebank_share : in multitask training, the share of the treebank's sentences in an epoch.
         They rotate too, and have batches of their own.
+    keep_lookalikes : every epoch also takes the cue-free sentences with a word that could be a
+        cue. A share of them would teach that such words are cues more often than they are.
     """
 
     def __init__(
@@ -29,6 +32,7 @@ class NegationBatchSampler(BatchSampler):
         cue_free_share: float = 1.0,
         sort_by_length: bool = True,
         treebank_share: float = 1.0,
+        keep_lookalikes: bool = False,
     ) -> None:
         if batch_size < 1 or not (0 <= cue_free_share <= 1 and 0 < treebank_share <= 1):
             raise ConfigurationError(
@@ -41,6 +45,8 @@ class NegationBatchSampler(BatchSampler):
         # the batches must not depend on what training draws from the shared generator.
         self._seed = random.getrandbits(64)
         self._epoch = 0
+        self._keep_lookalikes = keep_lookalikes
+        self._gate: Gate | None = None
 
     def get_batch_indices(self, instances: Sequence[Instance]) -> list[list[int]]:
         negation, treebank = self._choose(instances)
@@ -65,6 +71,7 @@ class NegationBatchSampler(BatchSampler):
 
     def _choose(self, instances: Sequence[Instance]) -> tuple[list[int], list[int]]:
         """The indices of this epoch's negation sentences, and of its treebank sentences."""
+        gate = self._lookalikes(instances) if self._keep_lookalikes else Gate()
         with_cue: list[int] = []
         cue_free: list[int] = []
         treebank: list[int] = []
@@ -74,9 +81,19 @@ class NegationBatchSampler(BatchSampler):
                 treebank.append(index)
             else:
                 has_cue = any(map(field.metadata.instances, field.task.phenomena))
-                (with_cue if has_cue else cue_free).append(index)
+                (with_cue if has_cue or gate.admits(field.metadata.tokens) else cue_free).append(
+                    index
+                )
         some_cue_free, some_treebank = map(self._next_share, (cue_free, treebank), self._shares)
         return with_cue + some_cue_free, some_treebank
+
+    def _lookalikes(self, instances: Sequence[Instance]) -> Gate:
+        if self._gate is None:
+            fields = [one["sentences"] for one in instances]
+            own = [field for field in fields if not isinstance(field, TreeField)]
+            phenomena = own[0].task.phenomena if own else ()
+            self._gate = learn_gate((field.metadata for field in own), phenomena)
+        return self._gate
 
     def _next_share(self, indices: list[int], share: float) -> list[int]:
         random.Random(self._seed).shuffle(indices)

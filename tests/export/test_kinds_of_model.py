@@ -53,6 +53,12 @@ def build(tmp_path_factory):
         ({"mapping": "span_like", "phenomenon": "both"}, {"pooling": "first"}, {}),
         ({"mapping": "syntactic"}, {"layer_attention": False, "max_pieces": 21}, {}),
         ({"mapping": "direct"}, {}, {"all_rows": True, "attach_orphans": True}),
+        ({}, {"layer_attention": False}, {"type": "negation_hybrid"}),
+        (
+            {"phenomenon": "speculation"},
+            {"layer_attention": False, "max_pieces": 21},
+            {"type": "negation_hybrid", "boundaries": False},
+        ),
     ],
 )
 def test_the_export_answers_as_the_parser_does(

@@ -1,5 +1,4 @@
 import json
-from collections import defaultdict
 
 import pytest
 import torch
@@ -9,11 +8,9 @@ from allennlp.data import DatasetReader, Vocabulary
 from allennlp.models import Model
 
 import negation_parsing
-from negation_parsing import InputError, Piece, Sentence, plugin  # noqa: F401
+from negation_parsing import InputError, Piece, Sentence, cue_tags, plugin  # noqa: F401
 from negation_parsing.annotation import whole_tokens
-from negation_parsing.corpora import read_corpus
 from negation_parsing.mappings import Affixes
-from negation_parsing.modules import cue_tags
 
 
 @pytest.fixture
@@ -27,14 +24,6 @@ def build(tiny_encoder):
         return Model.from_params(Params(settings), vocab=vocabulary)
 
     return build
-
-
-@pytest.fixture(scope="module")
-def of_each_kind(root):
-    kinds = defaultdict(list)
-    for one in sorted(read_corpus(root / "fixtures/sample#train"), key=lambda s: len(s.tokens)):
-        kinds[tuple(cue_tags.kind_of(one.tokens, n.cue) for n in one.negations)].append(one)
-    return [sentences[0] for sentences in kinds.values()]
 
 
 @pytest.mark.parametrize("encoding, pooling", [("augment", "mean"), ("replace", "first")])

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+import numpy as np
+
 from negation_parsing.annotation import Negation, Part, whole_tokens
 from negation_parsing.mappings import Affixes
 
@@ -47,6 +49,19 @@ def to_cues(
                 split = affixes.split(position, tokens[position]) if tag == AFFIX else None
                 cues.append(split[:1] if split else whole_tokens(tokens, [position]))
     return sorted([*cues, whole_tokens(tokens, apart)] if apart else cues)
+
+
+def from_logits(
+    tokens: Sequence[str], logits: np.ndarray, affixes: Affixes, merge_multiword: bool = False
+) -> list[Negation]:
+    """A confidence is the probability that a cue's likeliest word is in a cue."""
+    chances = 1 - np.exp(logits[:, NO_CUE] - np.logaddexp.reduce(logits, axis=1))
+    # As in the graph parser, all kinds of cue together must outweigh no cue.
+    tags = np.where(chances > 0.5, logits[:, :NO_CUE].argmax(1), NO_CUE).tolist()
+    return [
+        Negation(cue, confidence=round(float(max(chances[piece.token] for piece in cue)), 4))
+        for cue in to_cues(tokens, tags, affixes, merge_multiword)
+    ]
 
 
 def mark(tokens: Sequence[str], cue: Part, augment: bool) -> tuple[list[str], list[int]]:

@@ -1,0 +1,52 @@
+"""Running one ONNX graph."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+# Small enough that a batch has work for several threads.
+PIECES_PER_PASS = 512
+
+
+def open_graph(path: Path) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    # Whole groups run side by side instead, which also overlaps them with the work in Python.
+    options.intra_op_num_threads = 1
+    # A plan of memory for each shape of input would be kept for ever.
+    options.enable_mem_pattern = False
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(
+        str(path), options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+    )
+
+
+def run_rows(
+    graph: Any, name: str, rows: Sequence[np.ndarray], width: int, padding: float
+) -> Iterator[np.ndarray]:
+    """The vectors that an encoder's graph gives for each row of its input `name`."""
+    step = max(PIECES_PER_PASS // width, 1)
+    for some in (rows[first : first + step] for first in range(0, len(rows), step)):
+        mask = np.arange(width) < [[len(row)] for row in some]
+        padded = np.full(mask.shape + some[0].shape[1:], padding, some[0].dtype)
+        padded[mask] = np.concatenate(some)
+        (vectors,) = graph.run(None, {name: padded, "mask": mask.astype(np.int64)})
+        yield from (own[: len(row)] for own, row in zip(vectors, some, strict=True))
+
+
+def word_vectors(
+    pieces: np.ndarray, sizes: Sequence[Sequence[int]], width: int, pooling: str = "mean"
+) -> np.ndarray:
+    """(sentences, width, dimension), from the pieces' vectors and each word's number of pieces."""
+    counts = np.concatenate(sizes)
+    starts = counts.cumsum() - counts
+    if pooling == "mean":
+        pooled = np.add.reduceat(pieces, starts) / counts[:, None].astype(np.float32)
+    else:
+        pooled = pieces[starts]
+    words = np.zeros((len(sizes), width, pieces.shape[1]), np.float32)
+    words[np.arange(width) < [[len(own)] for own in sizes]] = pooled
+    return words

@@ -1,0 +1,1 @@
+"""What the hybrid model and its export share. It uses NumPy alone."""

@@ -1,0 +1,79 @@
+"""The hybrid's input: a sentence's pieces, in stretches that the encoder takes in one pass."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from itertools import accumulate, chain, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from negation_parsing.annotation import Part
+from negation_parsing.text.windows import Framing
+
+MARKS = BEFORE, AFTER, WORD_CUE, AFFIX_CUE = range(4)
+
+
+class Stretch(NamedTuple):
+    """`words` are the sentence's words in it, and `kept` those whose cues it answers for.
+
+    `owners` gives each piece's word, counted within the stretch. A special token has -1.
+    """
+
+    pieces: list[int]
+    owners: np.ndarray
+    words: range
+    kept: range
+
+    @property
+    def window(self) -> slice:
+        return slice(self.words.start, self.words.stop)
+
+    def marks(self, tokens: Sequence[str], cue: Part) -> np.ndarray:
+        """For each piece, whether it is in the cue, or else on which side of its start."""
+        of_words = np.where(np.array(self.words) < cue[0].token, BEFORE, AFTER)
+        for piece in cue:
+            if piece.token in self.words:
+                whole = piece.text == tokens[piece.token]
+                of_words[piece.token - self.words.start] = WORD_CUE if whole else AFFIX_CUE
+        return np.where(self.owners < 0, BEFORE, of_words[self.owners])
+
+
+def cut(words: Sequence[Sequence[int]], framing: Framing) -> list[Stretch]:
+    """One stretch, or if the words' pieces are too many, several that overlap by about half."""
+    ends = list(accumulate(map(len, words), initial=0))
+    if ends[-1] <= framing.window:
+        return [_stretch(words, framing, range(len(words)), range(len(words)))]
+    margin = framing.window // 4
+    core = framing.window - 2 * margin
+    words = [word[:core] for word in words]
+    ends = list(accumulate(map(len, words), initial=0))
+    bounds = [0]
+    while bounds[-1] < len(words):
+        bounds.append(bisect_right(ends, ends[bounds[-1]] + core) - 1)
+    return [
+        _stretch(
+            words,
+            framing,
+            range(
+                bisect_left(ends, ends[start] - margin), bisect_right(ends, ends[stop] + margin) - 1
+            ),
+            range(start, stop),
+        )
+        for start, stop in pairwise(bounds)
+    ]
+
+
+def holding(stretches: Sequence[Stretch], cue: Part) -> int:
+    """The index of the stretch in which this cue's scope is parsed."""
+    return bisect_right(stretches, cue[0].token, key=lambda one: one.kept.start) - 1
+
+
+def _stretch(words: Sequence[Sequence[int]], framing: Framing, seen: range, kept: range) -> Stretch:
+    own = words[seen.start : seen.stop]
+    owners = np.repeat(np.arange(len(own)), list(map(len, own)))
+    return Stretch(
+        [*framing.opening, *chain.from_iterable(own), *framing.closing],
+        np.pad(owners, (len(framing.opening), len(framing.closing)), constant_values=-1),
+        seen,
+        kept,
+    )
