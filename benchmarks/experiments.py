@@ -4,8 +4,6 @@ Several of these may run at once on one --runs folder; each takes the next free 
 """
 
 import argparse
-import json
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -13,24 +11,18 @@ from typing import Any
 
 import _jsonnet
 import recorded
+import runner_options
 from experiment_sets import PARSERS, SETS, Job, run_name
-from filelock import FileLock, Timeout
+from filelock import Timeout
 from recording import add_tests, record
-from training_runs import DEVICE_KEY, log_of, seeded, train
+from training_runs import DEVICE_KEY, lock, log_of, seeded, train
 
 from negation_parsing.errors import InputError
-from negation_parsing.files import RUNS_VARIABLE, expand_folders
-
-_ROOT = Path(__file__).resolve().parents[1]
+from negation_parsing.files import RUNS_VARIABLE
 
 
 def main() -> None:
     arguments = _arguments()
-    arguments.runs, arguments.results = arguments.runs.resolve(), arguments.results.resolve()
-    # Records name their configs from the top of the checkout.
-    if Path.cwd() != _ROOT:
-        sys.exit("error: run this from the top folder of the checkout")
-    os.environ[RUNS_VARIABLE] = str(arguments.runs)
     failed = []
     for job, seed in _runs(arguments):
         name = run_name(job.config, seed)
@@ -39,7 +31,7 @@ def main() -> None:
             print(f"{name}: {'recorded' if done else 'to do'}", flush=True)
             continue
         try:
-            with _lock(arguments.runs, name, timeout=0):
+            with lock(arguments.runs / name, timeout=0):
                 _finish(job, seed, arguments)
             print(f"{name}: recorded", flush=True)
         except Timeout:
@@ -49,7 +41,7 @@ def main() -> None:
             failed.append(name)
     if not arguments.list and arguments.results == recorded.RESULTS:
         for script in "findings.py", "poster.py", "tables.py":
-            if subprocess.run([sys.executable, _ROOT / "benchmarks" / script]).returncode:
+            if subprocess.run([sys.executable, Path("benchmarks", script)]).returncode:
                 failed.append(script)
     if failed:
         sys.exit(f"error: these did not finish: {', '.join(failed)}")
@@ -58,23 +50,7 @@ def main() -> None:
 def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="+", metavar="SET", choices=SETS, help=", ".join(SETS))
-    parser.add_argument("--seeds", nargs="+", type=int, help="default: each experiment's own")
-    parser.add_argument("--only", nargs="+", default=["*"], metavar="GLOB", help="of runs' names")
-    parser.add_argument("--list", action="store_true", help="only say what is left to do")
-    parser.add_argument("--cuda-device", type=int, help="train and test on this GPU")
-    parser.add_argument("--overrides", type=json.loads, default={}, help="as in allennlp train")
-    parser.add_argument(
-        "--runs", type=Path, default=expand_folders(f"${RUNS_VARIABLE}"), help="where weights go"
-    )
-    parser.add_argument("--results", type=Path, default=recorded.RESULTS)
-    arguments = parser.parse_args()
-    usual = Path(parser.get_default("runs")), recorded.RESULTS
-    if arguments.overrides and {arguments.runs.resolve(), arguments.results.resolve()} & {
-        one.resolve() for one in usual
-    }:
-        parser.error(
-            "--overrides changes the experiments; give them their own --runs and --results"
-        )
+    arguments = runner_options.parse(parser)
     if not _runs(arguments):
         parser.error("--only matches no run of these sets")
     return arguments
@@ -90,11 +66,6 @@ def _runs(arguments: argparse.Namespace) -> list[tuple[Job, int]]:
     }
     chosen = [run for name, run in runs.items() if any(map(Path(name).match, arguments.only))]
     return sorted(chosen, key=lambda run: run[1])
-
-
-def _lock(runs: Path, name: str, timeout: float) -> FileLock:
-    runs.mkdir(parents=True, exist_ok=True)
-    return FileLock(runs / f"{name}.lock", timeout=timeout)
 
 
 def _missing_tests(job: Job, results: Path) -> dict[str, Any]:
@@ -129,7 +100,7 @@ def _provide_parsers(config: Path, arguments: argparse.Namespace) -> None:
     for parser in PARSERS:
         name = run_name(parser, 1)
         if f"${RUNS_VARIABLE}/{name}/" in settings:
-            with _lock(arguments.runs, name, timeout=-1):
+            with lock(arguments.runs / name):
                 folder, results = arguments.runs / name, arguments.results / name
                 if (folder / "model.tar.gz").exists() and not log_of(folder).exists():
                     continue  # The user trained it with `allennlp train`.

@@ -43,7 +43,7 @@ class Variant(NamedTuple):
 def _in_order(sentences: list[Any]) -> Iterator[tuple[int, list[Any]]]:
     for first in range(0, len(sentences), 32):
         group = sentences[first : first + 32]
-        yield max(max(len(one.rows[0].pieces), sum(one.sizes)) for one in group), group
+        yield max(one.length for one in group), group
 
 
 def _every_row(_: object, length: int, cues: object) -> list[int]:

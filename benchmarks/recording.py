@@ -3,16 +3,19 @@
 import json
 import shutil
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import recorded
 from experiment_sets import Evaluation
+from recipe import Row
 from training_runs import allennlp
 
 import negation_parsing
+from negation_parsing.annotation import Sentence
+from negation_parsing.corpora import read_corpus
 from negation_parsing.files import atomic_folder, atomic_output
 
 _BEST = "best_validation_"
@@ -63,15 +66,54 @@ def add_tests(
         _write_run(run, results)
 
 
+def record_row(
+    model: negation_parsing.Annotator,
+    folder: Path,
+    results: Path,
+    training: dict[str, Any],
+    row: Row,
+) -> None:
+    """Record a run that kept its last epoch, as if `row` were its only evaluation."""
+    config = json.loads((folder / "config.json").read_bytes())
+    run = {
+        "format_version": recorded.FORMAT_VERSION,
+        **training,
+        "seed": config["random_seed"],
+        "best_epoch": config["trainer"]["num_epochs"],
+        **dev_scores(model, row),
+        "phenomena": model.phenomena,
+    }
+    with atomic_folder(results) as staged:
+        run |= _test(model, row.evaluation, staged / recorded.predictions_file())
+        shutil.copy(folder / "config.json", staged)
+        _write_run(run, staged)
+
+
+def dev_scores(model: negation_parsing.Annotator, row: Row) -> dict[str, Any]:
+    gold = read_corpus(f"{row.evaluation.corpus}#dev").sentences
+    predictions = predict(model, gold, row.evaluation.gold_cues)
+    return {
+        "dev": recorded.scores(gold, predictions, as_published=False),
+        "dev_measure": row.measure.f1(gold, predictions),
+    }
+
+
+def predict(
+    model: negation_parsing.Annotator, gold: Sequence[Sentence], gold_cues: bool
+) -> list[Sentence]:
+    predictions = list(model.annotate_sentences(gold, gold_cues))
+    if any(one.event for sentence in gold for one in sentence.negations):
+        return predictions
+    # The corpus does not mark events, so a model from another is not wrong to find them.
+    return [
+        replace(own, negations=tuple(replace(one, event=()) for one in own.negations))
+        for own in predictions
+    ]
+
+
 def _test(model: negation_parsing.Annotator, test: Evaluation, output: Path) -> dict[str, Any]:
     gold = recorded.read_gold(test.corpus, test.reannotated)
-    predictions = list(model.annotate_sentences(gold, test.gold_cues))
-    if not any(one.event for sentence in gold for one in sentence.negations):
-        # The corpus does not mark events, so a model from another is not wrong to find them.
-        predictions = [
-            replace(own, negations=tuple(replace(one, event=()) for one in own.negations))
-            for own in predictions
-        ]
+    predictions = predict(model, gold, test.gold_cues)
     recorded.write_predictions(predictions, output)
     return {
         **test._asdict(),

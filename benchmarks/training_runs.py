@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import recorded
+from filelock import FileLock
 
 from negation_parsing.errors import InputError
 from negation_parsing.files import atomic_output
@@ -33,6 +34,12 @@ def allennlp(*arguments: str | Path) -> list[str]:
 
 def log_of(folder: Path) -> Path:
     return folder.with_name(f"{folder.name}.json")
+
+
+def lock(folder: Path, timeout: float = -1) -> FileLock:
+    """Keeps other runners off the run in `folder`."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    return FileLock(folder.with_name(f"{folder.name}.lock"), timeout=timeout)
 
 
 def train(config: Path, overrides: dict[str, Any], folder: Path) -> dict[str, Any]:

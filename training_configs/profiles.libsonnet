@@ -174,6 +174,12 @@ local for_evaluation(reader) = reader {
     },
   },
 
+  // The hybrid in place of the CPU profile's parser.
+  hybrid:: {
+    data_loader+: { batch_sampler+: { keep_lookalikes: true } },
+    model+: { type: 'negation_hybrid', encoder+: { layer_attention: false } },
+  },
+
   // Leave the embeddings and the lowest layers as they are, which spares their backward pass.
   frozen(layers):: {
     trainer+: { no_grad: ['transformer\\.embeddings'] + ['layer\\.%d\\.' % i for i in std.range(0, layers - 1)] },
