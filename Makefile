@@ -5,8 +5,9 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 PLUGIN := --include-package negation_parsing
 QUICKSTART := runs/quickstart
+BLLIP := bllip_wsj_no_aux
 
-.PHONY: install quickstart test lint lock
+.PHONY: install quickstart model test lint lock
 
 install: $(INSTALLED)
 
@@ -24,6 +25,14 @@ quickstart: $(INSTALLED)
 	$(BIN)/allennlp evaluate $(QUICKSTART)/model.tar.gz 'fixtures/sample#test' $(PLUGIN)
 	@printf '\nA demonstration model marks {cue}, [scope] and <event>:\n\n'
 	@$(BIN)/negation-parsing annotate $(QUICKSTART)/model.tar.gz fixtures/examples.txt --to marked
+
+# It states its cost first, and goes on where it stopped.
+model: $(INSTALLED)
+	@$(BIN)/python benchmarks/build_model.py --cost
+	$(BIN)/pip install --quiet bllipparser==2021.11.7
+	$(BIN)/python -c 'import nltk; nltk.data.find("models/$(BLLIP)")' 2>/dev/null || \
+		$(BIN)/python -m nltk.downloader --exit-on-error $(BLLIP)
+	$(BIN)/python benchmarks/build_model.py
 
 test: $(INSTALLED)
 	$(BIN)/pytest

@@ -36,7 +36,7 @@ def pretrained(runs: Path, overrides: Overrides, prefix: str = "hybrid") -> dict
 def fine_tuned(runs: Path, stage: str, seed: int, overrides: Overrides) -> tuple[Path, Overrides]:
     """The folder of one of the recipe's models, and how it was trained."""
     earlier = pretrained(runs, overrides)
-    folder = runs / f"hybrid_{stage}_seed{seed}"
+    folder = recipe.folder_of(runs, stage, seed)
     training = train(recipe.config_of(stage), seeded(overrides, seed), folder)
     return folder, training | {"pretraining": earlier}
 
@@ -82,7 +82,8 @@ def _jobs(arguments: argparse.Namespace) -> Iterator[tuple[str, list[Path], Call
                     yield output.stem, [output], work
             elif arguments.seeds or seed <= seeds:
                 rows = [arguments.results / f"best_{n}_seed{seed}" for n in recipe.rows_of(stage)]
-                yield f"hybrid_{stage}_seed{seed}", rows, partial(_record, stage, seed, arguments)
+                name = recipe.folder_of(arguments.runs, stage, seed).name
+                yield name, rows, partial(_record, stage, seed, arguments)
 
 
 def main() -> None:

@@ -20,6 +20,10 @@ def config_of(stage: str) -> Path:
     return CONFIGS / "hybrid" / f"{stage}.jsonnet"
 
 
+def folder_of(runs: Path, stage: str, seed: int) -> Path:
+    return runs / f"hybrid_{stage}_seed{seed}"
+
+
 class Measure(NamedTuple):
     suite: str
     as_published: bool

@@ -8,7 +8,7 @@ from allennlp.commands.train import TrainModel
 from allennlp.common import Params
 from allennlp.data import DatasetReader
 
-from negation_parsing import plugin  # noqa: F401
+from negation_parsing import Negation, Piece, Sentence, plugin  # noqa: F401
 from negation_parsing.corpora import read_corpus
 from negation_parsing.training.augmentation import SpellingNoise
 from negation_parsing.training.sampler import NegationBatchSampler
@@ -90,6 +90,16 @@ def test_the_sampler_rotates_through_cue_free_sentences():
         assert with_cue < set(epoch) and len(set(epoch)) == len(epoch) < len(instances)
         seen.update(epoch)
     assert len(seen) == len(instances)
+
+
+def test_the_sampler_can_keep_every_lookalike():
+    reader = DatasetReader.by_name("negation_corpus")()
+    negated = Sentence(("It", "is", "not"), (Negation((Piece(2, "not"),)),))
+    plain = [Sentence(("Not", "only", "that")), *[Sentence(("It", "is"))] * 5]
+    instances = list(map(reader.text_to_instance, [negated, *plain]))
+    for keep, expected in (False, [0]), (True, [0, 1]):
+        sampler = NegationBatchSampler(16, cue_free_share=0, keep_lookalikes=keep)
+        assert sorted(*sampler.get_batch_indices(instances)) == expected
 
 
 def test_the_sampler_gives_a_treebank_batches_of_its_own(treebank):
