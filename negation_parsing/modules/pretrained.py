@@ -5,7 +5,6 @@ from typing import Any
 
 import huggingface_hub
 import safetensors.torch
-from allennlp.common.checks import ConfigurationError
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from negation_parsing.errors import InputError
@@ -52,15 +51,9 @@ def load_tokenizer(folder: Path) -> Any:
     return tokenizer
 
 
-def load_transformer(
-    folder: Path, load_weights: bool, settings: dict[str, Any], layers: int | None = None
-) -> Any:
+def load_transformer(folder: Path, load_weights: bool, settings: dict[str, Any]) -> Any:
     config = AutoConfig.from_pretrained(str(folder), trust_remote_code=False)
     config.update(settings)
-    if layers is not None:
-        if not 0 < layers <= config.num_hidden_layers:
-            raise ConfigurationError(f"layers must be from 1 to {config.num_hidden_layers}")
-        config.num_hidden_layers = layers
     if not load_weights:
         transformer = AutoModel.from_config(config, trust_remote_code=False)
     elif (folder / _SAFETENSORS).exists():
