@@ -5,7 +5,6 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 PLUGIN := --include-package negation_parsing
 QUICKSTART := runs/quickstart
-BLLIP := bllip_wsj_no_aux
 
 .PHONY: install quickstart model test lint lock
 
@@ -30,8 +29,7 @@ quickstart: $(INSTALLED)
 model: $(INSTALLED)
 	@$(BIN)/python benchmarks/build_model.py --cost
 	$(BIN)/pip install --quiet bllipparser==2021.11.7
-	$(BIN)/python -c 'import nltk; nltk.data.find("models/$(BLLIP)")' 2>/dev/null || \
-		$(BIN)/python -m nltk.downloader --exit-on-error $(BLLIP)
+	$(BIN)/python -c 'from negation_parsing.conversion import bllip; bllip.provide_model()'
 	$(BIN)/python benchmarks/build_model.py
 
 test: $(INSTALLED)

@@ -23,6 +23,8 @@ from negation_parsing.errors import InputError
 from negation_parsing.files import RUNS_VARIABLE, atomic_output
 
 Overrides = dict[str, Any]
+# A run's name, its records, and what makes them.
+Job = tuple[str, list[Path], Callable[[], None]]
 
 
 def pretrained(runs: Path, overrides: Overrides, prefix: str = "hybrid") -> dict[str, Any]:
@@ -35,55 +37,79 @@ def pretrained(runs: Path, overrides: Overrides, prefix: str = "hybrid") -> dict
 
 def fine_tuned(runs: Path, stage: str, seed: int, overrides: Overrides) -> tuple[Path, Overrides]:
     """The folder of one of the recipe's models, and how it was trained."""
-    earlier = pretrained(runs, overrides)
     folder = recipe.folder_of(runs, stage, seed)
+    # Once fine-tuning has ended, the pre-training's folder may be deleted.
+    earlier = folder.with_suffix(".pretraining.json")
+    if not (earlier.exists() and (folder / "model.tar.gz").exists()):
+        _write(pretrained(runs, overrides), earlier)
     training = train(recipe.config_of(stage), seeded(overrides, seed), folder)
-    return folder, training | {"pretraining": earlier}
+    return folder, training | {"pretraining": json.loads(earlier.read_bytes())}
 
 
-def _record(stage: str, seed: int, arguments: argparse.Namespace) -> None:
-    folder, training = fine_tuned(arguments.runs, stage, seed, arguments.overrides)
+def _write(value: dict[str, Any], path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with atomic_output(path) as stream:
+        stream.write(json.dumps(value, indent=1) + "\n")
+
+
+def _record(stage: str, seed: int, records: list[Path], arguments: argparse.Namespace) -> None:
+    folder = recipe.folder_of(arguments.runs, stage, seed)
+    if not arguments.dev_only and any(map(Path.exists, records)) and not folder.exists():
+        raise InputError(
+            "these weights are gone, and only some of their rows are recorded; delete those "
+            "records to run them all anew",
+            str(folder),
+        )
+    _, training = fine_tuned(arguments.runs, stage, seed, arguments.overrides)
     model = negation_parsing.load(folder, arguments.device)
-    for name, row in recipe.rows_of(stage).items():
+    for results, (name, row) in zip(records, recipe.rows_of(stage).items(), strict=True):
         if arguments.dev_only:
             print(name, seed, json.dumps(dev_scores(model, row)), flush=True)
-        elif not (results := arguments.results / f"best_{name}_seed{seed}").exists():
+        elif not results.exists():
             record_row(model, folder, results, training, row)
 
 
-def _ablate(rung: str, stage: str, seed: int, output: Path, arguments: argparse.Namespace) -> None:
-    _, overrides, pretraining = recipe.LADDER[rung]
+def _ablate(rung: str, part: str, seed: int, output: Path, arguments: argparse.Namespace) -> None:
+    step = recipe.LADDER[rung]
+    rows = step.parts[part]
+    stage, corpus = next((row.fine_tuning, row.evaluation.corpus) for row in rows.values())
     run: dict[str, Any] = {"format_version": recorded.FORMAT_VERSION}
-    if pretraining is None:
-        own = {"model.start_from": None, "trainer.num_epochs": recipe.EPOCHS_AFRESH[stage]}
+    own: Overrides = {"train_data_path": f"{corpus}#train"} if step.one_corpus else {}
+    if step.pretraining is None:
+        own |= {"model.start_from": None, "trainer.num_epochs": recipe.EPOCHS_AFRESH[part]}
     else:
-        run["pretraining"] = pretrained(arguments.runs, pretraining | arguments.overrides, rung)
-        archive = f"${RUNS_VARIABLE}/{rung}_{recipe.PRETRAINING}_seed1/model.tar.gz"
-        own = {"model.start_from": archive}
+        run["pretraining"] = pretrained(
+            arguments.runs, step.pretraining | arguments.overrides, rung
+        )
+        own["model.start_from"] = f"${RUNS_VARIABLE}/{rung}_{recipe.PRETRAINING}_seed1/model.tar.gz"
     folder = arguments.runs / output.stem
-    settings = seeded(overrides | own | arguments.overrides, seed)
+    settings = seeded(step.fine_tuning | own | arguments.overrides, seed)
     run |= train(recipe.config_of(stage), settings, folder)
     model = negation_parsing.load(folder, arguments.device)
-    run["rows"] = {name: dev_scores(model, row) for name, row in recipe.rows_of(stage).items()}
-    output.parent.mkdir(parents=True, exist_ok=True)
-    with atomic_output(output) as stream:
-        stream.write(json.dumps(run, indent=1) + "\n")
+    _write(run | {"rows": {name: dev_scores(model, row) for name, row in rows.items()}}, output)
 
 
-def _jobs(arguments: argparse.Namespace) -> Iterator[tuple[str, list[Path], Callable[[], None]]]:
-    """Each run's name, its records and what makes them. First seeds come before second ones."""
-    most = 1 if arguments.ablation else max(recipe.FINE_TUNINGS.values())
-    for seed in arguments.seeds or range(1, most + 1):
+def _ablation_jobs(arguments: argparse.Namespace) -> Iterator[Job]:
+    for seed in arguments.seeds or [1]:
+        for rung, step in recipe.LADDER.items():
+            for part in step.parts:
+                output = arguments.results / "ablation" / f"{rung}_{part}_seed{seed}.json"
+                yield output.stem, [output], partial(_ablate, rung, part, seed, output, arguments)
+
+
+def _recipe_jobs(arguments: argparse.Namespace) -> Iterator[Job]:
+    """First seeds come before second ones."""
+    for seed in arguments.seeds or range(1, max(recipe.FINE_TUNINGS.values()) + 1):
         for stage, seeds in recipe.FINE_TUNINGS.items():
-            if arguments.ablation:
-                for rung in recipe.LADDER:
-                    output = arguments.results / "ablation" / f"{rung}_{stage}_seed{seed}.json"
-                    work = partial(_ablate, rung, stage, seed, output, arguments)
-                    yield output.stem, [output], work
-            elif arguments.seeds or seed <= seeds:
+            if arguments.seeds or seed <= seeds:
                 rows = [arguments.results / f"best_{n}_seed{seed}" for n in recipe.rows_of(stage)]
                 name = recipe.folder_of(arguments.runs, stage, seed).name
-                yield name, rows, partial(_record, stage, seed, arguments)
+                records = [] if arguments.dev_only else rows
+                yield name, records, partial(_record, stage, seed, rows, arguments)
+
+
+def _all_there(records: list[Path]) -> bool:
+    return bool(records) and all(map(Path.exists, records))
 
 
 def main() -> None:
@@ -96,15 +122,16 @@ def main() -> None:
     if arguments.cuda_device is not None:
         arguments.device = f"cuda:{arguments.cuda_device}"
         arguments.overrides |= {DEVICE_KEY: arguments.cuda_device}
-    jobs = [job for job in _jobs(arguments) if any(map(Path(job[0]).match, arguments.only))]
+    every = (_ablation_jobs if arguments.ablation else _recipe_jobs)(arguments)
+    jobs = [job for job in every if any(map(Path(job[0]).match, arguments.only))]
     if not jobs:
         parser.error("--only matches no run")
     for name, records, work in jobs:
-        state = "recorded" if all(map(Path.exists, records)) else "to do"
+        state = "recorded" if _all_there(records) else "to do"
         if state == "to do" and not arguments.list:
             try:
                 with lock(arguments.runs / name, timeout=0):
-                    if not all(map(Path.exists, records)):
+                    if not _all_there(records):
                         work()
                 state = "done"
             except Timeout:

@@ -26,6 +26,7 @@ _BESIDE = {
 _ERRORS = {
     "Cue missed": ("missed_cue",),
     "Cue spurious": ("spurious_cue",),
+    "Cue in part": ("partial_cue",),
     "Scope's left": ("scope_short_left", "scope_long_left"),
     "Scope's right": ("scope_short_right", "scope_long_right"),
     "Scope otherwise": (

@@ -21,10 +21,10 @@ from negation_parsing.conversion import to_sherlock
 from negation_parsing.corpora import read_corpus
 from negation_parsing.errors import InputError
 from negation_parsing.export.folder import is_export
-from negation_parsing.files import atomic_output
+from negation_parsing.files import atomic_output, digest_of
 
 STAGE, SEED = "conandoyle", 1
-DOMAINS = "conandoyle", "bioscope_abstracts", "bioscope_papers", "sfu"
+CORPUS_NAMES = "conandoyle", "bioscope_abstracts", "bioscope_papers", "sfu"
 CARD, SCORES = "MODEL_CARD.md", "scores.json"
 
 
@@ -43,22 +43,31 @@ def _step(title: str) -> None:
     print(f"\n== {title}", flush=True)
 
 
+def _export(run: Path, output: Path) -> None:
+    """An export that is there already must be of these weights."""
+    digest, noted = digest_of(run / "model.tar.gz"), output.with_suffix(".sha256")
+    if not is_export(output):
+        with atomic_output(noted) as stream:
+            stream.write(digest)
+        _command("export", run, output, "--dev", f"{CORPORA[STAGE].corpus}#dev")
+    elif not noted.exists() or noted.read_text(encoding="utf-8") != digest:
+        raise InputError("this is an export of other weights; move it away", str(output))
+
+
 def build(arguments: argparse.Namespace) -> None:
     output = arguments.runs / "model"
     if not arguments.no_download:
         _step("Download")
         _command("download")
     _step("Convert")
-    for domain in DOMAINS:
+    for domain in CORPUS_NAMES:
         _in_one_scheme(domain, "train")
-    tests = {TITLES[domain]: _in_one_scheme(domain, "test") for domain in DOMAINS}
+    tests = {TITLES[domain]: _in_one_scheme(domain, "test") for domain in CORPUS_NAMES}
     _step("Pre-train and train")
     device = {} if arguments.cuda_device is None else {DEVICE_KEY: arguments.cuda_device}
-    with lock(recipe.folder_of(arguments.runs, STAGE, SEED)):
-        folder, training = fine_tuned(arguments.runs, STAGE, SEED, arguments.overrides | device)
+    folder, training = fine_tuned(arguments.runs, STAGE, SEED, arguments.overrides | device)
     _step("Export")
-    if not is_export(output):
-        _command("export", folder, output, "--dev", f"{CORPORA[STAGE].corpus}#dev")
+    _export(folder, output)
     _step("Evaluate")
     scores = model_card.measure(negation_parsing.load(output), tests, training)
     for name, text in (SCORES, model_card.as_json(scores)), (CARD, model_card.card(scores)):
@@ -74,12 +83,13 @@ def main() -> None:
     runner_options.add_runs(parser)
     arguments = parser.parse_args()
     arguments.runs = runner_options.enter(arguments.runs)
-    print(model_card.cost(), flush=True)
-    if not arguments.cost:
-        try:
-            build(arguments)
-        except InputError as error:
-            sys.exit(f"error: {error}")
+    try:
+        print(model_card.cost(), flush=True)
+        if not arguments.cost:
+            with lock(recipe.folder_of(arguments.runs, STAGE, SEED)):
+                build(arguments)
+    except InputError as error:
+        sys.exit(f"error: {error}")
 
 
 if __name__ == "__main__":

@@ -16,15 +16,18 @@ from negation_parsing.corpora.distributions import DISTRIBUTIONS, NEGATION_CORPO
 from negation_parsing.scoring import break_down
 
 FORMAT_VERSION = 1
+# A copy of a built model's scores.json.
+RECORD = "recommended_model"
 _COMMONEST_ERRORS = 4
 
 
 def cost() -> str:
-    run = recorded.read_run(recorded.RESULTS / "best_conandoyle_seed1")
-    first, second = (round(one["wall_seconds"] / 60) for one in (run["pretraining"], run))
+    minutes = result_of(RECORD)["minutes"]
     return (
-        f"Pre-training took {first} minutes and fine-tuning {second}, on one core with bfloat16.\n"
+        "Pre-training took {pretraining} minutes and fine-tuning {fine_tuning}, ".format(**minutes)
+        + "on one core with bfloat16.\n"
         "Allow three times that on a core without it.\n"
+        "The BLLIP parser needs a C++ compiler, and about 5 minutes to build.\n"
         "Converting parses about 4,000 sentences, at about 3 a second on each core.\n"
         "Allow 8 GB of memory, 4 GB of disk and 0.7 GB of downloads, besides the Python packages.\n"
     )
@@ -50,6 +53,10 @@ def measure(
         "format_version": FORMAT_VERSION,
         "encoder": training["pretraining"]["settings"]["model"]["encoder"]["model_name"],
         **{key: training[key] for key in ("commit", "hardware", "versions")},
+        "minutes": {
+            "pretraining": round(training["pretraining"]["wall_seconds"] / 60),
+            "fine_tuning": round(training["wall_seconds"] / 60),
+        },
         "domains": domains,
     }
 
@@ -98,5 +105,5 @@ def card(scores: Mapping[str, Any]) -> str:
 
 TABLES: dict[str, Callable[[], str]] = {
     "model_cost": cost,
-    "model_scores": lambda: score_table(result_of("recommended_model")),
+    "model_scores": lambda: score_table(result_of(RECORD)),
 }

@@ -103,6 +103,15 @@ class Rung(NamedTuple):
     title: str
     fine_tuning: dict[str, Any]
     pretraining: dict[str, Any] | None = None
+    one_corpus: bool = False
+
+    @property
+    def parts(self) -> dict[str, dict[str, Row]]:
+        """The rung's runs, each with the rows that it is scored on."""
+        if not self.one_corpus:
+            return {stage: rows_of(stage) for stage in FINE_TUNINGS}
+        apart = {name: {name: row} for name, row in rows_of("bioscope").items()}
+        return {"conandoyle": rows_of("conandoyle"), **apart}
 
 
 def _minilm(rate: float) -> dict[str, Any]:
@@ -117,13 +126,14 @@ _NO_LOOKALIKES = _AFRESH | {
     "data_loader.batch_sampler.keep_lookalikes": False,
     "data_loader.batch_sampler.cue_free_share": 0.15,
 }
-# Each adds one ingredient to the one before. The last ingredient, roberta-base, is the recipe.
+_PARSER = _NO_LOOKALIKES | {
+    "model.type": "negation_graph_parser",
+    "model.encoder.layer_attention": True,
+}
+# Each adds an ingredient to the one before. The last ingredient, roberta-base, makes the recipe.
 LADDER = {
-    "parser": Rung(
-        "The graph parser, with MiniLM",
-        _NO_LOOKALIKES
-        | {"model.type": "negation_graph_parser", "model.encoder.layer_attention": True},
-    ),
+    "alone": Rung("The graph parser, with MiniLM, on one corpus", _PARSER, one_corpus=True),
+    "parser": Rung("+ the supplement; abstracts and papers together", _PARSER),
     "marked": Rung("+ the cue marked: the hybrid", _NO_LOOKALIKES | {"model.boundaries": False}),
     "boundaries": Rung("+ boundary scores", _NO_LOOKALIKES),
     "lookalikes": Rung("+ every lookalike", _AFRESH),
@@ -133,4 +143,10 @@ LADDER = {
     "converted": Rung("+ those converted to one scheme", _TUNED, _AFRESH),
 }
 # So that a rung without pre-training is not merely short of steps.
-EPOCHS_AFRESH = {"conandoyle": 8, "bioscope": 5, "sfu": 3}
+EPOCHS_AFRESH = {
+    "conandoyle": 8,
+    "bioscope": 5,
+    "bioscope_abstracts": 5,
+    "bioscope_papers": 10,
+    "sfu": 3,
+}

@@ -1,5 +1,6 @@
 """Running `allennlp train` so that a broken run goes on, and noting how it was trained."""
 
+import hashlib
 import json
 import os
 import signal
@@ -12,6 +13,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import _jsonnet
 import recorded
 from filelock import FileLock
 
@@ -47,11 +49,16 @@ def train(config: Path, overrides: dict[str, Any], folder: Path) -> dict[str, An
     log = log_of(folder)
     if folder.exists() and not log.exists():
         raise InputError("this run was not started here, so its history is unknown", str(folder))
+    try:
+        settings = hashlib.sha256(_jsonnet.evaluate_file(str(config)).encode()).hexdigest()
+    except RuntimeError as error:
+        raise InputError(" ".join(str(error).split()), str(config)) from None
     if folder.exists():
         training = json.loads(log.read_text(encoding="utf-8"))
     else:
         training = {
             "config": config.as_posix(),
+            "config_sha256": settings,
             "overrides": overrides,
             "commit": _commit(),
             "hardware": recorded.hardware(),
@@ -66,8 +73,11 @@ def train(config: Path, overrides: dict[str, Any], folder: Path) -> dict[str, An
     earlier, any_device = training["overrides"], {DEVICE_KEY: None}
     if (training["config"], earlier | any_device) != (config.as_posix(), overrides | any_device):
         raise InputError("this run has other settings; choose another --runs folder", str(folder))
+    if training.get("config_sha256", settings) != settings:
+        raise InputError(f"{config} has changed since this run; delete the run", str(folder))
     command = allennlp("train", config, "-s", folder, "--overrides", json.dumps(earlier))
     if not training["finished"]:
+        _write_log(training, log)
         resumable = any(folder.glob("training_state_*.th"))
         start = time.monotonic() - training["wall_seconds"]
         with _child(command + ["--recover" if resumable else "--force"]) as process:
@@ -78,13 +88,18 @@ def train(config: Path, overrides: dict[str, Any], folder: Path) -> dict[str, An
                     continue
                 finally:
                     training["wall_seconds"] = round(time.monotonic() - start)
-                    with atomic_output(log) as stream:
-                        json.dump(training, stream)
+                    _write_log(training, log)
     if not training.pop("finished"):
         raise InputError("training failed; run this again to go on", str(folder))
     for checkpoint in folder.glob("*_state_*.th"):
         checkpoint.unlink()
     return training
+
+
+def _write_log(training: dict[str, Any], log: Path) -> None:
+    log.parent.mkdir(parents=True, exist_ok=True)
+    with atomic_output(log) as stream:
+        json.dump(training, stream)
 
 
 def _gpu_name(device: int) -> str:

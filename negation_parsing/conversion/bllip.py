@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import sys
 import threading
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -31,6 +32,17 @@ def parse(sentences: Sequence[Tokens], workers: int | None = None) -> list[str |
     parsable = (words for words in inputs if len(words) <= MAX_WORDS)
     found = cached_parses(f"{MODEL} {_OPTIONS}", parsable, partial(_parse_all, workers=workers))
     return [found.get(words) for words in inputs]
+
+
+def provide_model() -> None:
+    """Download the parser's model, unless a whole one is there."""
+    import nltk
+
+    try:
+        _parser(_model_folder())
+    except InputError:
+        if not nltk.download(MODEL):
+            sys.exit(f"error: NLTK could not download {MODEL}")
 
 
 def _treebank_spelling(tokens: Tokens) -> Tokens:

@@ -71,6 +71,8 @@ class Hybrid(NegationModel):
             self.marks = torch.nn.Parameter(marks)
 
     def _training_loss(self, sentences: Sequence[Sentence]) -> torch.Tensor:
+        if not (sentences := [one for one in sentences if one.tokens]):
+            return torch.zeros((), device=self._device, requires_grad=True)
         stretches = self._cut(sentences)
         scores = _Scores(self, stretches)
         loss = self._cue_loss(scores, sentences, stretches)

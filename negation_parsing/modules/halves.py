@@ -24,6 +24,8 @@ class Halves:
             or encoder.transformer.config.model_type not in _MODEL_TYPES
         ):
             raise ConfigurationError(f"the hybrid's encoder must be {' or '.join(_MODEL_TYPES)}")
+        if encoder.transformer.config.position_embedding_type != "absolute":
+            raise ConfigurationError("the hybrid's encoder must have absolute positions")
         if encoder.mix or encoder.pooling != "mean":
             raise ConfigurationError("the hybrid needs layer_attention: false and pooling: mean")
         layers = list(encoder.transformer.encoder.layer)

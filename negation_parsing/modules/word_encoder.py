@@ -58,7 +58,6 @@ class TransformerWordEncoder(WordEncoder):
     output_dropout : dropout on the word vectors.
     max_pieces : the size of a window, special tokens included; at most the model's own limit.
     load_weights : if false, start from random weights.
-    layers : keep only this many of the model's layers, from the lowest.
     """
 
     def __init__(
@@ -73,7 +72,6 @@ class TransformerWordEncoder(WordEncoder):
         output_dropout: float = 0.1,
         max_pieces: int = 512,
         load_weights: bool = True,
-        layers: int = None,  # type: ignore[assignment]
     ) -> None:
         super().__init__()
         if pooling not in ("mean", "first"):
@@ -87,7 +85,7 @@ class TransformerWordEncoder(WordEncoder):
         with without_traceback():
             folder = pretrained.fetch(model_name)
             self.tokenizer = pretrained.load_tokenizer(folder)
-        self.transformer = pretrained.load_transformer(folder, load_weights, dropouts, layers)
+        self.transformer = pretrained.load_transformer(folder, load_weights, dropouts)
         config = self.transformer.config
         self.mix = (
             LayerAttention(config.num_hidden_layers, layer_dropout) if layer_attention else None

@@ -71,8 +71,8 @@ class NegationBatchSampler(BatchSampler):
 
     def _choose(self, instances: Sequence[Instance]) -> tuple[list[int], list[int]]:
         """The indices of this epoch's negation sentences, and of its treebank sentences."""
-        gate = self._lookalikes(instances) if self._keep_lookalikes else Gate()
-        with_cue: list[int] = []
+        gate = self._lookalikes(instances) if self._keep_lookalikes else None
+        every_epoch: list[int] = []
         cue_free: list[int] = []
         treebank: list[int] = []
         for index, instance in enumerate(instances):
@@ -81,11 +81,10 @@ class NegationBatchSampler(BatchSampler):
                 treebank.append(index)
             else:
                 has_cue = any(map(field.metadata.instances, field.task.phenomena))
-                (with_cue if has_cue or gate.admits(field.metadata.tokens) else cue_free).append(
-                    index
-                )
+                always = has_cue or (gate and gate.admits(field.metadata.tokens))
+                (every_epoch if always else cue_free).append(index)
         some_cue_free, some_treebank = map(self._next_share, (cue_free, treebank), self._shares)
-        return with_cue + some_cue_free, some_treebank
+        return every_epoch + some_cue_free, some_treebank
 
     def _lookalikes(self, instances: Sequence[Instance]) -> Gate:
         if self._gate is None:

@@ -11,6 +11,7 @@ import pytest
 import negation_parsing
 from negation_parsing.corpora import read_corpus
 from negation_parsing.scoring import score
+from negation_parsing.scoring.breakdown import ERROR_KINDS
 
 
 @pytest.fixture(scope="module")
@@ -65,6 +66,9 @@ def test_one_command_builds_the_model_and_its_card_and_a_second_trains_nothing(r
     assert (output / "MODEL_CARD.md").read_text() == card
     assert [path.stat().st_mtime_ns for path in archives] == list(archives.values())
     assert len(archives) == 2
+    output.with_suffix(".sha256").write_text("of other weights")
+    with pytest.raises(AssertionError, match="export of other weights"):
+        run("build_model", "--no-download")
 
 
 def test_one_model_records_each_of_its_rows(run, root):
@@ -87,3 +91,10 @@ def test_the_ablation_records_dev_alone(run):
     run("best", "--ablation", "--only", "parser_sfu_seed1")
     recorded = json.loads((run.folder / "results/ablation/parser_sfu_seed1.json").read_text())
     assert set(recorded["rows"]["sfu"]) == {"dev", "dev_measure"} and "pretraining" not in recorded
+
+
+def test_the_error_table_has_every_kind_of_error(root, monkeypatch):
+    monkeypatch.syspath_prepend(root / "benchmarks")
+    from best_scores import _ERRORS
+
+    assert sorted(sum(_ERRORS.values(), ())) == sorted(ERROR_KINDS)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from negation_parsing import InputError
 from negation_parsing.corpora import read_corpus
 from negation_parsing.scoring import thesis
 
@@ -58,6 +59,21 @@ def test_a_run_is_recorded_once(tiny_overrides, tmp_path):
     gold, rebuilt = read_corpus(ROOT / "fixtures/sample#test"), read_corpus(tmp_path / "out.txt")
     assert_scores(gold, rebuilt, "negation", json.loads((folder / "run.json").read_text()))
     assert "already recorded" in script("run", *arguments).stderr
+
+
+def test_a_run_is_not_reused_once_its_config_has_changed(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    import training_runs
+
+    config, folder = tmp_path / "a.jsonnet", tmp_path / "run"
+    monkeypatch.setattr(training_runs, "allennlp", lambda *_: ["mkdir", folder, "--"])
+    monkeypatch.chdir(tmp_path)
+    config.write_text("{epochs: 1}")
+    first = training_runs.train(config, {}, folder)
+    assert training_runs.train(config, {}, folder) == first
+    config.write_text("{epochs: 2}")
+    with pytest.raises(InputError, match="has changed"):
+        training_runs.train(config, {}, folder)
 
 
 def test_rebuild_names_the_runs_that_exist(tmp_path):

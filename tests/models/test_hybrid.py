@@ -1,3 +1,4 @@
+import shutil
 from itertools import groupby, product
 
 import numpy as np
@@ -116,12 +117,24 @@ def test_a_cue_far_into_a_long_sentence_keeps_its_place(build):
     assert model.eval().annotate(sentences) == sentences
 
 
+def test_an_empty_sentence_teaches_nothing(build, of_each_kind):
+    model = build(encoder={"attention_dropout": 0, "output_dropout": 0}, scorer={"dropout": 0})
+    losses = [model.train()([*more, *of_each_kind])["loss"] for more in ([], [Sentence(())])]
+    assert losses[0] == losses[1] > model([Sentence(())])["loss"] == 0
+
+
+def test_relative_positions_are_refused(build, tiny_encoder, tmp_path):
+    config = shutil.copytree(tiny_encoder, tmp_path / "encoder") / "config.json"
+    config.write_text(config.read_text().replace('"absolute"', '"relative_key"'))
+    with pytest.raises(ConfigurationError, match="absolute positions"):
+        build(encoder={"model_name": str(config.parent)})
+
+
 @pytest.mark.parametrize(
     "settings, cause",
     [
         ({"phenomenon": "both"}, "one phenomenon"),
         ({"lower_layers": 2}, "from 1 to 1"),
-        ({"encoder": {"layers": 3}}, "from 1 to 2"),
         ({"encoder": {"layer_attention": True}}, "layer_attention: false"),
     ],
 )
