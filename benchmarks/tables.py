@@ -5,10 +5,12 @@ import json
 import re
 import statistics
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
+import best_scores
 import gate_recall
+import model_card
 import poster
 import scope_conversion
 import scope_rules
@@ -24,7 +26,6 @@ ROOT = RESULTS.parents[1]
 _TABLE = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 # These runs stand in their experiments' tables alone.
 _EXPERIMENTS_ONLY = ("minilm_", "thesis_", "poster_")
-_HEADLINE_COLUMNS = ("cue_f1", "scope_token_f1", "scope_f1", "full_negation_f1")
 
 
 def _runs() -> dict[str, dict[str, Any]]:
@@ -39,7 +40,7 @@ def _machine(hardware: dict[str, Any]) -> str:
     return hardware.get("gpu", processor)
 
 
-def _scores(split: str, columns: Iterable[str] = tuple(COLUMNS)) -> str:
+def _scores(split: str) -> str:
     rows = []
     for name, run in _runs().items():
         if name.startswith(_EXPERIMENTS_ONLY):
@@ -50,10 +51,10 @@ def _scores(split: str, columns: Iterable[str] = tuple(COLUMNS)) -> str:
             has_events = "cd-sco" in run["corpus"]
             cells = [
                 f"{run[split][prefix + key]:.2f}" if has_events or "event" not in key else "–"
-                for key in columns
+                for key in COLUMNS
             ]
             rows.append([f"`{name}`", phenomenon, *cells])
-    return markdown(["Run", "Marks", *(COLUMNS[key] for key in columns)], rows)
+    return markdown(["Run", "Marks", *COLUMNS.values()], rows)
 
 
 def _training() -> str:
@@ -121,12 +122,13 @@ def _scoring_speed() -> str:
 _TABLES: dict[str, Callable[[], str]] = {
     "dev": lambda: _scores("dev"),
     "test": lambda: _scores("test"),
-    "headline": lambda: _scores("test", _HEADLINE_COLUMNS),
     "training": _training,
     "scoring_speed": _scoring_speed,
     "calibration": _calibration,
     "annotate_scaling": _annotate_scaling,
     "scope_rules": scope_rules.table,
+    **best_scores.TABLES,
+    **model_card.TABLES,
     **thesis_tables.TABLES,
     **gate_recall.TABLES,
     **poster.TABLES,
