@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import recorded
-from recipe import FULL_NEGATION, LADDER, ROWS, SCOPES, Row, recorded_runs
+from recipe import FULL_NEGATION, LADDER, ROWS, SCOPES, Measure, Row, recorded_runs
 from table_parts import markdown, mean_and_spread, result_of
 
 from negation_parsing.annotation import NEGATION
@@ -21,7 +21,10 @@ _BESIDE = {
             as_published=False, row=("scope_level_b", "full_negation_no_punct")
         ),
     },
-    SCOPES: {"scope tokens": SCOPES._replace(row=("rows", "scope_tokens"))},
+    SCOPES: {
+        "scope tokens": SCOPES._replace(row=("rows", "scope_tokens")),
+        "with punctuation": Measure("extended", False, ("token_level", "scope_full_cue")),
+    },
 }
 _ERRORS = {
     "Cue missed": ("missed_cue",),
