@@ -108,3 +108,14 @@ def test_levers_that_only_save_time_keep_the_answers(archive):
     ):
         assert rows[variant]["scores"] == default["scores"]
         assert rows[variant]["agreement"] == default["agreement"]
+
+
+def test_the_headline_comes_from_the_predictions_and_beats_each_published_row(corpora, monkeypatch):
+    monkeypatch.setenv("NEGATION_DATA", str(corpora))
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    import best_scores
+
+    rescored = best_scores.measure()
+    assert rescored == json.loads((ROOT / "benchmarks/results/best.json").read_text())
+    for name, row in best_scores.ROWS.items():
+        assert rescored["rows"][name]["mean"] > row.published

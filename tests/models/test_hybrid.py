@@ -91,17 +91,8 @@ def test_the_halves_make_the_transformer(build):
 
 
 @pytest.mark.parametrize("boundaries", [True, False])
-def test_it_can_learn_every_kind_of_negation(build, of_each_kind, boundaries):
-    model = build(boundaries=boundaries)
-    optimizer = torch.optim.Adam(model.parameters(), 3e-3)
-    for step in range(300):
-        optimizer.zero_grad()
-        model.train()(of_each_kind)["loss"].backward()
-        optimizer.step()
-        if step % 10 == 9 and model.eval().annotate(of_each_kind) == of_each_kind:
-            break
-    assert model.eval().annotate(of_each_kind) == of_each_kind
-    assert model.annotate(of_each_kind, gold_cues=True) == of_each_kind
+def test_it_can_learn_every_kind_of_negation(build, assert_learns, boundaries):
+    assert_learns(build(boundaries=boundaries), rate=3e-3)
 
 
 def test_a_cue_far_into_a_long_sentence_keeps_its_place(build):

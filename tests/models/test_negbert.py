@@ -27,17 +27,8 @@ def build(tiny_encoder):
 
 
 @pytest.mark.parametrize("encoding, pooling", [("augment", "mean"), ("replace", "first")])
-def test_it_can_learn_every_kind_of_negation(build, of_each_kind, encoding, pooling):
-    tagger = build(pooling, cue_encoding=encoding)
-    optimizer = torch.optim.Adam(tagger.parameters(), 5e-3)
-    for step in range(300):
-        optimizer.zero_grad()
-        tagger.train()(of_each_kind)["loss"].backward()
-        optimizer.step()
-        if step % 10 == 9 and tagger.eval().annotate(of_each_kind) == of_each_kind:
-            break
-    assert tagger.eval().annotate(of_each_kind) == of_each_kind
-    assert tagger.annotate(of_each_kind, gold_cues=True) == of_each_kind
+def test_it_can_learn_every_kind_of_negation(build, assert_learns, encoding, pooling):
+    assert_learns(build(pooling, cue_encoding=encoding), rate=5e-3)
 
 
 def test_each_tagger_has_its_own_encoder(build):
