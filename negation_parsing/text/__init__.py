@@ -2,34 +2,48 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from negation_parsing.annotation import Sentence, Source
 from negation_parsing.errors import InputError
+from negation_parsing.text.patterns import INVISIBLE
 from negation_parsing.text.sentences import sentence_spans
-from negation_parsing.text.tokens import token_spans
+from negation_parsing.text.tokens import tokenise
 
 MAX_WORD_CHARACTERS = 10_000
 MAX_SENTENCE_TOKENS = 10_000
 
 _OVERLONG_WORD = re.compile(rf"(?<!\S)\S{{{MAX_WORD_CHARACTERS + 1}}}")
+_CHUNK = re.compile(rf"[^\s{INVISIBLE}]+")
 
 
-def sentences_of(source: Source, split: bool = True) -> Iterator[Sentence]:
-    """The unlabelled sentences of a text, lazily. Without `split`, the text is one sentence."""
+def sentences_of(source: Source, split: bool = True, *, bounded: bool = True) -> Iterator[Sentence]:
+    """The unlabelled sentences of a text, lazily. Without `split`, the text is one sentence.
+
+    If `bounded`, a sentence with more words than a model may read is refused before it is built.
+    """
     text = source.text
-    if overlong := _OVERLONG_WORD.search(text):
+    if len(text) > MAX_WORD_CHARACTERS and (overlong := _OVERLONG_WORD.search(text)):
         raise InputError(
             f"the text has more than {MAX_WORD_CHARACTERS:,} characters without a space, "
             f"from character {overlong.start()}"
         )
     for start, end in sentence_spans(text) if split else [(0, len(text))]:
-        if spans := token_spans(text, start, end):
-            yield Sentence(
-                tuple(text[first:last] for first, last in spans),
-                annotated=(),
-                source=source,
-                starts=tuple(first for first, _ in spans),
-            )
+        if bounded and end - start > MAX_SENTENCE_TOKENS:
+            _check_word_count(text, start, end)
+        tokens, starts = tokenise(text[start:end], start)
+        if tokens:
+            yield Sentence(tuple(tokens), annotated=(), source=source, starts=tuple(starts))
+
+
+def _check_word_count(text: str, start: int, end: int) -> None:
+    """Refuse an endless sentence before time and memory go into its tokens."""
+    words = _CHUNK.finditer(text, start, end)
+    if next(islice(words, MAX_SENTENCE_TOKENS, None), None):
+        raise InputError(
+            f"the sentence from character {start} has more than {MAX_SENTENCE_TOKENS:,} "
+            f"tokens, and the limit is {MAX_SENTENCE_TOKENS:,}; break it with blank lines"
+        )
 
 
 def check_length(sentence: Sentence) -> None:

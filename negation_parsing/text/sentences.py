@@ -1,131 +1,104 @@
-"""Sentence boundaries: the layout of lines first, then NLTK's Punkt within each block."""
+"""Sentence boundaries: the layout of lines first, then the stops within each block of lines."""
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from itertools import chain, pairwise
-from typing import Any
 
-_ABBREVIATIONS = frozenset(
-    """a.m al approx apr aug ave b.i.d ca capt cf co col corp dec dept dr e.g eq esp etc feb fig
-    figs ft gen gov hr hrs i.e i.v inc incl jan jr jul jun lb lbs lt ltd messrs min mr mrs ms mt
-    nov oct oz p.m p.o ph.d pp prof pt q.d ref resp rev sec sen sep sept sgt sp spp sr st t.i.d u.k
-    u.s u.s.a viz vol vs yr yrs""".split()
+from negation_parsing.text import english
+from negation_parsing.text.layout import blocks
+from negation_parsing.text.patterns import (
+    LETTER,
+    LINE_BREAKS,
+    SPACE_IN_LINE,
+    any_of,
+    blank_invisible,
 )
-# With a capital, these words are rarely inside a sentence.
-_OPENERS = frozenset(
-    """a after all an and as at but do for he her his however if in it its my neither never no
-    nobody none not nothing on our patient please she so that the their then there these they this
-    those we what when you your""".split()
+
+# How far back from a stop its word, and the word before that, are looked for.
+_CONTEXT_CHARACTERS = 40
+_FORM_QUESTION_WORDS = 8
+_FORM_QUESTION_CHARACTERS = 80
+
+_CLOSER = r"""["'“”‘’«»)\]}]"""
+_WORD_CHARACTER = r"""[^\s"'“”‘’«»()\[\]{};:*@?!]"""
+# A stop where a sentence may end, with the quotes, brackets and emphasis that it closes.
+_STOP = re.compile(
+    rf"""[.?!。！？](?:
+      (?<=[。！？])
+    | (?<=[a-z]{{2}}.)(?=[A-Z][a-z]|I\b)(?P<unspaced>)
+    | (?:(?:{_CLOSER}|[*_])+(?=\s|--|$) | \s+{_CLOSER}+(?=\s|--|$) | (?=\s))
+    )""",
+    re.VERBOSE,
 )
-# A sentence rarely ends with one of these.
-_JOINERS = frozenset(
-    """a an and any are as at be been but by for from had has have his in is my neither nor
-    of on or our than that the their to was were with without your""".split()
-)
-# A full line was probably broken to fit a page, and a short one was not.
-_FULL_LINE_CHARACTERS = 55
-_SHORT_LINE_CHARACTERS = 25
-_STRETCH_CHARACTERS = 20_000
-
-_LINE = re.compile(r"[^\r\n\f\v\x85\u2028\u2029]+")
-_LIST_MARKER = re.compile(r"\s*(?:[-*+•◦▪‣–—]|#{1,6}|\(?(?:\d{1,3}|[a-z])\)|\d{1,2}\.)\s+")
-_HEADING = re.compile(r"\s*[A-Z][\w /]{0,30}:(?:\s|$)")
-_TITLE = re.compile(r"#{1,6}\s")
-_RULE = re.compile(r"\s*[-=_*~]{3,}\s*")
-_FIRST_WORD = re.compile(r"\W*(\w+)")
-_MISSING_SPACE = re.compile(r"(?<=[a-z]{2}[.!?])(?=[A-Z][a-z]|I\b)|(?<=[。！？])")
-_NUMBERED = re.compile(r"(?i)(?<=\bno)\.(?=\s*\d)")
-_SAME_LENGTH_COPY = str.maketrans("“”‘’", "\"\"''")
-
-
-@cache
-def _punkt() -> Any:
-    from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
-
-    # Punkt's trained parameters are a download, so it gets these lists instead.
-    parameters = PunktParameters()
-    parameters.abbrev_types = set(_ABBREVIATIONS)
-    parameters.sent_starters = set(_OPENERS)
-    return PunktSentenceTokenizer(parameters)
+_WORD_BOUNDARY = re.compile(r"""["'“”‘’«»()\[\]{};:*@]|--""")
+_NEXT_WORD = re.compile(rf"\s*({_WORD_CHARACTER}{{1,{_CONTEXT_CHARACTERS}}}|\S?)")
+_NUMBER = re.compile(r"\.?\d[\d,.-]*")
+_INITIAL = re.compile(rf"{LETTER}\.")
+# The last letter of "don't" is no initial.
+_CLITIC_END = re.compile(r"\w['’]\w$")
+_BARE_ANSWER = re.compile(rf"{SPACE_IN_LINE}*{any_of(english.ANSWERS)}\s*(?:$|[.!;](?!\S))")
+_NON_SPACE = re.compile(r"\S")
+_LINE_BREAK = re.compile(f"[{LINE_BREAKS}]")
 
 
 def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
     """The offsets of the sentences of `text`, lazily. Only white space lies between them."""
-    for offset, block_end in _blocks(text):
-        block = _NUMBERED.sub("_", text[offset:block_end].translate(_SAME_LENGTH_COPY))
-        for start, end in _punkt_spans(block):
-            cuts = (
-                found.start()
-                for found in _MISSING_SPACE.finditer(block, start, end)
-                if not _follows_abbreviation(block, found.start())
-            )
-            for first, last in pairwise(chain([start], cuts, [end])):
-                if first < last:
-                    yield offset + first, offset + last
+    text = blank_invisible(text)
+    for start, block_end in blocks(text):
+        for stop in _STOP.finditer(text, start, block_end):
+            if _ends_sentence(stop, start):
+                yield from _trimmed(text, start, stop.end())
+                start = stop.end()
+        yield from _trimmed(text, start, block_end)
 
 
-def _punkt_spans(block: str) -> Iterator[tuple[int, int]]:
-    """A stretch at a time, each finished at once: NLTK's time limit on a search counts pauses."""
-    position, size = 0, _STRETCH_CHARACTERS
-    while position < len(block):
-        spans = list(_punkt().span_tokenize(block[position : position + size]))
-        resume = len(block)
-        if position + size < len(block):
-            # The stretch may end inside a word, so its last boundary is unsure too.
-            if len(spans) < 3:
-                size *= 2
-                continue
-            resume = position + spans[-2][0]
-            del spans[-2:]
-        yield from ((position + start, position + end) for start, end in spans)
-        position, size = resume, _STRETCH_CHARACTERS
+def _trimmed(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The span without white space at its ends, unless nothing else is in it."""
+    if first := _NON_SPACE.search(text, start, end):
+        while text[end - 1].isspace():
+            end -= 1
+        yield first.start(), end
 
 
-def _follows_abbreviation(text: str, position: int) -> bool:
-    words = text[max(position - 12, 0) : position - 1].split()
-    return bool(words) and words[-1].lower() in _ABBREVIATIONS
-
-
-def _blocks(text: str) -> Iterator[tuple[int, int]]:
-    """Runs of lines that continue each other. A list marker is a block of its own."""
-    start = 0
-    before, before_end = "", 0
-    full_line = _FULL_LINE_CHARACTERS
-    for line in _LINE.finditer(text):
-        if line[0].isspace():
-            continue
-        gap = text[before_end : line.start()]
-        if before and (len(gap) == 1 or gap == "\r\n") and _continues(before, line[0], full_line):
-            if line[0].lstrip()[0].islower():
-                # This line was surely wrapped, which shows how narrow the page is.
-                full_line = min(full_line, max(len(before) * 4 // 5, _SHORT_LINE_CHARACTERS))
-        else:
-            yield start, line.start()
-            start = line.start()
-            if marker := _LIST_MARKER.match(line[0]):
-                yield start, start + marker.end()
-                start += marker.end()
-        before, before_end = line[0].strip(), line.end()
-    yield start, len(text)
-
-
-def _continues(before: str, line: str, full_line: int) -> bool:
-    """Whether `line` goes on with a sentence of the line `before` it."""
-    if _RULE.fullmatch(before) or _RULE.fullmatch(line) or _TITLE.match(before):
-        return False
-    if _LIST_MARKER.match(line) or _HEADING.match(line):
-        return False
-    found = _FIRST_WORD.match(line)
-    first, last = found[1] if found else " ", before.rsplit(None, 1)[-1].lower()
-    opens = first.istitle() and first.lower() in _OPENERS
-    if last in _JOINERS or last.endswith((",", "-")):
+def _ends_sentence(stop: re.Match[str], sentence_start: int) -> bool:
+    text, position = stop.string, stop.start()
+    if text[position] == "?":
+        return not _is_answered_question(stop, sentence_start)
+    if text[position] != ".":
         return True
-    if last in ("no", "not") or last.endswith(("n't", "n’t")):
-        return not opens
-    if first[0].isdigit():
-        return len(before) >= _SHORT_LINE_CHARACTERS
-    if not first[0].isupper():
+    before = text[max(position - _CONTEXT_CHARACTERS, sentence_start) : position]
+    if not before or before[-1].isspace():
         return True
-    abbreviated = last.endswith(".") and last[:-1] in _ABBREVIATIONS
-    return not opens and (abbreviated or len(before) >= full_line)
+    *earlier, chunk = before.rsplit(None, 2)
+    word = _WORD_BOUNDARY.split(chunk)[-1].lstrip("`&#,_-").lower()
+    if stop["unspaced"] is not None:
+        return word not in english.ABBREVIATIONS
+    found = _NEXT_WORD.match(text, position + 1, stop.endpos)
+    assert found
+    following = found[1]
+    if chunk.rstrip(".").endswith(("?", "!")):
+        return True
+    if word.endswith(".") or word.rpartition("-")[2] in english.ABBREVIATIONS:
+        return _is_opener(following)
+    if word in english.NUMBER_ABBREVIATIONS:
+        return not following[:1].isdigit()
+    goes_on = following[:1].islower() or following in tuple(";:,.!?")
+    if len(word) == 1 and word.isalpha() and not _CLITIC_END.search(chunk):
+        if following[:1].isupper():
+            is_label = bool(earlier) and earlier[-1].lower() in english.LETTERED_NOUNS
+            return (is_label or _is_opener(following)) and not _INITIAL.match(following)
+        return not goes_on
+    return not (goes_on and _NUMBER.fullmatch(word))
+
+
+def _is_opener(word: str) -> bool:
+    return word[:1].isupper() and word.rstrip(",.").lower() in english.OPENERS
+
+
+def _is_answered_question(stop: re.Match[str], sentence_start: int) -> bool:
+    """Whether this is a form's question with just its answer after it, as in *Smoker? No.*"""
+    if stop[0] != "?" or stop.start() - sentence_start > _FORM_QUESTION_CHARACTERS:
+        return False
+    question = stop.string[sentence_start : stop.start()].strip()
+    if len(question.split()) > _FORM_QUESTION_WORDS or _LINE_BREAK.search(question):
+        return False
+    return bool(_BARE_ANSWER.match(stop.string, stop.end(), stop.endpos))

@@ -1,3 +1,7 @@
+import subprocess
+import sys
+import tracemalloc
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,6 +10,8 @@ from negation_parsing import InputError
 from negation_parsing.annotation import Source
 from negation_parsing.text import sentences_of
 from negation_parsing.text.normalisation import normalise
+from negation_parsing.text.patterns import INVISIBLE
+from negation_parsing.text.tokens import token_spans
 from negation_parsing.text.windows import windows
 
 
@@ -24,7 +30,21 @@ def split(text):
         ('He said "no" and “never.”', 'He said " no " and “ never . ”'),
         ("not\u00a0here\u200bnow", "not here now"),
         ("bad—not good…no👍🏽", "bad — not good … no 👍🏽"),
-        ("cafe\u0301 closed/not open", "cafe\u0301 closed/ not open"),
+        ("cafe\u0301 closed/not open", "cafe\u0301 closed / not open"),
+        ("It is _not_ so, *not* so, __never.__", "It is _ not _ so , * not * so , __ never . __"),
+        ("_don't_ use snake_case", "_ do n't _ use snake_case"),
+        ("is \u200fnot\u200f, don't\u2060 go", "is not , do n't go"),
+        ("As is his wont, i wont buy", "As is his wont , i wo nt buy"),
+        (
+            "fever/no nausea:none pain,no cough,,no",
+            "fever / no nausea : none pain , no cough , , no",
+        ),
+        ("rash=no, itch-none, ache.no", "rash = no , itch - none , ache . no"),
+        ("(-)cough +fever/-chills ?pneumonia", "( - ) cough + fever / - chills ? pneumonia"),
+        ("-fever/+chills", "- fever / + chills"),
+        ("-ve +ve w/o r/o s/p h/o n/v/d and/or", "-ve +ve w/o r/o s/p h/o n/v/d and/or"),
+        ("CD4+/CD8- +/- -5 (IL-2)-driven no-no", "CD4+/CD8- +/- -5 ( IL-2 ) -driven no-no"),
+        ("Seen: 1.No mass at 1.5 cm", "Seen : 1. No mass at 1.5 cm"),
     ],
 )
 def test_tokens_match_the_corpus(text, tokens):
@@ -60,6 +80,25 @@ def test_tokens_match_the_corpus(text, tokens):
             ["After a very long day of walking in the hills we never saw Peter again ."],
         ),
         (" \r\n\t\u200b", []),
+        ("1.No sign of it.", ["1 .", "No sign of it ."]),
+        ("-No ascites\n-Small cyst", ["-", "No ascites", "-", "Small cyst"]),
+        ("+fever\n-chills", ["+ fever", "- chills"]),
+        ("No rain.\u200f Much sun.", ["No rain .", "Much sun ."]),
+        ("**No rain.** Much sun.", ["* * No rain . * *", "Much sun ."]),
+        ("Chest pain? No. Falls? Yes.", ["Chest pain ? No .", "Falls ? Yes ."]),
+        ("Smoker? Never", ["Smoker ? Never"]),
+        ("Smoker? No\r\nFalls? Yes", ["Smoker ? No", "Falls ? Yes"]),
+        ("smoker? no\nfalls? yes", ["smoker ? no", "falls ? yes"]),
+        ("Fever: no\nCough at night", ["Fever : no", "Cough at night"]),
+        ("Is it good? No, it is awful.", ["Is it good ?", "No , it is awful ."]),
+        ("Why? No one knows.", ["Why ?", "No one knows ."]),
+        ("There is no mass. Effusion is seen.", ["There is no mass .", "Effusion is seen ."]),
+        ("No vitamin D. Gout was found.", ["No vitamin D .", "Gout was found ."]),
+        ("No E. coli or S. aureus. The end", ["No E. coli or S. aureus .", "The end"]),
+        ("Ask J. A. Smith. Sample no. 4 grew", ["Ask J. A. Smith .", "Sample no. 4 grew"]),
+        ("I don't. Holmes does.", ["I do n't .", "Holmes does ."]),
+        ('"Not Mr. Holmes!" Yes.', ['" Not Mr. Holmes ! "', "Yes ."]),
+        ("no distress\nleg swelling\nno rash", ["no distress", "leg swelling", "no rash"]),
     ],
 )
 def test_sentences(text, sentences):
@@ -67,7 +106,7 @@ def test_sentences(text, sentences):
 
 
 _AWKWARD = [
-    *"\"'`’“.!?:,()-…\n\r \u00a0\x85\x1c\x00。！",
+    *"\"'`’“.!?:,()-…\n\r \u00a0\x85\x1c\x00\u2060。！_*/+",
     "''",
     "n't",
     "cannot",
@@ -87,14 +126,54 @@ def test_tokens_are_all_of_the_text_at_their_offsets(text):
             assert token.split() == [token] == [text[start : start + len(token)]]
             skipped += text[position:start]
             position = start + len(token)
-    assert all(c.isspace() or c in "\u200b\ufeff\x00" for c in skipped + text[position:])
+    assert all(c.isspace() or c in INVISIBLE for c in skipped + text[position:])
 
 
-@pytest.mark.parametrize("stretch", [1, 17, 50, 20_000])
-def test_a_long_paragraph_splits_the_same_in_stretches(stretch, monkeypatch):
-    monkeypatch.setattr("negation_parsing.text.sentences._STRETCH_CHARACTERS", stretch)
+def test_a_long_paragraph_splits_the_same_throughout():
     expected = ["Dr. Lee saw no E. coli .", "Why ?", '" It is not . "'] * 30
     assert split('Dr. Lee saw no E. coli. Why? "It is not." ' * 30) == expected
+
+
+@pytest.mark.parametrize(
+    "text, tokens",
+    [
+        ("closed/not _open_ -induced 1.No", "closed/ not _open_ -induced 1.No"),
+        (
+            "GFP::D-mib at 10:30, 1,000 etc. (p<0.5).",
+            "GFP : :D-mib at 10:30 , 1,000 etc. ( p < 0.5 ) .",
+        ),
+        ("'the dogs' bowl'--gonna...", "' the dogs ' bowl ' -- gon na ..."),
+    ],
+)
+def test_a_corpus_keeps_the_treebanks_tokens(text, tokens):
+    assert [text[start:end] for start, end in token_spans(text)] == tokens.split()
+
+
+def test_splitting_needs_no_nltk():
+    program = """
+import sys
+from negation_parsing.annotation import Source
+from negation_parsing.text import sentences_of
+assert len(list(sentences_of(Source("It isn't. It is.")))) == 2
+assert "nltk" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_an_endless_sentence_is_refused_before_it_is_built():
+    text = "Fine. " + "word " * 400_000
+    tracemalloc.start()
+    with pytest.raises(InputError, match="from character 6 has more than 10,000 tokens"):
+        split(text)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 2 * len(text)  # One copy of the line. Its tokens would take twenty times that.
+
+
+def test_the_limit_itself_is_allowed_and_a_corpus_may_pass_it():
+    assert len(split("word " * 10_000)) == 1
+    [sentence] = sentences_of(Source("word " * 10_001), bounded=False)
+    assert len(sentence.tokens) == 10_001
 
 
 def test_an_endless_word_is_refused():
