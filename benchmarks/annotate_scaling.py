@@ -12,7 +12,7 @@ import recorded
 from processes import Cost, cost_of, our_command
 
 from negation_parsing.corpora import read_corpus
-from negation_parsing.export.folder import is_export
+from negation_parsing.runtime.folder import is_export
 
 FORMAT_VERSION = 1
 

@@ -20,8 +20,8 @@ from negation_parsing.annotation import Sentence
 from negation_parsing.conversion import to_sherlock
 from negation_parsing.corpora import read_corpus
 from negation_parsing.errors import InputError
-from negation_parsing.export.folder import is_export
 from negation_parsing.files import atomic_output, digest_of
+from negation_parsing.runtime.folder import is_export
 
 STAGE, SEED = "conandoyle", 1
 CORPUS_NAMES = "conandoyle", "bioscope_abstracts", "bioscope_papers", "sfu"

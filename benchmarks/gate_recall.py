@@ -16,8 +16,8 @@ from table_parts import markdown, result_of
 from negation_parsing.annotation import NEGATION
 from negation_parsing.corpora import read_corpus
 from negation_parsing.corpora.reannotation import reannotate
+from negation_parsing.decoding.gate import learn_gate
 from negation_parsing.export.report import gate_counts
-from negation_parsing.gate import learn_gate
 
 FORMAT_VERSION = 1
 

@@ -15,14 +15,15 @@ import numpy as np
 import recorded
 from experiment_sets import CORPORA
 
-from negation_parsing import decoding, load
+from negation_parsing import load
 from negation_parsing.annotation import Sentence
 from negation_parsing.corpora import read_corpus
+from negation_parsing.decoding import graph as decoding
+from negation_parsing.decoding.gate import write_gate
 from negation_parsing.errors import InputError
 from negation_parsing.export import runtime
 from negation_parsing.export.report import agreement, f1_columns
 from negation_parsing.export.writing import write_export
-from negation_parsing.gate import write_gate
 from negation_parsing.inference.annotator import BATCH_SIZE, Annotator, load_backend
 from negation_parsing.text import normalisation
 

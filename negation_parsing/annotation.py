@@ -1,5 +1,6 @@
 """The values in which corpora, mappings, models and scorers meet."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
@@ -9,8 +10,13 @@ from negation_parsing.errors import InputError
 
 NEGATION = "negation"
 SPECULATION = "speculation"
+# These two have a field and a JSON key of their own. Any other name can be a phenomenon too.
 PHENOMENA = (NEGATION, SPECULATION)
 ROLES = ("cue", "scope", "event")
+# A fourth part, which only some corpora and models mark.
+TARGET = "target"
+
+_PHENOMENON_NAME = re.compile(r"[a-z][a-z0-9_]{0,39}")
 
 NOT_IN_WORD = -1
 
@@ -41,12 +47,17 @@ def whole_tokens(tokens: Sequence[str], positions: Iterable[int]) -> Part:
 
 @dataclass(frozen=True, slots=True)
 class Negation:
-    """One cue with its scope and event, each in text order. A speculation has the same shape."""
+    """One cue with its scope and event, each in text order. Every phenomenon has this shape.
+
+    `target` holds the words that the cue really denies or qualifies, or None if nobody marked them.
+    Equality leaves it out, so that a model with targets can be compared with a corpus without.
+    """
 
     cue: Part
     scope: Part = ()
     event: Part = ()
     confidence: float | None = field(default=None, compare=False)
+    target: Part | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -78,6 +89,7 @@ class Sentence:
     text is the tokens joined by single spaces. `lemmas`, `tags` and `parses` are the *SEM columns,
     empty where the corpus has none. `location` is the file and line, for messages.
     `events_unknown` says in training that the negations may have events that nobody marked.
+    `other_phenomena` pairs each further phenomenon with its instances; read it through `instances`.
     """
 
     tokens: tuple[str, ...]
@@ -95,6 +107,7 @@ class Sentence:
     location: str = field(default="", compare=False, repr=False)
     syntax: Syntax | None = field(default=None, compare=False, repr=False)
     events_unknown: bool = field(default=False, compare=False, repr=False)
+    other_phenomena: tuple[tuple[str, tuple[Negation, ...]], ...] = field(default=(), repr=False)
 
     @property
     def text(self) -> str:
@@ -109,16 +122,45 @@ class Sentence:
         return tuple(accumulate((len(token) + 1 for token in self.tokens), initial=0))[:-1]
 
     def instances(self, phenomenon: str) -> tuple[Negation, ...]:
-        return {NEGATION: self.negations, SPECULATION: self.speculations}[phenomenon]
+        if phenomenon == NEGATION:
+            return self.negations
+        if phenomenon == SPECULATION:
+            return self.speculations
+        return dict(self.other_phenomena).get(phenomenon, ())
+
+    @property
+    def all_instances(self) -> tuple[Negation, ...]:
+        """Those of every phenomenon."""
+        others = (instance for _, instances in self.other_phenomena for instance in instances)
+        return (*self.negations, *self.speculations, *others)
 
     def with_annotation(self, instances: Mapping[str, Iterable[Negation]]) -> "Sentence":
         """This sentence labelled with `instances`, by phenomenon, and with nothing else."""
+        names = in_order(instances)
         return replace(
             self,
             negations=tuple(instances.get(NEGATION, ())),
             speculations=tuple(instances.get(SPECULATION, ())),
-            annotated=tuple(name for name in PHENOMENA if name in instances),
+            annotated=names,
+            other_phenomena=tuple(
+                (name, tuple(instances[name])) for name in names if name not in PHENOMENA
+            ),
         )
+
+
+def in_order(phenomena: Iterable[str]) -> tuple[str, ...]:
+    """Each name once: negation, speculation, and then the others alphabetically."""
+    return tuple(sorted(set(phenomena), key=lambda name: (name not in PHENOMENA, name)))
+
+
+def check_phenomenon(name: object) -> str:
+    """`name`, if it can name a phenomenon. Names become JSON keys, brat types and file names."""
+    if not isinstance(name, str) or not _PHENOMENON_NAME.fullmatch(name):
+        raise InputError(
+            f"{name!r:.60} cannot name a phenomenon; use up to 40 small letters, digits and "
+            "underscores, starting with a letter"
+        )
+    return name
 
 
 def require_labels(sentences: Iterable[Sentence], phenomena: Sequence[str]) -> None:

@@ -6,7 +6,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from negation_parsing.annotation import PHENOMENA, ROLES, Sentence, Source
+from negation_parsing.annotation import (
+    PHENOMENA,
+    ROLES,
+    TARGET,
+    Sentence,
+    Source,
+    check_phenomenon,
+)
 from negation_parsing.errors import InputError
 from negation_parsing.spans import Span, SpanNegation, quote_fault
 from negation_parsing.text import sentences_of
@@ -15,6 +22,9 @@ Record = dict[str, Any]
 
 FORMAT_VERSION = 1
 KEYS = {phenomenon: f"{phenomenon}s" for phenomenon in PHENOMENA}
+# The instances of any further phenomena are in an object under this key, by name.
+OTHERS_KEY = "other_phenomena"
+ANNOTATION_KEYS = (*KEYS.values(), OTHERS_KEY)
 
 # The tokeniser leaves these three out of tokens, as it does white space.
 _SPACING = re.compile(r"[\s\u200b\ufeff\x00]*")
@@ -48,7 +58,7 @@ def read_source(record: Mapping[str, Any]) -> tuple[Source, Iterator[Sentence]]:
 
     ``tokens`` are used as they are, a ``sentence`` is tokenised, and a ``text`` is split too.
     """
-    fields = {key: value for key, value in record.items() if key not in ("text", *KEYS.values())}
+    fields = {key: value for key, value in record.items() if key not in ("text", *ANNOTATION_KEYS)}
     if "tokens" in record:
         sentence = _given_tokens(record, fields)
         assert sentence.source
@@ -65,7 +75,7 @@ def read_source(record: Mapping[str, Any]) -> tuple[Source, Iterator[Sentence]]:
 
 def _given_tokens(record: Mapping[str, Any], fields: Record) -> Sentence:
     tokens = record["tokens"]
-    if not isinstance(tokens, list | tuple) or not all(isinstance(one, str) for one in tokens):
+    if not isinstance(tokens, list | tuple) or not all(isinstance(word, str) for word in tokens):
         raise InputError('"tokens" must be a list of strings')
     sentence = Sentence(tuple(tokens), annotated=())
     text = record.get("text")
@@ -94,32 +104,43 @@ def read_instances(record: Mapping[str, Any], text: str) -> dict[str, list[SpanN
         for key, value in record.items():
             if key.lower() in misspelt and isinstance(value, list):
                 raise InputError(f'the key "{key}" should be "negations" or "speculations"')
+    listed = {name: _list(record[key], key) for name, key in KEYS.items() if key in record}
+    others = record.get(OTHERS_KEY, {})
+    if not isinstance(others, dict):
+        raise InputError(f'"{OTHERS_KEY}" must be an object with a list for each phenomenon')
+    for name, instances in others.items():
+        if check_phenomenon(name) in KEYS:
+            raise InputError(f'{name} belongs under "{KEYS[name]}", not in "{OTHERS_KEY}"')
+        listed[name] = _list(instances, name)
     return {
-        phenomenon: [_instance(one, text) for one in _list(record[key], key)]
-        for phenomenon, key in KEYS.items()
-        if key in record
+        name: [_instance(instance, text) for instance in instances]
+        for name, instances in listed.items()
     }
 
 
 def _list(value: Any, key: str) -> list[Record]:
-    if not isinstance(value, list) or not all(isinstance(one, dict) for one in value):
+    if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
         raise InputError(f'"{key}" must be a list of objects')
     return value
 
 
 def _instance(instance: Record, text: str) -> SpanNegation:
-    if unknown := sorted(instance.keys() - {*ROLES, "confidence"}):
-        raise InputError(f'unknown key "{unknown[0]}"; expected cue, scope, event or confidence')
-    cue, scope, event = (
-        tuple(_span(span, role, text) for span in _list(instance.get(role, []), role))
-        for role in ROLES
-    )
+    if unknown := sorted(instance.keys() - {*ROLES, TARGET, "confidence"}):
+        raise InputError(
+            f'unknown key "{unknown[0]}"; expected cue, scope, event, target or confidence'
+        )
+
+    def spans(role: str) -> tuple[Span, ...]:
+        return tuple(_span(span, role, text) for span in _list(instance.get(role, []), role))
+
+    cue, scope, event = map(spans, ROLES)
     if not cue:
         raise InputError('an instance has no "cue"')
     confidence = instance.get("confidence")
     if confidence is not None and type(confidence) not in (int, float):
         raise InputError('"confidence" must be a number')
-    return SpanNegation(cue, scope, event, confidence)
+    target = None if instance.get(TARGET) is None else spans(TARGET)
+    return SpanNegation(cue, scope, event, confidence, target)
 
 
 def _span(span: Record, role: str, text: str) -> Span:
@@ -140,15 +161,20 @@ def _span(span: Record, role: str, text: str) -> Span:
 
 
 def to_record(source: Source, instances: Mapping[str, Iterable[SpanNegation]]) -> Record:
-    return {
-        **source.fields,
-        "text": source.text,
-        **{KEYS[name]: [_as_json(one) for one in of_kind] for name, of_kind in instances.items()},
-    }
+    record = {**source.fields, "text": source.text}
+    for name, of_kind in instances.items():
+        listed = list(map(_as_json, of_kind))
+        if name in KEYS:
+            record[KEYS[name]] = listed
+        else:
+            record[OTHERS_KEY] = {**record.get(OTHERS_KEY, {}), name: listed}
+    return record
 
 
 def _as_json(instance: SpanNegation) -> Record:
     parts: Record = {role: [span._asdict() for span in getattr(instance, role)] for role in ROLES}
+    if instance.target is not None:
+        parts[TARGET] = [span._asdict() for span in instance.target]
     if instance.confidence is not None:
         parts["confidence"] = instance.confidence
     return parts

@@ -4,8 +4,9 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from os.path import commonprefix
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from negation_parsing.annotation import NOT_IN_WORD, Negation, Part, Piece, Sentence
 from negation_parsing.errors import InputError
@@ -19,13 +20,40 @@ class Span(NamedTuple):
     text: str
 
 
-class SpanNegation(NamedTuple):
-    """A negation or speculation in character offsets. Each part can be discontinuous."""
-
+class _SpanParts(NamedTuple):
     cue: tuple[Span, ...]
     scope: tuple[Span, ...] = ()
     event: tuple[Span, ...] = ()
     confidence: float | None = None
+
+
+class SpanNegation(_SpanParts):
+    """An instance of any phenomenon, in character offsets. Each part can be discontinuous.
+
+    It unpacks as `cue`, `scope`, `event` and `confidence`. `target` is an attribute only: the words
+    that the cue really denies or qualifies, or None from a model or corpus that marks no targets.
+    """
+
+    target: tuple[Span, ...] | None = None
+
+    def __new__(
+        cls,
+        cue: tuple[Span, ...],
+        scope: tuple[Span, ...] = (),
+        event: tuple[Span, ...] = (),
+        confidence: float | None = None,
+        target: tuple[Span, ...] | None = None,
+    ) -> "SpanNegation":
+        instance = super().__new__(cls, cue, scope, event, confidence)
+        instance.target = target
+        return instance
+
+    def _replace(self, **changes: Any) -> "SpanNegation":
+        return SpanNegation(**{**self._asdict(), "target": self.target, **changes})
+
+    def __repr__(self) -> str:
+        shown = super().__repr__()
+        return shown if self.target is None else f"{shown[:-1]}, target={self.target!r})"
 
 
 def quote_fault(covered: str, quote: str) -> str:
@@ -69,9 +97,13 @@ def to_spans(sentence: Sentence, phenomenon: str) -> list[SpanNegation]:
 
     return [
         SpanNegation(
-            spans(one.cue), spans(one.scope, one.cue), spans(one.event, one.cue), one.confidence
+            spans(instance.cue),
+            spans(instance.scope, instance.cue),
+            spans(instance.event, instance.cue),
+            instance.confidence,
+            None if instance.target is None else spans(instance.target, instance.cue),
         )
-        for one in instances
+        for instance in instances
     ]
 
 
@@ -80,7 +112,7 @@ def spans_by_phenomenon(
 ) -> dict[str, list[SpanNegation]]:
     """The instances of one text's sentences: the inverse of `attach_spans`."""
     return {
-        name: [one for sentence in sentences for one in to_spans(sentence, name)]
+        name: [instance for sentence in sentences for instance in to_spans(sentence, name)]
         for name in phenomena
     }
 
@@ -98,19 +130,22 @@ def attach_spans(
     sentences: Sequence[Sentence], instances: Mapping[str, Sequence[SpanNegation]]
 ) -> list[Sentence]:
     """Label the sentences of one text. Those that one instance reaches across become one."""
-    sentences = _join_straddled(sentences, [one for kind in instances.values() for one in kind])
+    sentences = _join_straddled(sentences, chain.from_iterable(instances.values()))
     found: list[dict[str, list[Negation]]] = [{name: [] for name in instances} for _ in sentences]
     ends = _ends(sentences)
     for phenomenon, of_kind in instances.items():
-        for one in of_kind:
-            index = min(bisect_right(ends, _extent(one)[0]), len(sentences) - 1)
+        for instance in of_kind:
+            index = min(bisect_right(ends, _extent(instance)[0]), len(sentences) - 1)
+            sentence = sentences[index]
             cue, scope, event = (
-                _pieces(sentences[index], part) for part in (one.cue, one.scope, one.event)
+                _pieces(sentence, part) for part in (instance.cue, instance.scope, instance.event)
             )
             if not cue:
                 raise InputError(f"a {phenomenon}'s cue covers no token")
-            found[index][phenomenon].append(Negation(cue, scope, event, one.confidence))
-    return [one.with_annotation(own) for one, own in zip(sentences, found, strict=True)]
+            target = None if instance.target is None else _pieces(sentence, instance.target)
+            placed = Negation(cue, scope, event, instance.confidence, target)
+            found[index][phenomenon].append(placed)
+    return list(map(Sentence.with_annotation, sentences, found))
 
 
 def _ends(sentences: Sequence[Sentence]) -> list[int]:
@@ -118,7 +153,7 @@ def _ends(sentences: Sequence[Sentence]) -> list[int]:
 
 
 def _extent(instance: SpanNegation) -> tuple[int, int]:
-    spans = (*instance.cue, *instance.scope, *instance.event)
+    spans = (*instance.cue, *instance.scope, *instance.event, *(instance.target or ()))
     return min(span.start for span in spans), max(span.end for span in spans)
 
 

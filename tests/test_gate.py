@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from negation_parsing.annotation import Negation, Piece, Sentence, whole_tokens
-from negation_parsing.gate import learn_gate
+from negation_parsing.decoding.gate import learn_gate
 
 
 def labelled(text, *cue, phenomenon="negation"):

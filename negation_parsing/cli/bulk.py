@@ -11,8 +11,8 @@ from negation_parsing.bulk.job import Job
 from negation_parsing.bulk.shards import JSONL, PARQUET, shards_of
 from negation_parsing.cli import note, options
 from negation_parsing.errors import InputError, missing_extra
-from negation_parsing.export.folder import is_export
 from negation_parsing.inference.inputs import folder_files
+from negation_parsing.runtime.folder import is_export
 
 _MARKERS = ("_SUCCESS", "_job.json", "_metadata", "_common_metadata")
 

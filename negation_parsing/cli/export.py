@@ -8,14 +8,15 @@ from typing import Any
 from negation_parsing.annotation import Sentence, require_labels
 from negation_parsing.cli import note, options
 from negation_parsing.corpora import read_corpus
+from negation_parsing.decoding.gate import Gate, learn_gate, write_gate
 from negation_parsing.errors import InputError, import_extra
 from negation_parsing.export import report
-from negation_parsing.export.folder import is_export
-from negation_parsing.export.runtime import ExportedModel
 from negation_parsing.files import atomic_folder
-from negation_parsing.gate import Gate, learn_gate, write_gate
 from negation_parsing.inference.annotator import Annotator, load_backend
 from negation_parsing.inference.raw_text import read_raw_text
+from negation_parsing.runtime.checksums import write_checksums
+from negation_parsing.runtime.folder import is_export
+from negation_parsing.runtime.model import ExportedModel
 
 _ENOUGH_SENTENCES = 3000
 
@@ -68,6 +69,7 @@ def run(arguments: Namespace) -> None:
         gate = None if arguments.no_gate else _gate(model.gate, ExportedModel(folder), text)
         if gate:
             write_gate(gate, folder)
+        write_checksums(folder)
         if dev:
             before, after = (_answers(one, dev) for one in (model, ExportedModel(folder)))
             changes = report.compare(dev, before, after, model.phenomena, gate)

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from allennlp.data import DatasetReader, Instance
 
-from negation_parsing.annotation import NEGATION, PHENOMENA, Sentence
+from negation_parsing.annotation import NEGATION, PHENOMENA, Sentence, check_phenomenon, in_order
 from negation_parsing.conversion.sherlock import SCHEME, to_sherlock
 from negation_parsing.corpora import Corpus, read_corpus
 from negation_parsing.corpora.detection import parse_name
@@ -23,7 +23,6 @@ from negation_parsing.text import check_length
 
 logger = logging.getLogger(__name__)
 
-_PHENOMENA = {**{name: (name,) for name in PHENOMENA}, "both": PHENOMENA}
 _OTHER_SCHEMES = ("bioscope", "sfu")
 
 
@@ -34,7 +33,8 @@ class CorpusReader(DatasetReader):
     # Parameters
 
     mapping : the graph encoding that the model learns, and that a graph file is in.
-    phenomenon : `negation`, `speculation` or `both`.
+    phenomenon : the name of what the model learns, or a list of names. `both` stands for
+        `negation` and `speculation`.
     affixes : lists of `prefixes`, `suffixes` and `endings`; English by default.
     trees : for a syntactic mapping, a CoNLL-U file or a UD parser's archive. Only training uses it.
     reannotated : split ConanDoyle-neg's cues like *neither … nor*, as the thesis does.
@@ -46,7 +46,7 @@ class CorpusReader(DatasetReader):
     def __init__(
         self,
         mapping: str = DEFAULT_MAPPING,
-        phenomenon: str = NEGATION,
+        phenomenon: Any = NEGATION,
         affixes: dict[str, Any] = None,  # type: ignore[assignment]
         trees: str = None,  # type: ignore[assignment]
         reannotated: bool = False,
@@ -60,21 +60,30 @@ class CorpusReader(DatasetReader):
         with without_traceback("dataset_reader"):
             if scheme not in (None, SCHEME):
                 raise InputError(f"unknown scheme {scheme!r}; the only one is {SCHEME}")
-            if phenomenon not in _PHENOMENA:
-                raise InputError(
-                    f"unknown phenomenon {phenomenon!r}; choose from {', '.join(_PHENOMENA)}"
-                )
             if unknown := set(affixes or ()) - vars(Affixes()).keys():
                 raise InputError(f"affixes has prefixes, suffixes and endings, not {min(unknown)}")
-            self._task = Task(mapping, _PHENOMENA[phenomenon], Affixes(**(affixes or {})))
+            self._task = Task(mapping, _phenomena(phenomenon), Affixes(**(affixes or {})))
             self._mapping = self._task.build_mapping()
 
     def _read(self, file_path: str | PathLike[str] | Sequence[str]) -> Iterator[Instance]:
         names = [file_path] if isinstance(file_path, str | PathLike) else file_path
         with without_traceback():
             corpora = self._corpora(list(map(str, names)))
+            self._check_phenomena([instance["sentences"].metadata for instance in chain(*corpora)])
         _flag_unknown_events(corpora)
         yield from chain(*corpora)
+
+    def _check_phenomena(self, sentences: list[Sentence]) -> None:
+        """Any name can be a phenomenon, so only the data can show that one is misspelt."""
+        if all(sentence.split != "train" for sentence in sentences):
+            return
+        labelled = in_order(name for sentence in sentences for name in sentence.annotated)
+        for name in self._task.phenomena:
+            if labelled and name not in (*PHENOMENA, *labelled):
+                raise InputError(
+                    f"unknown phenomenon {name!r}; the training data has {', '.join(labelled)}",
+                    "dataset_reader",
+                )
 
     def _corpora(self, names: list[str]) -> list[list[Instance]]:
         return [list(self._read_one(name)) for name in names]
@@ -93,7 +102,7 @@ class CorpusReader(DatasetReader):
 
     def _with_trees(self, sentences: list[Sentence]) -> list[Sentence]:
         """An archive's reader also serves evaluation, so only training refuses a missing tree."""
-        if all(one.split in ("dev", "test") for one in sentences):
+        if all(sentence.split in ("dev", "test") for sentence in sentences):
             return sentences
         try:
             parse_name(self._trees)
@@ -119,10 +128,10 @@ class CorpusReader(DatasetReader):
             logger.warning(report)
         for phenomenon in self._task.phenomena:
             lost = sum(
-                self._mapping.count_lost(one.with_annotation({NEGATION: instances}))
-                for one in corpus
-                if (instances := one.instances(phenomenon))
-                and (one.syntax or not self._mapping.needs_trees)
+                self._mapping.count_lost(sentence.with_annotation({NEGATION: instances}))
+                for sentence in corpus
+                if (instances := sentence.instances(phenomenon))
+                and (sentence.syntax or not self._mapping.needs_trees)
             )
             if lost:
                 logger.warning(
@@ -131,11 +140,20 @@ class CorpusReader(DatasetReader):
                 )
 
 
+def _phenomena(setting: Any) -> tuple[str, ...]:
+    if setting == "both":
+        return PHENOMENA
+    names = setting if isinstance(setting, list | tuple) and setting else [setting]
+    return in_order(map(check_phenomenon, names))
+
+
 def _flag_unknown_events(corpora: Sequence[Sequence[Instance]]) -> None:
     """Beside a corpus that marks events, one that marks none must not teach that there are none."""
     fields = [[instance["sentences"] for instance in corpus] for corpus in corpora]
     eventless = [
-        own for own in fields if not any(one.event for f in own for one in f.metadata.negations)
+        of_corpus
+        for of_corpus in fields
+        if not any(negation.event for field in of_corpus for negation in field.metadata.negations)
     ]
     if len(eventless) < len(fields):
         for field in chain(*eventless):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from negation_parsing.export.sessions import open_graph
+from negation_parsing.runtime.sessions import open_graph
 from negation_parsing.text.windows import Framing
 
 _SENTENCES, _PIECES = 8, 30
@@ -13,12 +13,11 @@ _SENTENCES, _PIECES = 8, 30
 _LEAST_DIVISOR = 0.25
 
 
-def random_input(framing: Framing, pieces: int) -> dict[str, np.ndarray]:
+def random_input(framing: Framing, pieces: int) -> np.ndarray:
     """Outlying channels are the same for any text, so random pieces find them."""
     drawn = np.random.RandomState(0).randint(pieces, size=(_SENTENCES, _PIECES))
     rows = [[*framing.opening, *row[: framing.window], *framing.closing] for row in drawn]
-    ids = np.array(rows, np.int64)
-    return {"ids": ids, "mask": np.ones_like(ids)}
+    return np.array(rows, np.int64)
 
 
 def probe(path: Path, given: dict[str, np.ndarray], names: Sequence[str]) -> dict[str, np.ndarray]:
@@ -29,7 +28,8 @@ def probe(path: Path, given: dict[str, np.ndarray], names: Sequence[str]) -> dic
     model.graph.output.extend(map(onnx.helper.make_empty_tensor_value_info, names))
     onnx.save(model, probing := path.with_name(f"probing-{path.name}"))
     found = open_graph(probing).run(names, given)
-    return {name: one.reshape(-1, one.shape[-1]) for name, one in zip(names, found, strict=True)}
+    rows = (values.reshape(-1, values.shape[-1]) for values in found)
+    return dict(zip(names, rows, strict=True))
 
 
 def channel_divisors(values: np.ndarray, matrices: Sequence[np.ndarray]) -> np.ndarray:

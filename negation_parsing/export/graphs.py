@@ -10,10 +10,9 @@ import numpy as np
 import torch
 
 from negation_parsing.errors import InputError
-from negation_parsing.export.sessions import open_graph
 from negation_parsing.modules.arc_scorer import ArcScorer
-from negation_parsing.modules.halves import Halves
 from negation_parsing.modules.word_encoder import TransformerWordEncoder
+from negation_parsing.runtime.sessions import open_graph
 
 _OPSET = 17
 # The largest difference from torch that rounding explains, as a share of the largest value.
@@ -22,7 +21,7 @@ _TOLERANCE = 1e-3
 Inputs = dict[str, torch.Tensor]
 
 
-class _PieceEncoder(torch.nn.Module):
+class PieceEncoder(torch.nn.Module):
     def __init__(self, encoder: TransformerWordEncoder) -> None:
         super().__init__()
         self.encoder = encoder
@@ -31,44 +30,19 @@ class _PieceEncoder(torch.nn.Module):
         return self.encoder.piece_vectors(ids, mask, self.encoder.mix)
 
 
-class _Layers(torch.nn.Module):
-    """Some of a transformer's layers, after `entry`."""
-
-    def __init__(self, entry: torch.nn.Module, layers: list[torch.nn.Module]) -> None:
-        super().__init__()
-        self.entry, self.layers = entry, torch.nn.ModuleList(layers)
-
-    def forward(self, given: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        hidden = self.entry(given)
-        # Fusion looks for the mask in this form.
-        added = (1.0 - mask[:, None, None, :].to(hidden.dtype)) * -10000.0
-        for layer in self.layers:
-            hidden = layer(hidden, added)[0]
-        return hidden
-
-
-def write_encoder(encoder: TransformerWordEncoder, path: Path, fuse: bool) -> None:
-    """In fp32. `fuse` joins each layer's attention into one operator."""
-    _write_layers(_PieceEncoder(encoder), "ids", encoder, path, fuse)
-
-
-def write_halves(halves: Halves, lower: Path, upper: Path, fuse: bool) -> None:
-    encoder = halves.encoder
-    below = _Layers(encoder.transformer.embeddings, halves.lower_layers)
-    _write_layers(below, "ids", encoder, lower, fuse)
-    _write_layers(_Layers(torch.nn.Identity(), halves.upper_layers), "marked", encoder, upper, fuse)
-
-
-def _write_layers(
+def write_layers(
     module: torch.nn.Module, given: str, encoder: TransformerWordEncoder, path: Path, fuse: bool
 ) -> None:
-    """`module` takes `given`, which is the pieces' `ids` or their `marked` vectors, and a mask."""
+    """In fp32. `module` takes `given`, which is the pieces' `ids` or else vectors, and a mask.
+
+    `fuse` joins each layer's attention into one operator.
+    """
     config = encoder.transformer.config
 
     def example(sentences: int, pieces: int) -> Inputs:
         width = min(pieces, encoder.framing.window)
         mask = torch.arange(width) < torch.tensor([[width]] + [[width // 2 + 1]] * (sentences - 1))
-        if given == "marked":
+        if given != "ids":
             return {given: torch.randn(*mask.shape, config.hidden_size), "mask": mask.long()}
         ids = torch.randint(config.vocab_size, mask.shape)
         return {given: ids.masked_fill(~mask, encoder.framing.padding), "mask": mask.long()}
@@ -144,7 +118,7 @@ def _verify(
     """Tracing can freeze a size or a branch unnoticed, so try the graph on another shape."""
     with torch.no_grad():
         expected = np.asarray(used(module(*inputs.values()).numpy()))
-    arrays = {name: one.numpy() for name, one in inputs.items()}
+    arrays = {name: tensor.numpy() for name, tensor in inputs.items()}
     try:
         found = used(open_graph(path).run(None, arrays)[0])
         np.testing.assert_allclose(found, expected, 0, _TOLERANCE * np.abs(expected).max())

@@ -28,7 +28,7 @@ _CONSTANTS: Arrays = {
 def quantise(
     model: "ModelProto", probe: Callable[[Sequence[str]], Arrays], spare_narrowing: bool
 ) -> None:
-    """Rewrite each product with a weight matrix, in place.
+    """Rewrite each product with a weight matrix, and the table of pieces' embeddings, in place.
 
     `probe` gives typical values of the named tensors. `spare_narrowing` leaves each feed-forward
     block's output layer in fp32, since its input has the largest outliers.
@@ -44,8 +44,8 @@ def quantise(
             weights[node.input[0]].append(tensor.name)
     # Only after a normalisation do the same channels stand out in every text.
     normalised = {node.output[0] for node in graph.node if node.op_type == "LayerNormalization"}
-    # A hybrid's upper layers are given the output of one.
-    normalised.add("marked")
+    # Layers that are given vectors get them from a normalisation in another graph.
+    normalised.update(given.name for given in graph.input)
     added = dict(_CONSTANTS)
     for source, values in probe(list(weights)).items():
         matrices = {name: numpy_helper.to_array(stored[name]) for name in weights[source]}
@@ -53,6 +53,10 @@ def quantise(
     scaled: set[str] = set()
     nodes: list[NodeProto] = []
     for node in graph.node:
+        if node.op_type == "Gather" and node.input[0] in stored and node.input[1] == "ids":
+            added |= _table_arrays(node.input[0], numpy_helper.to_array(stored[node.input[0]]))
+            nodes += _look_up(node.input[0], node.input[1], node.output[0])
+            continue
         if node.op_type != "MatMul" or node.input[1] not in weights.get(node.input[0], ()):
             nodes.append(node)
             continue
@@ -67,26 +71,43 @@ def quantise(
     for name in stored.keys() - used:
         graph.initializer.remove(stored[name])
     graph.initializer.extend(numpy_helper.from_array(array, name) for name, array in added.items())
-    if all(one.domain != _RUNTIME_DOMAIN for one in model.opset_import):
+    if all(opset.domain != _RUNTIME_DOMAIN for opset in model.opset_import):
         model.opset_import.append(helper.make_opsetid(_RUNTIME_DOMAIN, 1))
 
 
 def _arrays(source: str, values: np.ndarray, matrices: Arrays, balance: bool) -> Arrays:
     """The constants for the products of `source` with each of `matrices`."""
-    own: Arrays = {}
+    arrays: Arrays = {}
     if balance:
         divisors = calibration.channel_divisors(values, list(matrices.values()))
-        own["factors"] = 1 / divisors
+        arrays["factors"] = 1 / divisors
         values = values / divisors
         matrices = {name: matrix * divisors[:, None] for name, matrix in matrices.items()}
     zero = calibration.zero_point(values)
-    own["zero"] = np.array(zero, np.uint8)
-    own["step up"] = np.array(1 / (255 - zero), np.float32)
-    own["step down"] = np.array(-1 / zero, np.float32)
+    arrays["zero"] = np.array(zero, np.uint8)
+    arrays["step up"] = np.array(1 / (255 - zero), np.float32)
+    arrays["step down"] = np.array(-1 / zero, np.float32)
     for name, matrix in matrices.items():
-        own[f"{name}/scales"] = scales = _column_scales(matrix)
-        own[f"{name}/int8"] = np.rint(matrix / scales).astype(np.int8)
-    return {f"{source}/{name}": array for name, array in own.items()}
+        arrays[f"{name}/scales"] = scales = _column_scales(matrix)
+        arrays[f"{name}/int8"] = np.rint(matrix / scales).astype(np.int8)
+    return {f"{source}/{name}": array for name, array in arrays.items()}
+
+
+def _table_arrays(name: str, table: np.ndarray) -> Arrays:
+    """Embeddings are most of a small model's size. Each gets a scale of its own."""
+    scales = np.maximum(np.abs(table).max(1, keepdims=True), _CONSTANTS["int8/least"]) / _LEVELS
+    return {f"{name}/int8": np.rint(table / scales).astype(np.int8), f"{name}/scales": scales}
+
+
+def _look_up(table: str, ids: str, output: str) -> list["NodeProto"]:
+    from onnx import TensorProto
+
+    return [
+        _node("Gather", [f"{table}/int8", ids], f"{table}/bytes"),
+        _node("Gather", [f"{table}/scales", ids], f"{table}/scale"),
+        _node("Cast", [f"{table}/bytes"], f"{table}/levels", to=TensorProto.FLOAT),
+        _node("Mul", [f"{table}/levels", f"{table}/scale"], output),
+    ]
 
 
 def _column_scales(matrix: np.ndarray) -> np.ndarray:
@@ -107,26 +128,26 @@ def _node(operator: str, inputs: list[str], output: str, **attributes: Any) -> "
 
 
 def _scale_rows(name: str, balance: bool) -> list["NodeProto"]:
-    def own(*parts: str) -> list[str]:
+    def named(*parts: str) -> list[str]:
         return [f"{name}/{part}" for part in parts]
 
-    balancing = [_node("Mul", [name, *own("factors")], *own("balanced"))] if balance else []
-    values = own("balanced") if balance else [name]
+    balancing = [_node("Mul", [name, *named("factors")], *named("balanced"))] if balance else []
+    values = named("balanced") if balance else [name]
     return [
         *balancing,
-        _node("ReduceMax", values, *own("highest"), axes=[-1]),
-        _node("ReduceMin", values, *own("lowest"), axes=[-1]),
-        _node("Mul", own("highest", "step up"), *own("above")),
-        _node("Mul", own("lowest", "step down"), *own("below")),
-        _node("Max", [*own("above", "below"), "int8/least"], *own("scale")),
+        _node("ReduceMax", values, *named("highest"), axes=[-1]),
+        _node("ReduceMin", values, *named("lowest"), axes=[-1]),
+        _node("Mul", named("highest", "step up"), *named("above")),
+        _node("Mul", named("lowest", "step down"), *named("below")),
+        _node("Max", [*named("above", "below"), "int8/least"], *named("scale")),
         # A scale for each row needs a matrix.
-        _node("Flatten", values, *own("rows"), axis=-1),
-        _node("Reshape", [*own("scale"), "int8/flat"], *own("scales")),
-        _node("Shape", own("scales"), *own("count")),
-        _node("Expand", own("zero", "count"), *own("zeros")),
-        _node("QuantizeLinear", own("rows", "scales", "zeros"), *own("bytes"), axis=0),
-        _node("Shape", [name], *own("shape")),
-        _node("Reshape", own("bytes", "shape"), *own("int8")),
+        _node("Flatten", values, *named("rows"), axis=-1),
+        _node("Reshape", [*named("scale"), "int8/flat"], *named("scales")),
+        _node("Shape", named("scales"), *named("count")),
+        _node("Expand", named("zero", "count"), *named("zeros")),
+        _node("QuantizeLinear", named("rows", "scales", "zeros"), *named("bytes"), axis=0),
+        _node("Shape", [name], *named("shape")),
+        _node("Reshape", named("bytes", "shape"), *named("int8")),
     ]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from negation_parsing.annotation import NEGATION, Sentence
-from negation_parsing.gate import Gate
+from negation_parsing.decoding.gate import Gate
 from negation_parsing.scoring import thesis
 from negation_parsing.scoring.figures import add_up
 
@@ -22,16 +22,15 @@ def f1_columns(
 def agreement(first: Sequence[Sentence], second: Sequence[Sentence]) -> dict[str, int]:
     """Of the sentences in which either finds anything, how many have the same answer."""
     pairs = zip(first, second, strict=True)
-    same = [a == b for a, b in pairs if any(one.negations or one.speculations for one in (a, b))]
+    same = [a == b for a, b in pairs if a.all_instances or b.all_instances]
     return {"sentences": len(same), "same": sum(same)}
 
 
 def gate_counts(gate: Gate, predictions: Sequence[Sentence]) -> dict[str, int]:
     """`predictions` are a model's without the gate."""
-    admitted = [one for one in predictions if gate.admits(one.tokens)]
+    admitted = [sentence for sentence in predictions if gate.admits(sentence.tokens)]
     found, kept = (
-        sum(len(one.negations) + len(one.speculations) for one in some)
-        for some in (predictions, admitted)
+        sum(len(sentence.all_instances) for sentence in some) for some in (predictions, admitted)
     )
     skipped = len(predictions) - len(admitted)
     return {"sentences": len(predictions), "skipped": skipped, "instances": found, "kept": kept}
@@ -46,12 +45,12 @@ def compare(
 ) -> dict[str, Any]:
     scores = {}
     for name in phenomena:
-        labelled = [index for index, one in enumerate(gold) if name in one.annotated]
+        labelled = [index for index, sentence in enumerate(gold) if name in sentence.annotated]
         if labelled:
-            own, before, after = ([side[i] for i in labelled] for side in (gold, archive, export))
+            right, before, after = ([side[i] for i in labelled] for side in (gold, archive, export))
             scores[name] = {
-                "archive": f1_columns(own, before, name),
-                "export": f1_columns(own, after, name),
+                "archive": f1_columns(right, before, name),
+                "export": f1_columns(right, after, name),
             }
     return {
         "scores": scores,

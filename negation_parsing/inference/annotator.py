@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, overload
 
 from negation_parsing.annotation import Sentence
+from negation_parsing.decoding.cue_list import CueList, Phrases
 from negation_parsing.errors import InputError
-from negation_parsing.export.folder import is_export
 from negation_parsing.inference.document import Document
 from negation_parsing.inference.streaming import (
     Backend,
@@ -18,6 +18,8 @@ from negation_parsing.inference.streaming import (
     annotate_texts,
     text_of_record,
 )
+from negation_parsing.runtime import PACKAGED_MODEL
+from negation_parsing.runtime.folder import is_export
 
 BATCH_SIZE = 256
 
@@ -35,7 +37,7 @@ class Annotator:
 
     @property
     def phenomena(self) -> tuple[str, ...]:
-        """What the model marks: ``negation``, ``speculation`` or both."""
+        """What the model marks, such as ``negation`` and ``speculation``."""
         return self._backend.phenomena
 
     @overload
@@ -81,27 +83,48 @@ def _text(item: Input, location: str) -> Text | Failure:
 
 
 def load(
-    model: str | Path, device: str = "auto", batch_size: int = BATCH_SIZE, gate: bool = True
+    model: str | Path | None = None,
+    device: str = "auto",
+    batch_size: int = BATCH_SIZE,
+    gate: bool = True,
+    *,
+    cues: Phrases = (),
+    barred_cues: Phrases = (),
 ) -> Annotator:
-    """Load a ``model.tar.gz``, the folder of a training run, or an export. It needs no network.
+    """Load the packaged model, or a ``model.tar.gz``, a run's folder or an export, offline.
 
     `device` is a torch device, or ``auto``: a GPU in mixed precision if there is one. `batch_size`
     is how many sentences are read ahead and sorted by length. Without `gate`, an export skips none.
+
+    `cues` are phrases that are always cues, and no word of `barred_cues` ever is one. Each is a
+    list for negation, or a dictionary of lists by phenomenon. The model finds their scopes.
     """
-    return Annotator(load_backend(model, device, gate), batch_size)
+    return Annotator(load_backend(model, device, gate, CueList(cues, barred_cues)), batch_size)
 
 
-def load_backend(model: str | Path, device: str = "auto", gate: bool = True) -> Backend:
+def load_backend(
+    model: str | Path | None,
+    device: str = "auto",
+    gate: bool = True,
+    cue_list: CueList | None = None,
+) -> Backend:
+    if cue_list and not cue_list.phenomena:
+        cue_list = None
+    if model is None:
+        model = PACKAGED_MODEL
     if not Path(model).exists():
         raise InputError("no such model archive or folder", str(model))
     if is_export(model):
         if device not in ("auto", "cpu"):
             raise InputError(f"an export runs on the CPU; use its archive on {device}", str(model))
-        from negation_parsing.export.runtime import ExportedModel
+        from negation_parsing.runtime.model import ExportedModel
 
-        return ExportedModel(model, gate)
+        return ExportedModel(model, gate, cue_list)
     if not find_spec("allennlp"):
         raise InputError("this is not an export, and an archive needs AllenNLP", str(model))
     from negation_parsing.models.loading import load_archive  # Brings in torch.
 
-    return load_archive(model, device)
+    loaded = load_archive(model, device)
+    if cue_list:
+        cue_list.give_to(loaded, loaded.phenomena)
+    return loaded

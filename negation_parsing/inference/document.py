@@ -1,23 +1,29 @@
 """What a model answers for one text."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+import unicodedata
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from negation_parsing import records
-from negation_parsing.annotation import NEGATION, SPECULATION, Sentence, Source
+from negation_parsing.annotation import NEGATION, PHENOMENA, SPECULATION, Sentence, Source
 from negation_parsing.errors import InputError
-from negation_parsing.spans import Span, SpanNegation, attach_spans
+from negation_parsing.inference.status import FLAGS, Coverage, Status
+from negation_parsing.spans import SpanNegation, attach_spans
+
+# A combining accent belongs to its word, though it is no word character to `re`.
+_IN_WORD = r"[\w\u0300-\u036f]"
 
 
 @dataclass(frozen=True)
 class Document:
-    """A text with its negations in cue order. Every offset indexes `text`.
+    """A text with its instances in cue order. Every offset indexes `text`.
 
     `phenomena` are those that the model knows; the list of any other is empty. `fields` holds
-    the other keys of a record, such as its id.
+    the other keys of a record, such as its id. `marks_targets` says whether the model tells the
+    words that a cue really denies or qualifies from the rest of its scope.
     """
 
     text: str
@@ -25,14 +31,55 @@ class Document:
     speculations: tuple[SpanNegation, ...] = ()
     phenomena: tuple[str, ...] = (NEGATION,)
     fields: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    other_phenomena: Mapping[str, tuple[SpanNegation, ...]] = field(
+        default_factory=dict, hash=False
+    )
+    marks_targets: bool = False
+
+    @classmethod
+    def of(
+        cls, source: Source, instances: Mapping[str, Iterable[SpanNegation]], marks_targets: bool
+    ) -> "Document":
+        """The document with these instances, by phenomenon."""
+        return cls(
+            source.text,
+            tuple(instances.get(NEGATION, ())),
+            tuple(instances.get(SPECULATION, ())),
+            tuple(instances),
+            source.fields,
+            {name: tuple(found) for name, found in instances.items() if name not in PHENOMENA},
+            marks_targets,
+        )
+
+    def instances(self, phenomenon: str) -> tuple[SpanNegation, ...]:
+        """Those of any phenomenon, by its name."""
+        by_name = {NEGATION: self.negations, SPECULATION: self.speculations, **self.other_phenomena}
+        return by_name.get(phenomenon, ())
+
+    def status(self, start: int | str, end: int | None = None) -> Status:
+        """What the text asserts about ``text[start:end]``, or about any occurrence of a phrase."""
+        places = self._places(start, end)
+        evidence = {
+            flag: self._covering(phenomenon, places, self.marks_targets)
+            for flag, phenomenon in FLAGS.items()
+            if phenomenon in self.phenomena
+        }
+        flags = {flag: bool(instances) for flag, instances in evidence.items()}
+        return Status(**flags, evidence={flag: evidence[flag] for flag in flags if flags[flag]})
 
     def is_negated(self, start: int | str, end: int | None = None) -> bool:
-        """Whether ``text[start:end]``, or any occurrence of a phrase, is in a negation's scope."""
-        return self._is_covered(NEGATION, start, end)
+        """The `negated` of `status`. With a model that marks no targets, that is `in_scope`."""
+        return bool(self._covering(NEGATION, self._places(start, end), self.marks_targets))
 
     def is_speculated(self, start: int | str, end: int | None = None) -> bool:
         """Like `is_negated`, for speculation."""
-        return self._is_covered(SPECULATION, start, end)
+        return bool(self._covering(SPECULATION, self._places(start, end), self.marks_targets))
+
+    def in_scope(
+        self, start: int | str, end: int | None = None, phenomenon: str = NEGATION
+    ) -> bool:
+        """Whether one scope holds most of ``text[start:end]``, or of an occurrence of a phrase."""
+        return bool(self._covering(phenomenon, self._places(start, end), by_target=False))
 
     def to_json(self) -> records.Record:
         """The record that `negation-parsing annotate` writes."""
@@ -47,7 +94,9 @@ class Document:
         """A line for each instance, as ``[He was] {un}[<happy>].``, and each sentence with none."""
         from negation_parsing.reports.terminal import marked_lines
 
-        return "\n".join(line for one in self.to_sentences() for line in marked_lines(one))
+        return "\n".join(
+            line for sentence in self.to_sentences() for line in marked_lines(sentence)
+        )
 
     def _repr_html_(self) -> str:
         from negation_parsing.reports import notebook_html
@@ -56,47 +105,42 @@ class Document:
 
     @property
     def _instances(self) -> dict[str, tuple[SpanNegation, ...]]:
-        both = {NEGATION: self.negations, SPECULATION: self.speculations}
-        return {name: both[name] for name in self.phenomena}
+        return {name: self.instances(name) for name in self.phenomena}
 
-    def _is_covered(self, phenomenon: str, start: int | str, end: int | None) -> bool:
+    @cached_property
+    def _coverages(self) -> dict[tuple[str, bool], Coverage]:
+        return {}
+
+    def _covering(
+        self, phenomenon: str, places: list[tuple[int, int]], by_target: bool
+    ) -> tuple[SpanNegation, ...]:
         if phenomenon not in self.phenomena:
             raise InputError(f"this model does not mark {phenomenon}")
+        key = phenomenon, by_target
+        if key not in self._coverages:
+            self._coverages[key] = Coverage(self.text, self.instances(phenomenon), by_target)
+        found = (instance for place in places for instance in self._coverages[key].covering(*place))
+        return tuple(dict.fromkeys(found))
+
+    def _places(self, start: int | str, end: int | None) -> list[tuple[int, int]]:
         if isinstance(start, str):
-            words = r"\s+".join(map(re.escape, start.split()))
-            found = re.finditer(rf"(?<!\w){words}(?!\w)", self.text, re.IGNORECASE)
-            places = [one.span() for one in found if one[0]]
-            if not places:
-                raise InputError(f"the text does not have the words {start!r}")
-        elif end is not None and 0 <= start <= end <= len(self.text):
-            places = [(start, end)]
-        else:
+            return self._occurrences(start)
+        if end is None or not 0 <= start <= end <= len(self.text):
             raise InputError(
                 f"{start}-{end} is not a stretch of the {len(self.text)}-character text"
             )
-        spans = [Span(*place, self.text[slice(*place)]) for place in places]
-        return any(in_scope(self._instances[phenomenon], spans))
+        return [(start, end)]
+
+    def _occurrences(self, phrase: str) -> list[tuple[int, int]]:
+        words = r"\s+".join(map(_in_any_normal_form, phrase.split()))
+        matches = re.finditer(rf"(?<!{_IN_WORD}){words}(?!{_IN_WORD})", self.text, re.IGNORECASE)
+        places = [match.span() for match in matches if match[0]]
+        if not places:
+            raise InputError(f"the text does not have the words {phrase!r}")
+        return places
 
 
-def in_scope(instances: Iterable[SpanNegation], spans: Sequence[Span]) -> list[bool]:
-    """For spans in text order that do not overlap: whether one scope holds most of each."""
-    starts, ends = [span.start for span in spans], [span.end for span in spans]
-    answers = [False] * len(spans)
-    for one in instances:
-        if one.scope:
-            first, last = one.scope[0].start, one.scope[-1].end
-            for index in range(bisect_right(ends, first), bisect_left(starts, last)):
-                span = spans[index]
-                beside_cue = _letters(span, [span]) - _letters(span, one.cue)
-                answers[index] |= 2 * _letters(span, one.scope) > beside_cue
-    return answers
-
-
-def _letters(span: Span, part: Iterable[Span]) -> int:
-    """How many letters and digits of `span` lie in `part`."""
-    return sum(
-        character.isalnum()
-        for start, end, _ in part
-        if end > span.start
-        for character in span.text[max(start - span.start, 0) : end - span.start]
-    )
+def _in_any_normal_form(word: str) -> str:
+    """A pattern for `word`, whether its accents are characters of their own or not."""
+    forms = {word, unicodedata.normalize("NFC", word), unicodedata.normalize("NFD", word)}
+    return f"(?:{'|'.join(map(re.escape, sorted(forms)))})"

@@ -12,7 +12,7 @@ from spacy.util import minibatch
 from negation_parsing import records
 from negation_parsing.annotation import NEGATION, ROLES, Sentence, Source
 from negation_parsing.inference.annotator import BATCH_SIZE, load_backend
-from negation_parsing.inference.document import Document, in_scope
+from negation_parsing.inference.document import Document
 from negation_parsing.inference.streaming import Backend, Failure, Text, annotate_texts
 from negation_parsing.spans import Span
 from negation_parsing.text.sentences import sentence_spans
@@ -74,7 +74,6 @@ class NegationComponent:
         """Stores only spans and plain data, so that the Doc still serialises."""
         record = answer.to_json()
         entities = [one for one in doc.ents if not self._ent_types or one.label_ in self._ent_types]
-        spans = [Span(one.start_char, one.end_char, one.text) for one in entities]
         for phenomenon, flag in self._flags.items():
             key = records.KEYS[phenomenon]
             instances = getattr(answer, key)
@@ -85,8 +84,8 @@ class NegationComponent:
                     for index, one in enumerate(instances)
                     for span in getattr(one, role)
                 ]
-            for entity, covered in zip(entities, in_scope(instances, spans), strict=True):
-                entity._.set(flag, covered)
+            for entity in entities:
+                entity._.set(flag, answer.in_scope(entity.start_char, entity.end_char, phenomenon))
 
 
 def _covering(doc: Doc, span: Span, label: str, identifier: str) -> SpacySpan:

@@ -1,12 +1,13 @@
 """Many texts through a model in bounded memory, and in order."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from negation_parsing import records
-from negation_parsing.annotation import NEGATION, SPECULATION, Sentence, Source
+from negation_parsing.annotation import Sentence, Source
 from negation_parsing.errors import InputError
 from negation_parsing.inference.document import Document
 from negation_parsing.spans import SpanNegation, to_spans
@@ -49,10 +50,25 @@ def text_of_record(record: Mapping[str, Any], location: str) -> Text | Failure:
 
 @dataclass
 class _Waiting:
+    """A text whose sentences are being answered."""
+
     source: Source
-    found: dict[str, list[SpanNegation]] = field(
-        default_factory=lambda: {NEGATION: [], SPECULATION: []}
-    )
+    location: str
+    found: dict[str, list[SpanNegation]] = field(default_factory=lambda: defaultdict(list))
+    error: InputError | None = None
+
+    def add(self, prediction: Sentence | InputError) -> None:
+        if isinstance(prediction, InputError):
+            self.error = self.error or prediction
+        elif prediction.all_instances:
+            for name in prediction.annotated:
+                self.found[name] += to_spans(prediction, name)
+
+    def answer(self, phenomena: Sequence[str], marks_targets: bool) -> Document | Failure:
+        if self.error:
+            return Failure(self.error.at(self.location), self.source.fields)
+        instances = {name: self.found[name] for name in phenomena}
+        return Document.of(self.source, instances, marks_targets)
 
 
 class _Batch(NamedTuple):
@@ -70,14 +86,29 @@ def annotate_texts(
     on_progress: Callable[[int], object] = int,
 ) -> Iterator[Document | Failure]:
     """An answer for each text. A batch may hold many texts, or a part of a long one."""
+    marks_targets = getattr(backend, "marks_targets", False)
     batches = ((batch, batch.sentences) for batch in _batches(texts, batch_size))
-    for batch, predictions in annotate_batches(backend, batches, batch_size):
+    for batch, finish in _started(backend, batches, batch_size):
+        try:
+            predictions: Sequence[Sentence | InputError] = finish()
+        except InputError:
+            # One sentence was refused, and only its own text may fail for it.
+            predictions = [_alone(backend, sentence) for sentence in batch.sentences]
         for owner, prediction in zip(batch.owners, predictions, strict=True):
-            for name in backend.phenomena:
-                owner.found[name] += to_spans(prediction, name)
+            owner.add(prediction)
         on_progress(len(predictions))
         for done in batch.complete:
-            yield done if isinstance(done, Failure) else _document(done, backend.phenomena)
+            if isinstance(done, Failure):
+                yield done
+            else:
+                yield done.answer(backend.phenomena, marks_targets)
+
+
+def _alone(backend: Backend, sentence: Sentence) -> Sentence | InputError:
+    try:
+        return backend.annotate([sentence])[0]
+    except InputError as error:
+        return error
 
 
 def annotate_batches(
@@ -86,28 +117,44 @@ def annotate_batches(
     batch_size: int,
     **options: bool,
 ) -> Iterator[tuple[_Tag, list[Sentence]]]:
-    """A backend that can `begin` works on a full batch while the next one is read."""
+    """The answers for each batch, with the tag that it came with."""
+    for tag, finish in _started(backend, batches, batch_size, **options):
+        yield tag, finish()
+
+
+def _started(
+    backend: Backend,
+    batches: Iterable[tuple[_Tag, list[Sentence]]],
+    batch_size: int,
+    **options: bool,
+) -> Iterator[tuple[_Tag, Callable[[], list[Sentence]]]]:
+    """For each batch, a function that waits for its answers.
+
+    A backend that can `begin` works on a full batch while the next one is read.
+    """
     begin = getattr(backend, "begin", None)
     if begin is None:
-        yield from ((tag, backend.annotate(sentences, **options)) for tag, sentences in batches)
+        for tag, sentences in batches:
+            yield tag, partial(backend.annotate, sentences, **options)
         return
-    running: deque[tuple[_Tag, Callable[[], list[Sentence]]]] = deque()
-
-    def finished(spared: int) -> Iterator[tuple[_Tag, list[Sentence]]]:
-        while len(running) > spared:
-            tag, finish = running.popleft()
-            yield tag, finish()
-
+    running: deque[tuple[_Tag, Any]] = deque()
     try:
         for tag, sentences in batches:
             running.append((tag, begin(sentences, **options)))
             # A short batch, or a single sentence, is one that somebody waits for.
-            yield from finished(spared=int(1 < batch_size <= len(sentences)))
+            is_full_batch = 1 < batch_size <= len(sentences)
+            while len(running) > (1 if is_full_batch else 0):
+                yield running.popleft()
     except Exception:
         # A fault in the input must not take the batch before it along.
-        yield from finished(spared=0)
+        yield from running
         raise
-    yield from finished(spared=0)
+    except BaseException:
+        # Ctrl-C, or a caller who wants no more.
+        for _, unwanted in running:
+            unwanted.cancel()
+        raise
+    yield from running
 
 
 def _batches(texts: Iterable[Text | Failure], size: int) -> Iterator[_Batch]:
@@ -116,7 +163,7 @@ def _batches(texts: Iterable[Text | Failure], size: int) -> Iterator[_Batch]:
         if isinstance(text, Failure):
             batch.complete.append(text)
         else:
-            waiting = _Waiting(text.source)
+            waiting = _Waiting(text.source, text.location)
             try:
                 for sentence in text.sentences:
                     if len(batch.sentences) >= size:
@@ -140,10 +187,7 @@ def record_of(answer: Document | Failure, record_errors: bool) -> records.Record
         return answer.to_json()
     if not record_errors:
         raise answer.error
-    kept = {key: value for key, value in answer.fields.items() if key not in records.KEYS.values()}
+    kept = {
+        key: value for key, value in answer.fields.items() if key not in records.ANNOTATION_KEYS
+    }
     return {**kept, "error": str(answer.error)}
-
-
-def _document(done: _Waiting, phenomena: tuple[str, ...]) -> Document:
-    negations, speculations = tuple(done.found[NEGATION]), tuple(done.found[SPECULATION])
-    return Document(done.source.text, negations, speculations, phenomena, done.source.fields)

@@ -11,11 +11,13 @@ from allennlp.models import Model
 from allennlp.training.metrics import Metric
 
 from negation_parsing.annotation import Sentence
-from negation_parsing.decoding import GraphDecoder, as_negation
+from negation_parsing.decoding.graph import GraphDecoder, as_negation
+from negation_parsing.export.writing import GraphWriter
 from negation_parsing.models.negation_model import NegationModel
 from negation_parsing.modules.arc_scorer import ArcScorer, BiaffineArcScorer
 from negation_parsing.modules.graph_head import GraphHead
 from negation_parsing.modules.word_encoder import WordEncoder
+from negation_parsing.runtime import folder as files
 from negation_parsing.training.augmentation import SpellingNoise
 
 
@@ -69,6 +71,12 @@ class NegationGraphParser(NegationModel):
                 self.heads[name] = GraphHead(arcs, self.decoder, all_rows)
             self._build_other_tasks()
 
+    def export(self, writer: GraphWriter) -> dict[str, Any]:
+        writer.write_encoder(files.ENCODER)
+        for name, head in self.graph_heads.items():
+            writer.write_scorer(files.scorer_file(name), head.scorer)
+        return {"kind": "parser", "attach_orphans": self.decoder.attach_orphans}
+
     def _build_other_tasks(self) -> None:
         """Where a subclass adds the parts that `start_from` should fill too."""
 
@@ -97,7 +105,9 @@ class NegationGraphParser(NegationModel):
         """A sentence teaches only the phenomena that it is labelled for."""
         losses = []
         for name, head in self.graph_heads.items():
-            if labelled := [i for i, one in enumerate(sentences) if name in one.annotated]:
+            if labelled := [
+                i for i, sentence in enumerate(sentences) if name in sentence.annotated
+            ]:
                 gold = [as_negation(sentences[i], name) for i in labelled]
                 losses.append(head.loss(words[labelled], gold))
         return torch.stack(losses).sum()

@@ -43,6 +43,9 @@ class MultitaskParser(NegationGraphParser):
         self._right_arcs = self._all_arcs = 0
         super().__init__(vocab, **kwargs)
 
+    # Only training uses syntax, so the export is a plain parser's.
+    export = NegationGraphParser.export
+
     def _build_other_tasks(self) -> None:
         if not isinstance(self.encoder, TransformerWordEncoder) or self.encoder.mix is None:
             raise ConfigurationError("multitask training needs a transformer with layer_attention")

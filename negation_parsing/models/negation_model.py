@@ -13,7 +13,7 @@ from allennlp.training.metrics import Metric
 from negation_parsing.annotation import NEGATION, Sentence, require_labels
 from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.dataset_readers.task import Task
-from negation_parsing.gate import Gate, read_gate
+from negation_parsing.decoding.gate import Gate, read_gate
 from negation_parsing.metrics.negation_metric import NegationMetric
 from negation_parsing.models import bundle
 from negation_parsing.models.encoder_model import EncoderModel

@@ -11,9 +11,9 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.models import Model
 
-from negation_parsing import cue_tags
 from negation_parsing.annotation import Negation, Sentence
-from negation_parsing.cues import around_cue
+from negation_parsing.decoding import cue_tags
+from negation_parsing.decoding.cues import around_cue, check_cue_count
 from negation_parsing.errors import InputError
 from negation_parsing.models.negation_model import NegationModel
 from negation_parsing.modules.tagger import Tagger
@@ -112,6 +112,8 @@ class NegBert(NegationModel):
             cues = [[Negation(one.cue) for one in own.instances(name)] for own in sentences]
         else:
             cues = self._find_cues(sentences)
+        for sentence, of_sentence in zip(sentences, cues, strict=True):
+            check_cue_count(sentence, len(of_sentence))
         # Each cue gets a copy of its sentence.
         owners = [
             sentence.with_annotation({"negation": [one]})

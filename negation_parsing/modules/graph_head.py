@@ -8,7 +8,7 @@ import torch
 from torch.nn.functional import cross_entropy, one_hot
 
 from negation_parsing.annotation import Sentence
-from negation_parsing.decoding import NULL, GraphDecoder, Score, cue_rows, padded_heads
+from negation_parsing.decoding.graph import NULL, GraphDecoder, Score, cue_rows, padded_heads
 from negation_parsing.mappings import EVENT, ROOT, Graph
 from negation_parsing.modules.arc_scorer import ArcScorer
 

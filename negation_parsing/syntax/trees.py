@@ -33,7 +33,7 @@ def with_trees(sentences: Sequence[Sentence], source: str | Path) -> list[Senten
 
     `source` is CoNLL-U, whose sentences are found by their words, or a UD parser's archive.
     """
-    wanted = [one for one in sentences if one.negations or one.speculations]
+    wanted = [one for one in sentences if one.all_instances]
     path = Path(expand_folders(source))
     if weights := _weights_of_parser(path):
         trees = _parse(wanted, path, weights)

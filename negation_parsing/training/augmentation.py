@@ -27,16 +27,21 @@ class SpellingNoise(FromParams):
 
     def __call__(self, sentence: Sentence) -> Sentence:
         tokens = list(sentence.tokens)
-        instances = sentence.negations + sentence.speculations
+        instances = sentence.all_instances
         if random.random() < self._lower_case:
             tokens = [token.lower() for token in tokens]
         if random.random() < self._shouted_cues:
             # The other word keeps capitals from becoming a sign of a cue.
-            shouted = {piece.token for one in instances for piece in one.cue}
+            shouted = {piece.token for instance in instances for piece in instance.cue}
             for position in shouted | {random.randrange(len(tokens))}:
                 tokens[position] = tokens[position].upper()
         if random.random() < self._no_full_stop and tokens[1:] and tokens[-1] == ".":
-            marked = {p.token for one in instances for p in (*one.cue, *one.scope, *one.event)}
+            marked = {
+                piece.token
+                for instance in instances
+                for part in (instance.cue, instance.scope, instance.event, instance.target or ())
+                for piece in part
+            }
             if len(tokens) - 1 not in marked:
                 tokens.pop()
         if tuple(tokens) == sentence.tokens:
@@ -50,17 +55,15 @@ class SpellingNoise(FromParams):
                 for piece in part
             )
 
+        def respelt(instance: Negation) -> Negation:
+            cue, scope, event = map(respell, (instance.cue, instance.scope, instance.event))
+            return Negation(cue, scope, event, target=instance.target and respell(instance.target))
+
         syntax = sentence.syntax
         if syntax and len(tokens) < len(sentence.tokens):
             *heads, last = syntax.heads
             kept = tuple(last if head > len(tokens) else head for head in heads)
             syntax = Syntax(kept, syntax.relations[:-1])
         return replace(sentence, tokens=tuple(tokens), syntax=syntax).with_annotation(
-            {
-                name: [
-                    Negation(respell(one.cue), respell(one.scope), respell(one.event))
-                    for one in sentence.instances(name)
-                ]
-                for name in sentence.annotated
-            }
+            {name: map(respelt, sentence.instances(name)) for name in sentence.annotated}
         )

@@ -7,7 +7,7 @@ import torch
 from allennlp.common.util import is_distributed
 from allennlp.training import TrainerCallback
 
-from negation_parsing.gate import Gate, learn_gate, write_gate
+from negation_parsing.decoding.gate import Gate, learn_gate, write_gate
 from negation_parsing.models import bundle
 
 

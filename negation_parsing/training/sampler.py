@@ -8,7 +8,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import BatchSampler, Instance
 
 from negation_parsing.dataset_readers.treebank_reader import TreeField
-from negation_parsing.gate import Gate, learn_gate
+from negation_parsing.decoding.gate import Gate, learn_gate
 
 
 @BatchSampler.register("negation")

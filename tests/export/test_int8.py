@@ -5,7 +5,7 @@ from onnx.numpy_helper import from_array
 from onnx.reference import ReferenceEvaluator
 
 from negation_parsing.export.int8 import quantise
-from negation_parsing.export.sessions import open_graph
+from negation_parsing.runtime.sessions import open_graph
 
 SIZE = 256
 

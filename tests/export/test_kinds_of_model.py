@@ -10,8 +10,8 @@ from transformers import RobertaConfig, RobertaModel, RobertaTokenizerFast
 
 from negation_parsing import InputError, plugin  # noqa: F401
 from negation_parsing.corpora import read_corpus
-from negation_parsing.export.runtime import ExportedModel
 from negation_parsing.export.writing import write_export
+from negation_parsing.runtime.model import ExportedModel
 
 
 @pytest.fixture(scope="module")

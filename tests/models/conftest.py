@@ -3,8 +3,8 @@ from collections import defaultdict
 import pytest
 import torch
 
-from negation_parsing import cue_tags
 from negation_parsing.corpora import read_corpus
+from negation_parsing.decoding import cue_tags
 
 
 @pytest.fixture(scope="module")

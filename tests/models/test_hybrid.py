@@ -11,11 +11,11 @@ from allennlp.models import Model
 from hypothesis import given
 from hypothesis import strategies as st
 
-from negation_parsing import Negation, Piece, Sentence, cue_tags, plugin  # noqa: F401
+from negation_parsing import Negation, Piece, Sentence, plugin  # noqa: F401
 from negation_parsing.annotation import whole_tokens
-from negation_parsing.hybrid import chain
-from negation_parsing.hybrid.stretches import cut, holding
-from negation_parsing.modules.chain_loss import log_total
+from negation_parsing.decoding import crf
+from negation_parsing.decoding.stretches import cut, holding
+from negation_parsing.models.hybrid.loss import log_total
 from negation_parsing.text.windows import Framing
 
 
@@ -34,19 +34,19 @@ def build(tiny_encoder):
 
 def chain_score(arcs, labels):
     """The chain's score, spelt out."""
-    framed = np.pad(arcs, ((1, 1), (0, chain.ALL_SCORES - arcs.shape[1])))
+    framed = np.pad(arcs, ((1, 1), (0, crf.ALL_SCORES - arcs.shape[1])))
     total = sum(arcs[word, label] for word, label in enumerate(labels))
     places = range(1, len(labels) + 1)
-    for inside, run in groupby(places, lambda place: labels[place - 1] != chain.OUTSIDE):
+    for inside, run in groupby(places, lambda place: labels[place - 1] != crf.OUTSIDE):
         if inside:
             first, last = (run := list(run))[0], run[-1]
             total += framed[first, 3] + framed[first - 1, 4] + framed[last + 1, 5] + framed[last, 6]
-    runs = groupby(places, lambda place: labels[place - 1] == chain.EVENT)
+    runs = groupby(places, lambda place: labels[place - 1] == crf.EVENT)
     openings = [next(run) for is_event, run in runs if is_event]
     return total + sum(framed[place, 8 if n else 7] for n, place in enumerate(openings))
 
 
-@pytest.mark.parametrize("scores", [chain.WORD_SCORES, chain.ALL_SCORES])
+@pytest.mark.parametrize("scores", [crf.WORD_SCORES, crf.ALL_SCORES])
 @given(length=st.integers(1, 5), seed=st.integers(0, 1000))
 def test_the_chain_agrees_with_trying_every_labelling(scores, length, seed):
     draw = np.random.RandomState(seed)
@@ -56,16 +56,16 @@ def test_the_chain_agrees_with_trying_every_labelling(scores, length, seed):
     allowed[length:] = False
     every = list(product(*map(np.flatnonzero, allowed[:length])))
     totals = [chain_score(arcs[:length], labels) for labels in every]
-    assert tuple(chain.best_labels(arcs[:length], allowed[:length])) == every[np.argmax(totals)]
-    padded = log_total(torch.tensor(arcs[None]), torch.tensor(allowed[None]))
+    assert tuple(crf.best_labels(arcs[None], allowed[None])[0, :length]) == every[np.argmax(totals)]
+    padded = log_total(torch.tensor(arcs[None]), allowed[None])
     assert padded.item() == pytest.approx(np.logaddexp.reduce(totals), abs=1e-3)
 
 
 def test_an_unknown_event_may_be_any_word_of_the_scope():
     tokens = "So", "he", "did", "not", "go"
     gold = Negation(whole_tokens(tokens, [3]), whole_tokens(tokens, [1, 2, 4]))
-    assert not chain.gold_labels(tokens, gold, False)[:, chain.EVENT].any()
-    assert chain.gold_labels(tokens, gold, True)[:, chain.EVENT].tolist() == [0, 1, 1, 0, 1]
+    assert not crf.gold_labels(tokens, gold, False)[:, crf.EVENT].any()
+    assert crf.gold_labels(tokens, gold, True)[:, crf.EVENT].tolist() == [0, 1, 1, 0, 1]
 
 
 @given(st.lists(st.integers(1, 30), min_size=1, max_size=40), st.integers(1, 40))
@@ -85,7 +85,10 @@ def test_the_halves_make_the_transformer(build):
     halves = build().eval().halves
     words = [halves.encoder.pieces(text.split()) for text in ("No", "He was not there at all")]
     stretches = [one for own in words for one in cut(own, halves.encoder.framing)]
-    for stretch, found in zip(stretches, halves.upper(halves.lower(stretches)), strict=True):
+    ids = torch.tensor([piece for stretch in stretches for piece in stretch.pieces])
+    sizes = [len(stretch.pieces) for stretch in stretches]
+    packed = halves.upper(halves.lower(ids, sizes), sizes)
+    for stretch, found in zip(stretches, packed.split(sizes), strict=True):
         (expected,) = halves.encoder.transformer(torch.tensor([stretch.pieces])).last_hidden_state
         torch.testing.assert_close(found, expected, atol=1e-5, rtol=0)
 
@@ -93,6 +96,34 @@ def test_the_halves_make_the_transformer(build):
 @pytest.mark.parametrize("boundaries", [True, False])
 def test_it_can_learn_every_kind_of_negation(build, assert_learns, boundaries):
     assert_learns(build(boundaries=boundaries), rate=3e-3)
+
+
+def test_one_model_learns_several_phenomena_and_their_targets(build):
+    tokens = ("he", "had", "no", "old", "key", "there")
+
+    def instance(cue, scope, target):
+        parts = (whole_tokens(tokens, positions) for positions in (cue, scope, target))
+        return Negation(next(parts), next(parts), target=next(parts))
+
+    gold = Sentence(tokens).with_annotation(
+        {"negation": [instance([2], [0, 1, 3, 4, 5], [3, 4])], "past": [instance([3], [4], [4])]}
+    )
+    model = build(phenomenon=["past", "negation"], targets=True)
+    optimizer = torch.optim.Adam(model.parameters(), 5e-3)
+    for _ in range(40):
+        optimizer.zero_grad()
+        model.train()([gold])["loss"].backward()
+        optimizer.step()
+    (found,) = model.eval().annotate([Sentence(tokens)])
+    assert found == gold
+    for predicted, expected in zip(found.all_instances, gold.all_instances, strict=True):
+        assert predicted.target == expected.target
+
+
+def test_a_target_without_a_scope_leaves_the_other_words_open():
+    tokens = "He", "denies", "pain"
+    gold = Negation(whole_tokens(tokens, [1]), target=whole_tokens(tokens, [2]))
+    assert crf.gold_labels(tokens, gold, False)[:, crf.OUTSIDE].tolist() == [1, 0, 0]
 
 
 def test_a_cue_far_into_a_long_sentence_keeps_its_place(build):
@@ -124,7 +155,6 @@ def test_relative_positions_are_refused(build, tiny_encoder, tmp_path):
 @pytest.mark.parametrize(
     "settings, cause",
     [
-        ({"phenomenon": "both"}, "one phenomenon"),
         ({"lower_layers": 2}, "from 1 to 1"),
         ({"encoder": {"layer_attention": True}}, "layer_attention: false"),
     ],

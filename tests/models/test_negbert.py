@@ -8,8 +8,9 @@ from allennlp.data import DatasetReader, Vocabulary
 from allennlp.models import Model
 
 import negation_parsing
-from negation_parsing import InputError, Piece, Sentence, cue_tags, plugin  # noqa: F401
+from negation_parsing import InputError, Piece, Sentence, plugin  # noqa: F401
 from negation_parsing.annotation import whole_tokens
+from negation_parsing.decoding import cue_tags
 from negation_parsing.mappings import Affixes
 
 

@@ -9,13 +9,15 @@ from typing import Any
 import numpy as np
 
 from negation_parsing.annotation import Sentence
-from negation_parsing.decoding import GraphDecoder, Score
-from negation_parsing.export import folder as files
-from negation_parsing.export.sessions import open_graph, run_rows, word_vectors
+from negation_parsing.decoding.graph import GraphDecoder, Score
 from negation_parsing.mappings import Mapping
+from negation_parsing.runtime import folder as files
+from negation_parsing.runtime.kinds import ExportedKind
+from negation_parsing.runtime.sessions import open_graph, run_rows, word_vectors
 
 
-class ExportedParser:
+@ExportedKind.register("parser")
+class ExportedParser(ExportedKind):
     def __init__(self, folder: Path, settings: files.Settings) -> None:
         self._settings = settings
         self._encoder = open_graph(folder / files.ENCODER)
@@ -32,13 +34,12 @@ class ExportedParser:
         width: int,
         gold_cues: bool,
     ) -> list[Sentence]:
-        """`pieces` has those of each word of each sentence, and `width` is what they pad to."""
         framing = self._settings.framing
-        rows = [row for own in pieces for row in framing.rows(list(chain.from_iterable(own)))]
+        rows = [row for words in pieces for row in framing.rows(list(chain.from_iterable(words)))]
         ids = [np.array(row.pieces, np.int64) for row in rows]
         vectors = run_rows(self._encoder, "ids", ids, min(width, framing.longest), framing.padding)
-        kept = [own[row.start : row.stop] for own, row in zip(vectors, rows, strict=True)]
-        sizes = [list(map(len, own)) for own in pieces]
+        kept = [of_row[row.start : row.stop] for of_row, row in zip(vectors, rows, strict=True)]
+        sizes = [list(map(len, words)) for words in pieces]
         words = word_vectors(np.concatenate(kept), sizes, width, self._settings.pooling)
         scores: dict[str, Score] = {
             name: partial(_score, graph, words) for name, graph in self._scorers.items()

@@ -1,6 +1,8 @@
 """Running one ONNX graph."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +11,40 @@ import numpy as np
 # Small enough that a batch has work for several threads.
 PIECES_PER_PASS = 512
 
+_run_options: ContextVar[Any] = ContextVar("run_options", default=None)
 
-def open_graph(path: Path) -> Any:
+
+class Stop:
+    """Lets one thread end the graphs that others are running."""
+
+    def __init__(self) -> None:
+        import onnxruntime
+
+        self._options = onnxruntime.RunOptions()
+
+    def set(self) -> None:
+        self._options.terminate = True
+
+    @contextmanager
+    def watched(self) -> Iterator[None]:
+        """In this block, a graph raises an error as soon as the stop is set."""
+        token = _run_options.set(self._options)
+        try:
+            yield
+        finally:
+            _run_options.reset(token)
+
+
+class Graph:
+    def __init__(self, session: Any) -> None:
+        self._session = session
+
+    def run(self, outputs: Sequence[str] | None, inputs: dict[str, np.ndarray]) -> list[np.ndarray]:
+        """The named outputs, or all of them."""
+        return self._session.run(outputs, inputs, _run_options.get())
+
+
+def open_graph(path: Path) -> Graph:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
@@ -19,9 +53,10 @@ def open_graph(path: Path) -> Any:
     # A plan of memory for each shape of input would be kept for ever.
     options.enable_mem_pattern = False
     options.log_severity_level = 4
-    return onnxruntime.InferenceSession(
+    session = onnxruntime.InferenceSession(
         str(path), options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
     )
+    return Graph(session)
 
 
 def run_rows(
@@ -34,7 +69,7 @@ def run_rows(
         padded = np.full(mask.shape + some[0].shape[1:], padding, some[0].dtype)
         padded[mask] = np.concatenate(some)
         (vectors,) = graph.run(None, {name: padded, "mask": mask.astype(np.int64)})
-        yield from (own[: len(row)] for own, row in zip(vectors, some, strict=True))
+        yield from (output[: len(row)] for output, row in zip(vectors, some, strict=True))
 
 
 def word_vectors(
@@ -48,5 +83,5 @@ def word_vectors(
     else:
         pooled = pieces[starts]
     words = np.zeros((len(sizes), width, pieces.shape[1]), np.float32)
-    words[np.arange(width) < [[len(own)] for own in sizes]] = pooled
+    words[np.arange(width) < [[len(of_words)] for of_words in sizes]] = pooled
     return words

@@ -28,14 +28,21 @@ class Stretch(NamedTuple):
     def window(self) -> slice:
         return slice(self.words.start, self.words.stop)
 
+    @property
+    def kept_rows(self) -> slice:
+        """The places of the kept words, counted within the stretch."""
+        return slice(self.kept.start - self.words.start, self.kept.stop - self.words.start)
+
     def marks(self, tokens: Sequence[str], cue: Part) -> np.ndarray:
         """For each piece, whether it is in the cue, or else on which side of its start."""
-        of_words = np.where(np.array(self.words) < cue[0].token, BEFORE, AFTER)
+        of_words = np.full(len(self.words) + 1, BEFORE)
+        of_words[cue[0].token - self.words.start : -1] = AFTER
         for piece in cue:
             if piece.token in self.words:
                 whole = piece.text == tokens[piece.token]
                 of_words[piece.token - self.words.start] = WORD_CUE if whole else AFFIX_CUE
-        return np.where(self.owners < 0, BEFORE, of_words[self.owners])
+        # A special piece, whose owner is -1, takes the spare mark at the end.
+        return of_words[self.owners]
 
 
 def cut(words: Sequence[Sequence[int]], framing: Framing) -> list[Stretch]:
@@ -65,15 +72,15 @@ def cut(words: Sequence[Sequence[int]], framing: Framing) -> list[Stretch]:
 
 def holding(stretches: Sequence[Stretch], cue: Part) -> int:
     """The index of the stretch in which this cue's scope is parsed."""
-    return bisect_right(stretches, cue[0].token, key=lambda one: one.kept.start) - 1
+    return bisect_right(stretches, cue[0].token, key=lambda stretch: stretch.kept.start) - 1
 
 
 def _stretch(words: Sequence[Sequence[int]], framing: Framing, seen: range, kept: range) -> Stretch:
-    own = words[seen.start : seen.stop]
-    owners = np.repeat(np.arange(len(own)), list(map(len, own)))
+    inside = words[seen.start : seen.stop]
+    owners = [place for place, word in enumerate(inside) for _ in word]
     return Stretch(
-        [*framing.opening, *chain.from_iterable(own), *framing.closing],
-        np.pad(owners, (len(framing.opening), len(framing.closing)), constant_values=-1),
+        [*framing.opening, *chain.from_iterable(inside), *framing.closing],
+        np.array([-1] * len(framing.opening) + owners + [-1] * len(framing.closing)),
         seen,
         kept,
     )

@@ -5,12 +5,14 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from negation_parsing import __version__
+from negation_parsing.annotation import PHENOMENA, check_phenomenon
 from negation_parsing.errors import InputError
 from negation_parsing.mappings import Affixes
 from negation_parsing.text.windows import Framing
 
-# A parser's export keeps the first version, so that every release reads it.
-FORMAT_VERSIONS = {"parser": 1, "hybrid": 2}
+# An export gets the lowest version that can hold it, so that as many releases as can will read it.
+_FIRST_VERSION_OF_KIND = {"parser": 1, "hybrid": 2}
+FORMAT_VERSION = 3
 
 SETTINGS = "export.json"
 TOKENIZER = "tokenizer.json"
@@ -36,15 +38,26 @@ class Settings:
     phenomena: tuple[str, ...]
     mapping: str
     affixes: Affixes
-    attach_orphans: bool
     pooling: str
     framing: Framing
     int8: str
     kind: str = "parser"
+    attach_orphans: bool = False
+    targets: bool = False
+
+    @property
+    def format_version(self) -> int:
+        """Version 3 adds targets, further phenomena and kinds, and hybrids that mark several."""
+        is_new = (
+            self.targets
+            or not set(self.phenomena) <= set(PHENOMENA)
+            or (self.kind == "hybrid" and len(self.phenomena) > 1)
+        )
+        return FORMAT_VERSION if is_new else _FIRST_VERSION_OF_KIND.get(self.kind, FORMAT_VERSION)
 
     def write(self, folder: Path) -> None:
         header = {
-            "format_version": FORMAT_VERSIONS[self.kind],
+            "format_version": self.format_version,
             "written_by": f"negation_parsing {__version__}",
         }
         settings = asdict(self) | {"framing": self.framing._asdict()}
@@ -53,18 +66,19 @@ class Settings:
     @classmethod
     def read(cls, folder: Path) -> "Settings":
         stored = json.loads((folder / SETTINGS).read_bytes())
-        if stored["format_version"] not in FORMAT_VERSIONS.values():
+        if stored["format_version"] not in range(1, FORMAT_VERSION + 1):
             raise InputError(
                 f"the export has format version {stored['format_version']}, and this release "
-                f"reads up to {max(FORMAT_VERSIONS.values())}; upgrade negation_parsing"
+                f"reads up to {FORMAT_VERSION}; upgrade negation_parsing"
             )
         return cls(
-            tuple(stored["phenomena"]),
+            tuple(map(check_phenomenon, stored["phenomena"])),
             stored["mapping"],
             Affixes(**stored["affixes"]),
-            stored["attach_orphans"],
             stored["pooling"],
             Framing(**stored["framing"]),
             stored["int8"],
             stored.get("kind", "parser"),
+            stored["attach_orphans"],
+            stored.get("targets", False),
         )

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from negation_parsing.annotation import NEGATION, Negation, Sentence
-from negation_parsing.cues import around_cue
+from negation_parsing.decoding.cues import around_cue
 from negation_parsing.mappings import CUE, MULTIWORD, ROOT, Graph, Mapping
 
 NULL = 0

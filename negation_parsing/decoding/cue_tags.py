@@ -8,7 +8,7 @@ import numpy as np
 from negation_parsing.annotation import Negation, Part, whole_tokens
 from negation_parsing.mappings import Affixes
 
-AFFIX, WORD, MULTIWORD, NO_CUE = range(4)
+TAGS = AFFIX, WORD, MULTIWORD, NO_CUE = range(4)
 
 # One for each kind of cue. Every encoder can spell these, and text seldom does.
 _MARKERS = ("§", "¶", "†")
@@ -22,9 +22,9 @@ def kind_of(tokens: Sequence[str], cue: Part) -> int:
 
 def to_tags(tokens: Sequence[str], negations: Sequence[Negation]) -> list[int]:
     tags = [NO_CUE] * len(tokens)
-    for one in negations:
-        for piece in one.cue:
-            tags[piece.token] = kind_of(tokens, one.cue)
+    for negation in negations:
+        for piece in negation.cue:
+            tags[piece.token] = kind_of(tokens, negation.cue)
     return tags
 
 
@@ -51,17 +51,32 @@ def to_cues(
     return sorted([*cues, whole_tokens(tokens, apart)] if apart else cues)
 
 
+def choose(logits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each word's tag, and the probability that it is in a cue. The tags are on the last axis."""
+    weights = np.exp(logits - logits.max(-1, keepdims=True))
+    chances = 1 - weights[..., NO_CUE] / weights.sum(-1)
+    # As in the graph parser, all kinds of cue together must outweigh no cue.
+    return np.where(chances > 0.5, logits[..., :NO_CUE].argmax(-1), NO_CUE), chances
+
+
+def to_instances(
+    tokens: Sequence[str],
+    tags: np.ndarray,
+    chances: np.ndarray,
+    affixes: Affixes,
+    merge_multiword: bool = False,
+) -> list[Negation]:
+    """Bare cues. A confidence is the probability that a cue's likeliest word is in a cue."""
+    return [
+        Negation(cue, confidence=round(float(max(chances[piece.token] for piece in cue)), 4))
+        for cue in to_cues(tokens, tags.tolist(), affixes, merge_multiword)
+    ]
+
+
 def from_logits(
     tokens: Sequence[str], logits: np.ndarray, affixes: Affixes, merge_multiword: bool = False
 ) -> list[Negation]:
-    """A confidence is the probability that a cue's likeliest word is in a cue."""
-    chances = 1 - np.exp(logits[:, NO_CUE] - np.logaddexp.reduce(logits, axis=1))
-    # As in the graph parser, all kinds of cue together must outweigh no cue.
-    tags = np.where(chances > 0.5, logits[:, :NO_CUE].argmax(1), NO_CUE).tolist()
-    return [
-        Negation(cue, confidence=round(float(max(chances[piece.token] for piece in cue)), 4))
-        for cue in to_cues(tokens, tags, affixes, merge_multiword)
-    ]
+    return to_instances(tokens, *choose(logits), affixes, merge_multiword)
 
 
 def mark(tokens: Sequence[str], cue: Part, augment: bool) -> tuple[list[str], list[int]]:

@@ -1,0 +1,92 @@
+"""Cues that a user adds to a model's own, or bars, with no training."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from negation_parsing.annotation import NEGATION, Negation, check_phenomenon, whole_tokens
+from negation_parsing.errors import InputError
+from negation_parsing.text.normalisation import normalise
+from negation_parsing.text.tokens import token_spans
+
+# Phrases by phenomenon. A plain list is negation's.
+Phrases = Mapping[str, Iterable[str]] | Iterable[str]
+Words = tuple[str, ...]
+
+
+class CueList:
+    """An added phrase is always a cue, and no word of a barred one is. Letter case is ignored.
+
+    A bar wins, so *free* can be added while *free delivery* is barred.
+    """
+
+    def __init__(self, added: Phrases = (), barred: Phrases = ()) -> None:
+        self._added, self._barred = _by_first_word(added), _by_first_word(barred)
+        self.phenomena = {*self._added, *self._barred}
+
+    def give_to(self, model: Any, phenomena: Sequence[str]) -> None:
+        """Make `model`, which marks `phenomena`, use this list."""
+        if not hasattr(model, "cue_list"):
+            raise InputError("only a hybrid, such as the packaged model, takes a list of cues")
+        if unknown := sorted(self.phenomena.difference(phenomena)):
+            raise InputError(
+                f"there are cues for {unknown[0]}, but this model marks {', '.join(phenomena)}"
+            )
+        model.cue_list = self
+
+    def adds_to(self, tokens: Sequence[str]) -> bool:
+        words = _folded(tokens)
+        return any(any(_matches(words, phrases)) for phrases in self._added.values())
+
+    def apply(
+        self, tokens: Sequence[str], phenomenon: str, found: list[Negation]
+    ) -> list[Negation]:
+        """The cues that stand, in order, when the model has `found` these."""
+        if phenomenon not in self.phenomena:
+            return found
+        words = _folded(tokens)
+        barred = _matches(words, self._barred.get(phenomenon, {}))
+        taken = {position for match in barred for position in match}
+        added = []
+        for match in _matches(words, self._added.get(phenomenon, {})):
+            if taken.isdisjoint(match):
+                taken.update(match)
+                added.append(Negation(whole_tokens(tokens, match), confidence=1.0))
+        kept = [
+            instance
+            for instance in found
+            if taken.isdisjoint(piece.token for piece in instance.cue)
+        ]
+        return sorted(kept + added, key=lambda instance: instance.cue)
+
+
+def _folded(tokens: Sequence[str]) -> Words:
+    return tuple(word.casefold() for word in normalise(tokens))
+
+
+def _by_first_word(phrases: Phrases) -> dict[str, dict[str, list[Words]]]:
+    """For each phenomenon and word, the phrases that start with it, the longest first."""
+    by_phenomenon = phrases if isinstance(phrases, Mapping) else {NEGATION: phrases}
+    index: dict[str, dict[str, list[Words]]] = {}
+    for name, listed in by_phenomenon.items():
+        if isinstance(listed, str) or not isinstance(listed, Iterable):
+            raise InputError(f"the cues of {name} must be a list of phrases, not {listed!r:.40}")
+        by_word = defaultdict(list)
+        for words in sorted(map(_words, listed), key=len, reverse=True):
+            by_word[words[0]].append(words)
+        if by_word:
+            index[check_phenomenon(name)] = dict(by_word)
+    return index
+
+
+def _words(phrase: object) -> Words:
+    if not isinstance(phrase, str) or not (spans := token_spans(phrase)):
+        raise InputError(f"a cue must be a word or phrase, not {phrase!r:.40}")
+    return _folded([phrase[start:end] for start, end in spans])
+
+
+def _matches(words: Words, phrases: Mapping[str, list[Words]]) -> Iterator[range]:
+    for start, word in enumerate(words):
+        for phrase in phrases.get(word, ()):
+            if words[start : start + len(phrase)] == phrase:
+                yield range(start, start + len(phrase))

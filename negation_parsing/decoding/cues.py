@@ -1,0 +1,58 @@
+"""Completing an instance whose cue is already known."""
+
+from collections.abc import Iterable, Sequence
+
+from negation_parsing.annotation import NOT_IN_WORD, Negation, Part, Piece, Sentence, whole_tokens
+from negation_parsing.errors import InputError
+from negation_parsing.mappings import Affixes
+
+MAX_SENTENCE_CUES = 100
+
+
+def check_cue_count(sentence: Sentence, cues: int) -> None:
+    """For a model that reads a sentence once for each cue, and so takes quadratic time."""
+    if cues > MAX_SENTENCE_CUES:
+        raise InputError(
+            f"the sentence from character {sentence.offsets[0]} has {cues:,} cues, and the limit "
+            f"is {MAX_SENTENCE_CUES}; break it with blank lines",
+            sentence.location,
+        )
+
+
+def around_cue(
+    tokens: Sequence[str],
+    cue: Part,
+    scope: Iterable[int],
+    event: Iterable[int],
+    affixes: Affixes,
+    target: Iterable[int] | None = None,
+    confidence: float | None = None,
+) -> Negation:
+    """The instance with exactly this cue, and the scope, event and target at these positions.
+
+    The rest of a word that holds the cue is in the scope and the target. The event is in the scope.
+    """
+    in_cue, in_event = {piece.token for piece in cue}, set(event)
+    stems = [stem for piece in cue if (stem := _stem(tokens[piece.token], piece, affixes))]
+
+    def with_stems(positions: Iterable[int]) -> Part:
+        return tuple(sorted((*whole_tokens(tokens, set(positions) - in_cue), *stems)))
+
+    in_scope = with_stems([*scope, *in_event])
+    return Negation(
+        cue,
+        in_scope,
+        tuple(piece for piece in in_scope if piece.token in in_event),
+        confidence,
+        None if target is None else with_stems(target),
+    )
+
+
+def _stem(word: str, cue: Piece, affixes: Affixes) -> Piece | None:
+    if cue.text == word or cue.start == NOT_IN_WORD:
+        return None
+    if (split := affixes.split(cue.token, word)) and split[0] == cue:
+        return split[1]
+    if cue.start:
+        return Piece(cue.token, word[: cue.start])
+    return Piece(cue.token, word[cue.end :], cue.end)

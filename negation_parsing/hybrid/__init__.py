@@ -1,1 +1,0 @@
-"""What the hybrid model and its export share. It uses NumPy alone."""

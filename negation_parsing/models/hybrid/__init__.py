@@ -1,0 +1,7 @@
+"""The hybrid: its model, its loss, and the encoders that it can use."""
+
+from negation_parsing.models.hybrid.bert import BertHalves
+from negation_parsing.models.hybrid.halves import Halves
+from negation_parsing.models.hybrid.model import Hybrid
+
+__all__ = ["BertHalves", "Halves", "Hybrid"]
