@@ -3,9 +3,10 @@
 import hashlib
 import os
 import shutil
+import stat
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
@@ -54,6 +55,50 @@ def with_plain_line_ends(text: str) -> str:
 def split_lines(text: str) -> list[str]:
     """Unlike `str.splitlines`, breaks only at LF, CRLF and CR: words can hold the others."""
     return with_plain_line_ends(text).split("\n")
+
+
+def refuse_overwrite(output: str | Path | None, inputs: Iterable[str | Path | None]) -> None:
+    """Raise `InputError` if `output` is a file that is read, under whatever name or link.
+
+    An input is a file, a folder (which stands for every file under it), or a corpus's name with
+    its ``#split``. ``-`` is standard input or output. None and missing files are passed over.
+    """
+    written = _identity(1 if str(output) == "-" else output) if output else None
+    if not written:
+        return
+    for name in filter(None, inputs):
+        if any(_identity(file) == written for file in _files_named(name)):
+            source = "standard input" if str(name) == "-" else name
+            raise InputError(
+                f"the output would overwrite a file that is read as {source}; name another file",
+                "standard output" if str(output) == "-" else str(output),
+            )
+
+
+def _identity(file: str | Path | int) -> tuple[int, int] | None:
+    """What all names of a regular file share. Writing to a pipe or a device destroys nothing."""
+    try:
+        status = os.stat(file)
+    except (OSError, ValueError):
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+
+
+def _files_named(name: str | Path) -> Iterator[str | int]:
+    if str(name) == "-":
+        yield 0
+        return
+    path = expand_folders(name)
+    if not os.path.exists(path):
+        path = path.rpartition("#")[0]
+    yield path
+    seen_folders = set()
+    for folder, subfolders, files in os.walk(path, followlinks=True):
+        if (real_folder := os.path.realpath(folder)) in seen_folders:
+            subfolders.clear()
+            continue
+        seen_folders.add(real_folder)
+        yield from (os.path.join(folder, file) for file in files)
 
 
 @contextmanager
