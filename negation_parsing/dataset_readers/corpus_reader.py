@@ -39,6 +39,8 @@ class CorpusReader(DatasetReader):
     trees : for a syntactic mapping, a CoNLL-U file or a UD parser's archive. Only training uses it.
     reannotated : split ConanDoyle-neg's cues like *neither … nor*, as the thesis does.
     scheme : `sherlock` converts the corpora that are in BioScope's or SFU's format.
+    check_mapping : warn of instances that the mapping cannot hold. This takes time on a large
+        corpus, and tells nothing about a model that learns no graph.
     """
 
     expected_format: ClassVar[str | None] = None
@@ -51,12 +53,14 @@ class CorpusReader(DatasetReader):
         trees: str = None,  # type: ignore[assignment]
         reannotated: bool = False,
         scheme: str = None,  # type: ignore[assignment]
+        check_mapping: bool = True,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         self._trees = trees
         self._reannotated = reannotated
         self._scheme = scheme
+        self._check_mapping = check_mapping
         with without_traceback("dataset_reader"):
             if scheme not in (None, SCHEME):
                 raise InputError(f"unknown scheme {scheme!r}; the only one is {SCHEME}")
@@ -126,6 +130,10 @@ class CorpusReader(DatasetReader):
             )
         if report := corpus.dropped_report():
             logger.warning(report)
+        if self._check_mapping:
+            self._report_lost(corpus)
+
+    def _report_lost(self, corpus: Corpus) -> None:
         for phenomenon in self._task.phenomena:
             lost = sum(
                 self._mapping.count_lost(sentence.with_annotation({NEGATION: instances}))
