@@ -21,7 +21,8 @@ from recorded import hardware
 
 from negation_parsing import __version__
 from negation_parsing.annotation import Negation, Sentence, whole_tokens
-from negation_parsing.corpora import read_corpus, starsem
+from negation_parsing.corpora import read_corpus
+from negation_parsing.corpora.formats import starsem
 from negation_parsing.errors import InputError
 from negation_parsing.files import atomic_output
 from negation_parsing.scoring.suites import SUITES

@@ -11,8 +11,9 @@ from tqdm import tqdm
 
 from negation_parsing.annotation import NEGATION, Sentence
 from negation_parsing.cli import note, options
-from negation_parsing.corpora import jsonl, read_corpus, write_corpus
+from negation_parsing.corpora import read_corpus, write_corpus
 from negation_parsing.corpora.detection import parse_name
+from negation_parsing.corpora.formats import jsonl
 from negation_parsing.corpora.writing import WRITABLE_FORMATS
 from negation_parsing.errors import InputError
 from negation_parsing.files import atomic_output

@@ -7,7 +7,8 @@ from pathlib import Path
 from negation_parsing.annotation import NEGATION, NOT_IN_WORD, PHENOMENA, Sentence
 from negation_parsing.cli import note, options
 from negation_parsing.conversion.sherlock import SCHEME, to_sherlock
-from negation_parsing.corpora import jsonl, read_corpus, write_corpus
+from negation_parsing.corpora import read_corpus, write_corpus
+from negation_parsing.corpora.formats import jsonl
 from negation_parsing.corpora.reannotation import reannotate
 from negation_parsing.corpora.writing import WRITABLE_FORMATS
 from negation_parsing.errors import InputError

@@ -10,7 +10,8 @@ from negation_parsing.cli import note, options
 from negation_parsing.conversion import RULE_SETS, Resolution, resolve
 from negation_parsing.conversion.brackets import has_column_tree
 from negation_parsing.conversion.trees import find_trees
-from negation_parsing.corpora import jsonl, read_corpus, write_corpus
+from negation_parsing.corpora import read_corpus, write_corpus
+from negation_parsing.corpora.formats import jsonl
 from negation_parsing.errors import InputError
 
 _NO_PARSE = "no-parse"

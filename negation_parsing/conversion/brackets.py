@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from negation_parsing.annotation import Sentence
 from negation_parsing.conversion.constituents import MAX_DEPTH, TOO_DEEP, leaves_of
-from negation_parsing.corpora.starsem import tags_of
+from negation_parsing.corpora.formats.starsem import tags_of
 from negation_parsing.errors import InputError
 from negation_parsing.files import read_text, split_lines
 

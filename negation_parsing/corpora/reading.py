@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from negation_parsing.annotation import Sentence
-from negation_parsing.corpora import brat, graph_conll, jsonl, starsem
 from negation_parsing.corpora.base import Corpus, Dropped
 from negation_parsing.corpora.detection import (
     check_complete,
@@ -16,6 +15,8 @@ from negation_parsing.corpora.detection import (
     parse_name,
     split_entries,
 )
+from negation_parsing.corpora.formats import graph_conll, jsonl, starsem
+from negation_parsing.corpora.formats.brat import documents as brat
 from negation_parsing.errors import InputError
 from negation_parsing.files import read_text, split_lines
 from negation_parsing.mappings import DEFAULT_MAPPING, Mapping
@@ -116,7 +117,7 @@ def _read_file(
         return graph_conll.read(path, mapping)
     if format_name == "jsonl":
         return jsonl.read(path)
-    from negation_parsing.corpora import bioscope, sfu  # Only these need lxml.
+    from negation_parsing.corpora.formats import bioscope, sfu  # Only these need lxml.
 
     if format_name == "bioscope":
         return bioscope.read(path, split)

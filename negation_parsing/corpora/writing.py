@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from negation_parsing.annotation import Sentence
-from negation_parsing.corpora import brat, graph_conll, jsonl, starsem
+from negation_parsing.corpora.formats import graph_conll, jsonl, starsem
+from negation_parsing.corpora.formats.brat import documents as brat
 from negation_parsing.errors import InputError
 from negation_parsing.files import atomic_output
 from negation_parsing.mappings import DEFAULT_MAPPING, Mapping

@@ -11,13 +11,13 @@ from typing import IO
 
 from negation_parsing import records
 from negation_parsing.annotation import Source
-from negation_parsing.corpora import jsonl
 from negation_parsing.corpora.detection import (
     corpus_files,
     detect_format,
     natural_order,
     parse_name,
 )
+from negation_parsing.corpora.formats import jsonl
 from negation_parsing.errors import InputError
 from negation_parsing.inference.streaming import Failure, Text, text_of_record
 from negation_parsing.text import sentences_of

@@ -12,7 +12,7 @@ from allennlp.predictors import Predictor
 
 from negation_parsing import records
 from negation_parsing.annotation import Sentence
-from negation_parsing.corpora.jsonl import record_of_sentences
+from negation_parsing.corpora.formats.jsonl import record_of_sentences
 from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.records import Record
 from negation_parsing.spans import spans_by_phenomenon

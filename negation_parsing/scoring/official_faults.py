@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from negation_parsing.annotation import Negation
 from negation_parsing.corpora import Corpus
-from negation_parsing.corpora.starsem import tags_of
+from negation_parsing.corpora.formats.starsem import tags_of
 from negation_parsing.errors import InputError
 from negation_parsing.scoring import official
 from negation_parsing.scoring.figures import Counts, Figures, Tally, add_up

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from negation_parsing.annotation import NOT_IN_WORD, Negation, Piece, Sentence, Source, whole_tokens
-from negation_parsing.corpora.jsonl import sentences_of_record
+from negation_parsing.corpora.formats.jsonl import sentences_of_record
 from negation_parsing.reports import marked_text, notebook_html
 
 

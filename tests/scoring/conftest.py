@@ -2,7 +2,7 @@ import pytest
 from hypothesis import strategies as st
 
 from negation_parsing.annotation import Negation, Piece, Sentence
-from negation_parsing.corpora import starsem
+from negation_parsing.corpora.formats import starsem
 
 TAGGED = [
     ("unfair", "JJ"),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from negation_parsing.corpora.starsem import tags_of
+from negation_parsing.corpora.formats.starsem import tags_of
 from negation_parsing.scoring import official, score
 from negation_parsing.scoring.figures import as_printed, figure_at
 

@@ -7,8 +7,8 @@ from itertools import pairwise
 from pathlib import Path
 
 from negation_parsing.annotation import PHENOMENA, Negation, Sentence, Source, whole_tokens
-from negation_parsing.corpora import xml
 from negation_parsing.corpora.base import Dropped
+from negation_parsing.corpora.formats import xml
 from negation_parsing.errors import InputError
 from negation_parsing.text.tokens import token_spans
 

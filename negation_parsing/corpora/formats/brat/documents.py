@@ -8,10 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from negation_parsing.annotation import NEGATION, PHENOMENA, Sentence, Source
-from negation_parsing.corpora import brat_annotations, brat_sidecar
 from negation_parsing.corpora.base import SPLITS, Dropped, by_source
-from negation_parsing.corpora.brat_annotations import Annotations
-from negation_parsing.corpora.brat_sidecar import Sidecar
+from negation_parsing.corpora.formats.brat import ann_file, sidecar_file
+from negation_parsing.corpora.formats.brat.ann_file import Annotations
+from negation_parsing.corpora.formats.brat.sidecar_file import Sidecar
 from negation_parsing.errors import InputError
 from negation_parsing.files import atomic_folder, decode
 from negation_parsing.spans import Span, SpanNegation, attach_spans, spans_by_phenomenon
@@ -31,7 +31,7 @@ def in_order(paths: Sequence[Path]) -> Sequence[Path]:
     """Documents in the order in which they were written, if they were written together."""
     positions = {}
     for path in paths:
-        sidecar = brat_sidecar.load(path.with_suffix(".json"))
+        sidecar = sidecar_file.load(path.with_suffix(".json"))
         if sidecar is None or sidecar.position in positions:
             return paths
         positions[sidecar.position] = path
@@ -41,7 +41,7 @@ def in_order(paths: Sequence[Path]) -> Sequence[Path]:
 def phenomena_in(paths: Iterable[Path]) -> set[str]:
     """What a corpus is labelled for, where no sidecar says: one document need not show it."""
     files = (path.with_suffix(".ann") for path in paths)
-    found = {name for file in files for name in brat_annotations.parse(file).phenomena()}
+    found = {name for file in files for name in ann_file.parse(file).phenomena()}
     return found or {NEGATION}
 
 
@@ -50,9 +50,9 @@ def read(path: Path, phenomena: set[str], ignored: Counter[str]) -> Iterator[Sen
     text_path, sidecar_path = path.with_suffix(".txt"), path.with_suffix(".json")
     if not text_path.is_file():
         raise InputError(f"its text, {text_path.name}, is missing", str(path))
-    annotations = brat_annotations.parse(path.with_suffix(".ann"))
+    annotations = ann_file.parse(path.with_suffix(".ann"))
     ignored.update(annotations.ignored)
-    sidecar = brat_sidecar.load(sidecar_path)
+    sidecar = sidecar_file.load(sidecar_path)
     text = _text(text_path, annotations, sidecar)
     found = annotations.instances(text)
     labelled = {*found, *(sidecar.annotated if sidecar else phenomena)}
@@ -62,7 +62,7 @@ def read(path: Path, phenomena: set[str], ignored: Counter[str]) -> Iterator[Sen
     try:
         if sidecar:
             source = Source(text, sidecar.fields)
-            sentences = brat_sidecar.sentences_of(sidecar, source, sidecar_path)
+            sentences = sidecar_file.sentences_of(sidecar, source, sidecar_path)
         else:
             source = Source(text, {"id": path.stem})
             sentences = [replace(one, document=path.stem) for one in sentences_of(source)]
@@ -86,7 +86,7 @@ def _text(path: Path, annotations: Annotations, sidecar: Sidecar | None) -> str:
     texts = [saved, _LINE_END.sub("\n", saved), _LINE_END.sub("\r\n", saved)]
     texts += [_BOM + text for text in texts]
     if sidecar:
-        texts = [text for text in texts if brat_sidecar.digest(text) == sidecar.sha256]
+        texts = [text for text in texts if sidecar_file.digest(text) == sidecar.sha256]
         if not texts:
             raise InputError(
                 f"the text has changed since {path.stem}.json was written; restore the text, or "
@@ -155,7 +155,7 @@ def write(sentences: Iterable[Sentence], path: str | Path) -> None:
             for file in list((folder / split).iterdir()):
                 file.rename(folder / file.name)
             (folder / split).rmdir()
-        (folder / "annotation.conf").write_bytes(brat_annotations.CONFIGURATION.encode())
+        (folder / "annotation.conf").write_bytes(ann_file.CONFIGURATION.encode())
 
 
 def _documents(sentences: Iterable[Sentence]) -> Iterator[tuple[list[Sentence], bool]]:
@@ -202,18 +202,18 @@ def _write_document(sentences: list[Sentence], separate: bool, position: int, fo
     sidecar = Sidecar(
         position=position,
         annotated=list(first.annotated),
-        sha256=brat_sidecar.digest(first.text),
+        sha256=sidecar_file.digest(first.text),
         separate=separate,
         cues_in_scopes=any(_without_cue(one) != one for own in instances.values() for one in own),
         fields=dict(first.source.fields),
-        sentences=list(map(brat_sidecar.describe, sentences)),
+        sentences=list(map(sidecar_file.describe, sentences)),
     )
     # The number keeps names apart and clear of those that a system or a split reserves.
     identifier = str(first.source.fields.get("id", first.document))
     name = f"{position:05}-{_UNSAFE_IN_NAME.sub('-', identifier).strip('-')[:_NAME_CHARACTERS]}"
     for suffix, content in (
         (".txt", first.text),
-        (".ann", "".join(brat_annotations.format_lines(instances))),
+        (".ann", "".join(ann_file.format_lines(instances))),
         (".json", sidecar.dump()),
     ):
         (folder / (name.rstrip("-") + suffix)).write_bytes(content.encode("utf-8"))

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from negation_parsing.annotation import PHENOMENA, Negation, Sentence, whole_tokens
-from negation_parsing.corpora import xml
 from negation_parsing.corpora.base import Dropped
+from negation_parsing.corpora.formats import xml
 from negation_parsing.errors import InputError
 
 _REVIEW = re.compile(r"(yes|no)(\d+)(?:done)?", re.IGNORECASE)
