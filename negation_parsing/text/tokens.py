@@ -6,7 +6,6 @@ different chunk is cut once and remembered.
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import pairwise
 
 from negation_parsing.text import english
@@ -52,6 +51,7 @@ _GLUE = re.compile(
 _FUSED_WORD = re.compile(rf"\b(?a:{any_of(map(''.join, english.FUSED_WORDS))})\b")
 _FUSED_CUTS = {first + second: len(first) for first, second in english.FUSED_WORDS}
 BARE_CONTRACTIONS = frozenset(stem + english.BARE_ENDING for stem in english.CONTRACTION_STEMS)
+_DIVIDED_WORDS = BARE_CONTRACTIONS.union(_FUSED_CUTS)
 
 
 def token_spans(text: str, start: int = 0, end: int | None = None) -> list[tuple[int, int]]:
@@ -74,16 +74,14 @@ def tokenise(sentence: str, offset: int = 0, raw: bool = True) -> tuple[list[str
     chunks = sentence[:stop].split()
     if stop < len(sentence):
         chunks += [".", *sentence[stop + 1 :].split()]
-    tokens: list[str] = []
-    starts: list[int] = []
+    cut = _RAW_CHUNKS if raw else _TREEBANK_CHUNKS
+    tokens = [token for chunk in chunks for token in cut[chunk]]
+    starts = []
     position = 0
-    for chunk in chunks:
-        position = sentence.find(chunk, position)
-        cut = _cached_cut if len(chunk) <= _CACHED_CHUNK_CHARACTERS else _cut
-        for token in cut(chunk, raw):
-            tokens.append(token)
-            starts.append(offset + position)
-            position += len(token)
+    for token in tokens:
+        position = sentence.find(token, position)
+        starts.append(offset + position)
+        position += len(token)
     if raw and english.BARE_ENDING in tokens:
         return _with_false_contractions_whole(tokens, starts)
     return tokens, starts
@@ -103,18 +101,35 @@ def _final_stop(sentence: str, raw: bool) -> int:
 
 def _cut(chunk: str, raw: bool) -> tuple[str, ...]:
     """The tokens that spell `chunk`."""
+    if chunk.isascii() and chunk.isalnum() and chunk.lower() not in _DIVIDED_WORDS:
+        return (chunk,)
     plain = _APOSTROPHE.sub("'", chunk)
     cuts = {0, len(chunk)}
-    if not plain.isalnum():
-        for pattern in (_PUNCTUATION, _GLUE) if raw else (_PUNCTUATION,):
-            for found in pattern.finditer(plain):
-                cuts.update(found.span())
+    for pattern in (_PUNCTUATION, _GLUE) if raw else (_PUNCTUATION,):
+        for found in pattern.finditer(plain):
+            cuts.update(found.span())
     for start, end in pairwise(sorted(cuts)):
         cuts.update(start + cut for cut in _word_cuts(plain[start:end]))
     return tuple(chunk[start:end] for start, end in pairwise(sorted(cuts)))
 
 
-_cached_cut = lru_cache(_CACHED_CHUNKS)(_cut)
+class _ChunkTokens(dict[str, tuple[str, ...]]):
+    """Each chunk's tokens, cut on first use. A look-up costs far less than a call to a cache."""
+
+    def __init__(self, raw: bool) -> None:
+        self.raw = raw
+
+    def __missing__(self, chunk: str) -> tuple[str, ...]:
+        tokens = _cut(chunk, self.raw)
+        if len(self) >= _CACHED_CHUNKS:
+            self.clear()
+        if len(chunk) <= _CACHED_CHUNK_CHARACTERS:
+            self[chunk] = tokens
+        return tokens
+
+
+_RAW_CHUNKS = _ChunkTokens(raw=True)
+_TREEBANK_CHUNKS = _ChunkTokens(raw=False)
 
 
 def _word_cuts(word: str) -> Iterator[int]:
