@@ -8,7 +8,7 @@ from negation_parsing.dataset_readers import (
 )
 from negation_parsing.models import graph_parser, hybrid, multitask_parser, negbert, ud_parser
 from negation_parsing.predictors import negation_predictor, serializer
-from negation_parsing.training import gate_callback, optimizer, recovery, sampler
+from negation_parsing.training import gate_callback, optimizer, recovery, sampler, schedule
 
 __all__ = [
     "corpus_reader",
@@ -23,6 +23,7 @@ __all__ = [
     "optimizer",
     "recovery",
     "sampler",
+    "schedule",
     "serializer",
     "treebank_reader",
     "ud_parser",
