@@ -16,11 +16,11 @@ import recorded
 import runner_options
 from filelock import Timeout
 from recording import dev_scores, record_row
-from training_runs import DEVICE_KEY, lock, seeded, train
 
 import negation_parsing
 from negation_parsing.errors import InputError
 from negation_parsing.files import RUNS_VARIABLE, atomic_output
+from negation_parsing.recipes.runs import DEVICE_KEY, lock, seeded, train
 
 Overrides = dict[str, Any]
 # A run's name, its records, and what makes them.

@@ -12,7 +12,6 @@ import recipe
 import runner_options
 from best import fine_tuned
 from experiment_sets import CORPORA, TITLES
-from training_runs import DEVICE_KEY, lock
 
 import negation_parsing
 from negation_parsing import cli
@@ -21,6 +20,7 @@ from negation_parsing.conversion import to_sherlock
 from negation_parsing.corpora import read_corpus
 from negation_parsing.errors import InputError
 from negation_parsing.files import atomic_output, digest_of
+from negation_parsing.recipes.runs import DEVICE_KEY, lock
 from negation_parsing.runtime.folder import is_export
 
 STAGE, SEED = "conandoyle", 1

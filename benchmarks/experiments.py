@@ -15,10 +15,10 @@ import runner_options
 from experiment_sets import PARSERS, SETS, Job, run_name
 from filelock import Timeout
 from recording import add_tests, record
-from training_runs import DEVICE_KEY, lock, log_of, seeded, train
 
 from negation_parsing.errors import InputError
 from negation_parsing.files import RUNS_VARIABLE
+from negation_parsing.recipes.runs import DEVICE_KEY, lock, log_of, seeded, train
 
 
 def main() -> None:

@@ -11,12 +11,12 @@ from typing import Any
 import recorded
 from experiment_sets import Evaluation
 from recipe import Row
-from training_runs import allennlp
 
 import negation_parsing
 from negation_parsing.annotation import Sentence
 from negation_parsing.corpora import read_corpus
 from negation_parsing.files import atomic_folder, atomic_output
+from negation_parsing.recipes.runs import allennlp
 
 _BEST = "best_validation_"
 

@@ -10,10 +10,10 @@ from pathlib import Path
 import recorded
 from experiment_sets import run_name
 from recording import record
-from training_runs import seeded, train
 
 from negation_parsing.errors import InputError
 from negation_parsing.files import RUNS_VARIABLE, expand_folders
+from negation_parsing.recipes.runs import seeded, train
 
 
 def main() -> None:

@@ -18,12 +18,12 @@ import recorded
 import word_list
 from experiment_sets import CORPORA, TITLES
 from processes import Cost, cost_of, our_command
-from training_runs import allennlp
 
 import negation_parsing
 from negation_parsing.annotation import Sentence
 from negation_parsing.corpora import read_corpus
 from negation_parsing.export.report import agreement, f1_columns
+from negation_parsing.recipes.runs import allennlp
 
 FORMAT_VERSION = 1
 NEGBERT, PREDICT, EXPORT, DISTILLED, WORD_LIST = SYSTEMS = (

@@ -63,7 +63,7 @@ def test_a_run_is_recorded_once(tiny_overrides, tmp_path):
 
 def test_a_run_is_not_reused_once_its_config_has_changed(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
-    import training_runs
+    from negation_parsing.recipes import runs as training_runs
 
     config, folder = tmp_path / "a.jsonnet", tmp_path / "run"
     monkeypatch.setattr(training_runs, "allennlp", lambda *_: ["mkdir", folder, "--"])

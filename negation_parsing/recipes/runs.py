@@ -3,6 +3,8 @@
 import hashlib
 import json
 import os
+import platform
+import re
 import signal
 import subprocess
 import sys
@@ -13,16 +15,25 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import _jsonnet
-import recorded
-from filelock import FileLock
-
+from negation_parsing.cores import thread_count
 from negation_parsing.errors import InputError
 from negation_parsing.files import atomic_output
 
 DEVICE_KEY = "trainer.cuda_device"
 
 _HEARTBEAT_SECONDS = 10
+_EXTENSIONS = {"avx2", "avx512f", "avx512_bf16", "avx512_vnni", "avx_vnni"}
+
+
+def hardware() -> dict[str, Any]:
+    cpu_info = Path("/proc/cpuinfo")
+    description = cpu_info.read_text(encoding="utf-8") if cpu_info.exists() else ""
+    name = re.search(r"model name\s*: (.*)", description)
+    return {
+        "processor": name[1] if name else platform.processor(),
+        "cores": os.cpu_count(),
+        "extensions": sorted(_EXTENSIONS & set(description.split())),
+    }
 
 
 def seeded(overrides: dict[str, Any], seed: int) -> dict[str, Any]:
@@ -38,14 +49,18 @@ def log_of(folder: Path) -> Path:
     return folder.with_name(f"{folder.name}.json")
 
 
-def lock(folder: Path, timeout: float = -1) -> FileLock:
+def lock(folder: Path, timeout: float = -1) -> Any:
     """Keeps other runners off the run in `folder`."""
+    from filelock import FileLock
+
     folder.parent.mkdir(parents=True, exist_ok=True)
     return FileLock(folder.with_name(f"{folder.name}.lock"), timeout=timeout)
 
 
 def train(config: Path, overrides: dict[str, Any], folder: Path) -> dict[str, Any]:
     """How the run in `folder` was trained. Its wall time adds up over kills and restarts."""
+    import _jsonnet
+
     log = log_of(folder)
     if folder.exists() and not log.exists():
         raise InputError("this run was not started here, so its history is unknown", str(folder))
@@ -53,16 +68,17 @@ def train(config: Path, overrides: dict[str, Any], folder: Path) -> dict[str, An
         settings = hashlib.sha256(_jsonnet.evaluate_file(str(config)).encode()).hexdigest()
     except RuntimeError as error:
         raise InputError(" ".join(str(error).split()), str(config)) from None
-    if folder.exists():
-        training = json.loads(log.read_text(encoding="utf-8"))
-    else:
+    training = json.loads(log.read_text(encoding="utf-8")) if folder.exists() else None
+    resumable = any(folder.glob("training_state_*.th"))
+    # An attempt that saved nothing, on a GPU that is not there for instance, binds no later one.
+    if training is None or not (training["finished"] or resumable):
         training = {
             "config": config.as_posix(),
             "config_sha256": settings,
             "overrides": overrides,
             "commit": _commit(),
-            "hardware": recorded.hardware(),
-            "threads": int(os.environ.get("OMP_NUM_THREADS") or os.cpu_count() or 1),
+            "hardware": hardware(),
+            "threads": thread_count(),
             "versions": {name: version(name) for name in ("allennlp", "torch", "transformers")},
             "wall_seconds": 0,
             "finished": False,
@@ -78,7 +94,6 @@ def train(config: Path, overrides: dict[str, Any], folder: Path) -> dict[str, An
     command = allennlp("train", config, "-s", folder, "--overrides", json.dumps(earlier))
     if not training["finished"]:
         _write_log(training, log)
-        resumable = any(folder.glob("training_state_*.th"))
         start = time.monotonic() - training["wall_seconds"]
         with _child(command + ["--recover" if resumable else "--force"]) as process:
             while process.returncode is None:
@@ -121,5 +136,10 @@ def _child(command: list[str]) -> Iterator[subprocess.Popen[bytes]]:
 
 
 def _commit() -> str:
+    """Of the checkout that this code runs from. An installed package has none."""
+    checkout = Path(__file__).parents[2]
+    if not (checkout / ".git").exists():
+        return "unknown"
     command = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
-    return subprocess.run(command, capture_output=True, text=True).stdout.strip() or "unknown"
+    described = subprocess.run(command, capture_output=True, text=True, cwd=checkout)
+    return described.stdout.strip() or "unknown"

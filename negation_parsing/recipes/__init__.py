@@ -1,0 +1,1 @@
+"""What `negation-parsing build-model` runs: data, training, export, scores and the card."""

@@ -1,0 +1,70 @@
+"""Labels without their text: compressed offsets, keyed by a hash of the sentence.
+
+The file is JSON Lines in xz. A header names the phenomena. Each further line holds a sentence's key
+and its instances. An instance is its phenomenon's place in the header, and then its cue, scope,
+event and target, each as a flat list of start and end offsets.
+"""
+
+import json
+import lzma
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from negation_parsing.annotation import Sentence
+from negation_parsing.errors import InputError
+from negation_parsing.files import atomic_file
+from negation_parsing.recipes.raw_text import RawSentence
+from negation_parsing.spans import Span, SpanNegation, attach_spans, to_spans
+
+FORMAT_VERSION = 1
+
+Row = list[list[Any]]
+
+
+@dataclass
+class Labels:
+    phenomena: Sequence[str]
+    rows: dict[str, Row]
+
+    def add(self, key: str, sentence: Sentence) -> None:
+        self.rows[key] = [
+            [place, *map(_offsets, (found.cue, found.scope, found.event, found.target or ()))]
+            for place, name in enumerate(self.phenomena)
+            for found in to_spans(sentence, name)
+        ]
+
+    def labelled(self, raw: RawSentence) -> Sentence:
+        instances: dict[str, list[SpanNegation]] = {name: [] for name in self.phenomena}
+        for place, *parts in self.rows[raw.key]:
+            cue, scope, event, target = (_spans(raw.text, offsets) for offsets in parts)
+            instances[self.phenomena[place]].append(SpanNegation(cue, scope, event, None, target))
+        return attach_spans([raw.tokenised()], instances)[0]
+
+    def write(self, path: Path) -> None:
+        header = {"format_version": FORMAT_VERSION, "phenomena": list(self.phenomena)}
+        with atomic_file(path) as staged, lzma.open(staged, "wt", encoding="utf-8") as stream:
+            for line in header, *sorted(self.rows.items()):
+                stream.write(json.dumps(line, separators=(",", ":")) + "\n")
+
+    @classmethod
+    def read(cls, path: Path) -> "Labels":
+        try:
+            with lzma.open(path, "rt", encoding="utf-8") as stream:
+                header = json.loads(stream.readline())
+                if header["format_version"] == FORMAT_VERSION:
+                    return cls(header["phenomena"], dict(map(json.loads, stream)))
+        except (lzma.LZMAError, EOFError, LookupError, TypeError, ValueError):
+            raise InputError("this is not a whole file of labels", str(path)) from None
+        raise InputError("these labels have a newer format; upgrade negation_parsing", str(path))
+
+
+def _offsets(spans: Iterable[Span]) -> list[int]:
+    return list(chain.from_iterable((span.start, span.end) for span in spans))
+
+
+def _spans(text: str, offsets: list[int]) -> tuple[Span, ...]:
+    pairs = zip(offsets[::2], offsets[1::2], strict=True)
+    return tuple(Span(start, end, text[start:end]) for start, end in pairs)

@@ -1,0 +1,56 @@
+"""A teacher's labels for raw text, and which of them a student is given."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from negation_parsing.annotation import Sentence
+from negation_parsing.errors import InputError
+from negation_parsing.recipes.label_file import Labels
+from negation_parsing.recipes.raw_text import RawSentence
+
+# Labels are stored after each part, so that a break loses little.
+SENTENCES_PER_PART = 5000
+# Of the sentences with no word that looks like a cue, the teacher reads one in this many. They are
+# most of any text, and show only what labelled data lacks.
+_PLAIN_ONE_IN = 5
+
+
+def label(model: Any, text: Sequence[RawSentence]) -> Labels:
+    wanted = {}
+    for raw in text:
+        sentence = raw.tokenised()
+        if model.gate.admits(sentence.tokens) or int(raw.key[:8], 16) % _PLAIN_ONE_IN == 0:
+            wanted[raw.key] = sentence
+    labels = Labels(model.phenomena, {})
+    for key, answer in zip(wanted, _answers(model, list(wanted.values())), strict=True):
+        if answer:
+            labels.add(key, answer)
+    return labels
+
+
+def _answers(model: Any, sentences: list[Sentence]) -> list[Sentence | None]:
+    """None stands for a sentence that is past the model's limits."""
+    try:
+        return model.annotate(sentences)
+    except InputError:
+        if len(sentences) == 1:
+            return [None]
+        middle = len(sentences) // 2
+        return _answers(model, sentences[:middle]) + _answers(model, sentences[middle:])
+
+
+def label_in_parts(model: Any, text: Sequence[RawSentence], folder: Path) -> Labels:
+    folder.mkdir(parents=True, exist_ok=True)
+    labels = Labels(model.phenomena, {})
+    for first in range(0, len(text), SENTENCES_PER_PART):
+        part = folder / f"{first}.jsonl.xz"
+        if not part.exists():
+            label(model, text[first : first + SENTENCES_PER_PART]).write(part)
+            print(f"{min(first + SENTENCES_PER_PART, len(text)):,} of {len(text):,}", flush=True)
+        labels.rows |= Labels.read(part).rows
+    return labels
+
+
+def taught(labels: Labels, text: Sequence[RawSentence]) -> Iterator[Sentence]:
+    return (labels.labelled(raw) for raw in text if raw.key in labels.rows)
