@@ -1,5 +1,6 @@
 """Reading text, and writing it so that a failure leaves nothing half written."""
 
+import errno
 import hashlib
 import os
 import shutil
@@ -9,7 +10,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import IO, Any, TextIO, cast
 
 from negation_parsing.errors import InputError
 
@@ -17,6 +18,8 @@ DATA_VARIABLE = "NEGATION_DATA"
 RUNS_VARIABLE = "NEGATION_RUNS"
 STAGING_PREFIX = ".partial-"
 _DEFAULT_FOLDERS = {DATA_VARIABLE: "data", RUNS_VARIABLE: "runs"}
+_MAX_LINKS = 40
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def expand_folders(name: str | Path) -> str:
@@ -101,48 +104,101 @@ def _files_named(name: str | Path) -> Iterator[str | int]:
         yield from (os.path.join(folder, file) for file in files)
 
 
+def _descriptor_named(path: str | Path) -> int | None:
+    """The open file that `path` stands for, as ``/dev/stdout`` stands for 1."""
+    name = os.path.abspath(path)
+    for _ in range(_MAX_LINKS):
+        folder, last = os.path.split(name)
+        if last.isdecimal() and os.path.realpath(folder) == os.path.realpath("/dev/fd"):
+            return int(last) if os.path.exists(name) else None
+        if not os.path.islink(name):
+            return None
+        name = os.path.join(folder, os.readlink(name))
+    raise InputError("this link leads in a circle; name another output", str(path))
+
+
+def _is_stream(path: str | Path) -> bool:
+    """Whether `path` is a pipe, a device or an open file, none of which can be replaced."""
+    if os.path.isdir(path):
+        raise InputError("this is a folder; name a file to write", str(path))
+    is_open = _descriptor_named(path) is not None
+    return is_open or (os.path.exists(path) and not os.path.isfile(path))
+
+
 @contextmanager
-def _staged(target: Path) -> Iterator[Path]:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=STAGING_PREFIX) as folder:
-        yield Path(folder) / target.name
+def _opened_in_place(path: str | Path, mode: str, **options: Any) -> Iterator[IO[Any]]:
+    # Opening /dev/stdout by its name would empty the file that the shell is appending to.
+    descriptor = _descriptor_named(path)
+    file = path if descriptor is None else os.dup(descriptor)
+    with _naming_output(path), open(file, mode, **options) as stream:
+        yield stream
+
+
+@contextmanager
+def _naming_output(path: str | Path) -> Iterator[None]:
+    """A failed write names no file, or a staged one. Errors in reading keep their own names."""
+    try:
+        yield
+    except OSError as error:
+        is_staged = STAGING_PREFIX in str(error.filename)
+        if is_staged or (error.filename is None and error.errno in _NO_ROOM):
+            raise OSError(error.errno, error.strerror, str(path)) from None
+        raise
+
+
+@contextmanager
+def _staged(path: str | Path) -> Iterator[Path]:
+    """A place beside `path`, whose content replaces `path` once the block succeeds."""
+    target = Path(os.path.realpath(path))
+    try:
+        if not os.path.lexists(target.parent):
+            target.parent.mkdir(parents=True, exist_ok=True)
+        staging = tempfile.TemporaryDirectory(dir=target.parent, prefix=STAGING_PREFIX)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    with _naming_output(path), staging as folder:
+        staged = Path(folder) / target.name
+        yield staged
+        if target.is_file():
+            shutil.copymode(target, staged)
+        os.replace(staged, target)
 
 
 @contextmanager
 def atomic_output(path: str | Path) -> Iterator[TextIO]:
     """A UTF-8 stream that becomes `path` once the block succeeds. ``-`` is standard output."""
     if str(path) == "-":
-        yield sys.stdout
-        return
-    if Path(path).is_dir():
-        raise InputError("this is a folder; name a file to write", str(path))
-    if Path(path).exists() and not Path(path).is_file():
-        # A pipe or a device cannot be replaced.
-        with open(path, "w", encoding="utf-8", newline="") as stream:
-            yield stream
-        return
-    with atomic_file(path) as staged, open(staged, "w", encoding="utf-8", newline="") as stream:
-        yield stream
+        with _naming_output("standard output"):
+            yield sys.stdout
+            sys.stdout.flush()
+    elif _is_stream(path):
+        with _opened_in_place(path, "w", encoding="utf-8", newline="") as stream:
+            yield cast(TextIO, stream)
+    else:
+        with _staged(path) as staged, open(staged, "w", encoding="utf-8", newline="") as file:
+            yield file
 
 
 @contextmanager
 def atomic_file(path: str | Path) -> Iterator[Path]:
     """Where to write a file that becomes `path` once the block succeeds."""
-    target = Path(path).resolve()
-    with _staged(target) as staged:
+    if not _is_stream(path):
+        with _staged(path) as staged:
+            yield staged
+        return
+    with _naming_output(path), tempfile.TemporaryDirectory(prefix=STAGING_PREFIX) as folder:
+        staged = Path(folder) / Path(path).name
         yield staged
-        if target.exists():
-            shutil.copymode(target, staged)
-        os.replace(staged, target)
+        with staged.open("rb") as content, _opened_in_place(path, "wb") as stream:
+            shutil.copyfileobj(content, stream)
 
 
 @contextmanager
 def atomic_folder(path: str | Path) -> Iterator[Path]:
     """An empty folder that becomes `path` once the block succeeds. It replaces no one's files."""
-    target = Path(path).resolve()
-    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+    is_taken = any(Path(path).iterdir()) if os.path.isdir(path) else os.path.exists(path)
+    if is_taken or _descriptor_named(path) is not None:
         raise InputError("this already exists; name a new or empty folder", str(path))
-    with _staged(target) as staged:
+    with _staged(path) as staged:
         staged.mkdir()
         yield staged
-        os.replace(staged, target)

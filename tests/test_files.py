@@ -1,11 +1,13 @@
 """Outputs never destroy what is read, and a failure to write names the output."""
 
+import errno
 import os
+import re
 
 import pytest
 
 from negation_parsing.errors import InputError
-from negation_parsing.files import refuse_overwrite
+from negation_parsing.files import atomic_file, atomic_folder, atomic_output, refuse_overwrite
 
 
 @pytest.fixture
@@ -29,3 +31,44 @@ def test_a_file_that_is_read_is_refused_under_any_name(corpus, output, name):
         refuse_overwrite(output, [None, "missing", name])
     for harmless in "other.txt", "c/new.txt", os.devnull, None:
         refuse_overwrite(harmless, [name, os.devnull])
+
+
+def write_with(writer, path, failure=None):
+    with writer(path) as output:
+        if failure:
+            raise failure
+        if writer is atomic_output:
+            output.write("new\n")
+        elif writer is atomic_file:
+            output.write_text("new\n")
+
+
+@pytest.mark.parametrize("writer", [atomic_output, atomic_file])
+def test_an_open_file_is_appended_to(tmp_path, writer):
+    log = tmp_path / "log"
+    log.write_text("old\n")
+    with log.open("a") as stream:
+        (tmp_path / "link").symlink_to(f"/dev/fd/{stream.fileno()}")
+        write_with(writer, tmp_path / "link")
+    assert log.read_text() == "old\nnew\n"
+
+
+@pytest.mark.parametrize("writer", [atomic_output, atomic_file, atomic_folder])
+@pytest.mark.parametrize("name", ["loop", "loop/out", "file/out", "file/inner/out"])
+def test_a_path_that_cannot_be_written_is_named(tmp_path, writer, name):
+    (tmp_path / "loop").symlink_to("loop")
+    (tmp_path / "file").touch()
+    with pytest.raises((InputError, OSError), match=re.escape(str(tmp_path / name))):
+        write_with(writer, tmp_path / name)
+
+
+@pytest.mark.parametrize("writer", [atomic_output, atomic_file, atomic_folder])
+def test_a_full_disk_names_the_output_and_a_missing_input_does_not(tmp_path, writer):
+    for failure, named in (
+        (OSError(errno.ENOSPC, "full"), str(tmp_path / "out")),
+        (OSError(errno.ENOENT, "missing", "input"), "input"),
+    ):
+        with pytest.raises(OSError) as raised:
+            write_with(writer, tmp_path / "out", failure)
+        assert raised.value.filename == named
+    assert not list(tmp_path.iterdir())
