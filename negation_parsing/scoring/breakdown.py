@@ -67,10 +67,11 @@ def sentence_errors(gold: Sentence, system: Sentence, phenomenon: str = NEGATION
         else:
             kinds = _pair_errors(gold_parts[index], system_parts[partner])
             errors += [Error(kind, cue, negation, found[partner]) for kind in kinds]
+    paired = set(partners.values())
     return errors + [
         Error("spurious_cue", cue_kind(system, negation), None, negation)
         for index, negation in enumerate(found)
-        if index not in partners.values()
+        if index not in paired
     ]
 
 
@@ -78,11 +79,13 @@ def correct_instances(
     gold: Sentence, system: Sentence, phenomenon: str = NEGATION
 ) -> list[Negation]:
     """The gold instances for which `sentence_errors` has nothing."""
-    expected, found = ([prepare(i) for i in one.instances(phenomenon)] for one in (gold, system))
+    instances = gold.instances(phenomenon)
+    expected = list(map(prepare, instances))
+    found = list(map(prepare, system.instances(phenomenon)))
     return [
-        gold.instances(phenomenon)[g]
-        for g, s in pair_by_cue(expected, found)
-        if not any(_pair_errors(expected[g], found[s]))
+        instances[index]
+        for index, partner in pair_by_cue(expected, found)
+        if not any(_pair_errors(expected[index], found[partner]))
     ]
 
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from negation_parsing.annotation import Negation, Part
 from negation_parsing.scoring.figures import Counts, Figures, ratio, scores
 from negation_parsing.scoring.parts import (
+    FreeParts,
     Instance,
     Items,
     Pair,
     items,
     pair_by_cue,
-    positions,
     without_punctuation,
 )
 
@@ -70,15 +70,15 @@ class Verdict:
         self.wholes: dict[str, Row] = {}
 
         both = self.gold, self.system
-        cues = [[one.cue for one in side] for side in both]
+        cues = [[instance.cue for instance in side] for side in both]
         self.tokens["cue"] = _token_row(_pooled(*cues), *map(_size, cues))
         self.wholes["cue"] = _unpaired_row(*([cue or None for cue in side] for side in cues))
-        self._count("scope_{}", *([one.scope or None for one in side] for side in both))
+        self._count("scope_{}", *([instance.scope or None for instance in side] for side in both))
         self._count(
             "scope_{}_no_punct",
             *([without_punctuation(i.scope) if i.scope else None for i in side] for side in both),
         )
-        self._count("event_{}", *([one.event or None for one in side] for side in both))
+        self._count("event_{}", *([instance.event or None for instance in side] for side in both))
 
         exact = [(self.gold[g], self.system[s]) for g, s in self.exact]
         right = sum(g == s for g, s in exact)
@@ -145,22 +145,30 @@ def _paired_row(
 
 def _unpaired_row(gold: list[_Whole], system: list[_Whole]) -> Row:
     """Parts matched among themselves, whatever their cues."""
-    extra = [part for part in system if part is not None]
-    given = len(extra)
-    missed = []
-    for part in gold:
-        if part in extra:
-            extra.remove(part)
-        elif part is not None:
-            missed.append(positions(part))
-    fn = len(missed)
+    expected = [part for part in gold if part is not None]
+    given = [part for part in system if part is not None]
+    missed, extra = _without(expected, given), _without(given, expected)
+    near_misses = 0
     # A wrong part is a near miss of the missed part that it meets earliest in the sentence.
+    free = FreeParts(missed)
     for part in extra:
-        if touched := positions(part) & set().union(*missed):
-            earliest = min(touched)
-            missed.remove(next(one for one in missed if earliest in one))
-    near_misses = fn - len(missed)
-    return Row(given - len(extra), fn, len(extra) - near_misses, len(extra))
+        if touched := free.touching(part):
+            free.take(touched[min(touched)])
+            near_misses += 1
+    return Row(len(given) - len(extra), len(missed), len(extra) - near_misses, len(extra))
+
+
+def _without(parts: list[Items], matched: list[Items]) -> list[Items]:
+    """`parts` in order, less the first copy of each of `matched`."""
+    if parts == matched:
+        return []
+    copies = Counter(matched)
+    kept = []
+    for part in parts:
+        copies[part] -= 1
+        if copies[part] < 0:
+            kept.append(part)
+    return kept
 
 
 NO_NEGATION = Verdict((), ()).counts()

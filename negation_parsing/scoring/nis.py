@@ -1,5 +1,6 @@
 """Negation-instance based scores, after the scorer of Sineva et al. (CoNLL 2021)."""
 
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from operator import add
 from typing import NamedTuple
@@ -28,14 +29,15 @@ class Sums(NamedTuple):
 
 def match(gold: Sequence[Items], system: Sequence[Items]) -> list[Pair]:
     """Each system cue in turn takes the first free gold cue that equals it."""
-    free: list[Items | None] = list(gold)
-    pairs = []
-    for index, cue in enumerate(system):
-        if cue in free:
-            partner = free.index(cue)
-            free[partner] = None
-            pairs.append((partner, index))
-    return pairs
+    free = indices_by_cue(gold)
+    return [(free[cue].popleft(), index) for index, cue in enumerate(system) if free[cue]]
+
+
+def indices_by_cue(cues: Sequence[Items]) -> dict[Items, deque[int]]:
+    indices: dict[Items, deque[int]] = defaultdict(deque)
+    for index, cue in enumerate(cues):
+        indices[cue].append(index)
+    return indices
 
 
 def tally(
@@ -44,18 +46,23 @@ def tally(
     counts = []
     nothing = total = Sums()
     for gold, system in sentences:
-        own = nothing
+        sums = nothing
         if gold or system:
             # Adding match by match keeps the order of the floating-point sums, and so their ties.
             for term in _terms(gold, system, match):
-                own, total = _add(own, term), _add(total, term)
-        counts.append(own)
+                sums, total = _add(sums, term), _add(total, term)
+        counts.append(sums)
     return Tally(counts, total, _notes(total))
 
 
 def _terms(gold: Sequence[Negation], system: Sequence[Negation], match: Matcher) -> list[Sums]:
-    both = [one for one in gold if one.cue], [one for one in system if one.cue]
-    expected, found = ([without_punctuation(items(one.scope)) for one in side] for side in both)
+    both = (
+        [instance for instance in gold if instance.cue],
+        [instance for instance in system if instance.cue],
+    )
+    expected, found = (
+        [without_punctuation(items(instance.scope)) for instance in side] for side in both
+    )
     terms = [
         Sums(
             gold=len(expected),
@@ -64,7 +71,7 @@ def _terms(gold: Sequence[Negation], system: Sequence[Negation], match: Matcher)
             system_items=sum(map(len, found)),
         )
     ]
-    for g, s in match(*([items(one.cue) for one in side] for side in both)):
+    for g, s in match(*([items(instance.cue) for instance in side] for side in both)):
         shared = len(expected[g] & found[s])
         precision = shared / len(found[s]) if found[s] else 1
         recall = shared / len(expected[g]) if expected[g] else 1

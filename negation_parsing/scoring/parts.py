@@ -1,6 +1,7 @@
 """Cues, scopes and events as sets of items, and how gold instances pair with a system's."""
 
 import re
+from collections import defaultdict, deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -35,23 +36,42 @@ def positions(part: Items) -> set[int]:
     return {position for position, _ in part}
 
 
-def overlap(first: Items, second: Items) -> bool:
-    """Whether two parts share a position, whatever text they mark there."""
-    return not positions(first).isdisjoint(positions(second))
+class FreeParts:
+    """Parts that can each be taken once, found by position so that pairing takes linear time."""
+
+    def __init__(self, parts: Sequence[Items]) -> None:
+        self._taken: set[int] = set()
+        self._at_position: dict[int, deque[int]] = defaultdict(deque)
+        for index, part in enumerate(parts):
+            for position, _ in part:
+                self._at_position[position].append(index)
+
+    def touching(self, part: Items) -> dict[int, int]:
+        """For each position of `part` that a free part has too, the first such part's index."""
+        first_free = {}
+        for position, _ in part:
+            indices = self._at_position[position]
+            while indices and indices[0] in self._taken:
+                indices.popleft()
+            if indices:
+                first_free[position] = indices[0]
+        return first_free
+
+    def take(self, index: int) -> None:
+        self._taken.add(index)
 
 
 def pair_up(gold: Sequence[Items], system: Sequence[Items]) -> list[Pair]:
-    """Each gold part in turn takes the first free system part that overlaps it."""
-    free = list(range(len(system)))
+    """Each gold part in turn takes the first free system part that shares a position with it."""
+    free = FreeParts(system)
     pairs = []
     for index, part in enumerate(gold):
-        for candidate in free:
-            if overlap(part, system[candidate]):
-                free.remove(candidate)
-                pairs.append((index, candidate))
-                break
+        if candidates := free.touching(part):
+            partner = min(candidates.values())
+            free.take(partner)
+            pairs.append((index, partner))
     return pairs
 
 
 def pair_by_cue(gold: Sequence[Instance], system: Sequence[Instance]) -> list[Pair]:
-    return pair_up([one.cue for one in gold], [one.cue for one in system])
+    return pair_up([instance.cue for instance in gold], [instance.cue for instance in system])
