@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from negation_parsing.annotation import NOT_IN_WORD, Part, Piece
+from negation_parsing.annotation import Part, Piece
 from negation_parsing.conversion.constituents import Node, leaves_of
 from negation_parsing.conversion.paths import COMMON_PATTERNS, RB_RELATIVE, RB_WH, Pattern
 from negation_parsing.conversion.trimming import COMMON_TRIMS, CUTS, LEADING_PP, WINDOW, Draft, Rule
@@ -41,13 +41,13 @@ class RuleSet:
         return RuleSet((*patterns, *self.patterns), (*self.trims, *trims), (*self.cuts, *cuts))
 
     def without(self, *names: str) -> "RuleSet":
-        known = [one.name for group in (self.patterns, self.trims, self.cuts) for one in group]
+        known = [rule.name for group in (self.patterns, self.trims, self.cuts) for rule in group]
         if unknown := [name for name in names if name not in known]:
             raise InputError(f"unknown rule {unknown[0]!r}; choose from {', '.join(known)}")
         return RuleSet(
-            tuple(one for one in self.patterns if one.name not in names),
-            tuple(one for one in self.trims if one.name not in names),
-            tuple(one for one in self.cuts if one.name not in names),
+            tuple(rule for rule in self.patterns if rule.name not in names),
+            tuple(rule for rule in self.trims if rule.name not in names),
+            tuple(rule for rule in self.cuts if rule.name not in names),
         )
 
 
@@ -125,13 +125,8 @@ def _cut(draft: Draft, cuts: Sequence[Rule]) -> Iterator[str]:
 
 def _outside_cue(token: int, word: str, cue: Part) -> Piece | None:
     """A whole word, or the stem that an affixal cue leaves of it."""
-    own = [piece for piece in cue if piece.token == token]
-    if not own:
+    in_word = [piece for piece in cue if piece.token == token]
+    if not in_word:
         return Piece(token, word)
-    if own[0].start == NOT_IN_WORD:
-        return None
-    before, after = word[: own[0].start].rstrip("-"), word[own[-1].end :].lstrip("-")
-    # What follows a suffix, like the *ly* of *carelessly*, is not the stem.
-    if before and (not after or own[0].text.lower() in Affixes.suffixes):
-        return Piece(token, before)
-    return Piece(token, after, len(word) - len(after)) if after else None
+    start, end = in_word[0].start, in_word[-1].end
+    return Affixes().stem(word, Piece(token, word[start:end], start))

@@ -8,7 +8,7 @@ from negation_parsing.annotation import NOT_IN_WORD, Negation, Part, Piece, Sent
 from negation_parsing.mappings import Affixes
 from negation_parsing.text.tokens import token_spans
 
-# The poster's affixes.
+# The affixes of Yoshida et al.
 _AFFIXES = Affixes(prefixes=("dis", "im", "in", "ir", "un"))
 _NOT_AFFIXAL = re.compile(r"\b(instead|unless|until|nevertheless|nonetheless)\b", re.IGNORECASE)
 _SHORTEST_STEM = 3
@@ -34,12 +34,12 @@ def _is_word(text: str) -> bool:
 
 def split_contractions(sentence: Sentence) -> Sentence:
     """Cue tokens like *didn't* and *cannot* become two. The text and its offsets stay."""
-    cue_tokens = {piece.token for one in sentence.negations for piece in one.cue}
+    cue_tokens = {piece.token for instance in sentence.negations for piece in instance.cue}
     # A cell whose text is not in its word belongs to neither half.
     misplaced = {
         piece.token
-        for one in sentence.negations + sentence.speculations
-        for piece in (*one.cue, *one.scope, *one.event)
+        for instance in sentence.all_instances
+        for piece in (*instance.cue, *instance.scope, *instance.event, *(instance.target or ()))
         if piece.start == NOT_IN_WORD
     }
     cuts = {}
@@ -103,8 +103,14 @@ def _with_cut_tokens(sentence: Sentence, cuts: Mapping[int, Sequence[tuple[int, 
     ).with_annotation(
         {
             name: [
-                replace(one, cue=moved(one.cue), scope=moved(one.scope), event=moved(one.event))
-                for one in sentence.instances(name)
+                replace(
+                    instance,
+                    cue=moved(instance.cue),
+                    scope=moved(instance.scope),
+                    event=moved(instance.event),
+                    target=instance.target and moved(instance.target),
+                )
+                for instance in sentence.instances(name)
             ]
             for name in sentence.annotated
         }
@@ -150,4 +156,7 @@ def split_affixal_cue(negation: Negation, tokens: Sequence[str]) -> Negation | N
         return None
     affix, stem = split
     others = (piece for piece in negation.scope if piece.token != token)
-    return replace(negation, cue=(affix,), scope=tuple(sorted((*others, stem))))
+    target = negation.target and tuple(
+        stem if piece.token == token else piece for piece in negation.target
+    )
+    return replace(negation, cue=(affix,), scope=tuple(sorted((*others, stem))), target=target)

@@ -17,10 +17,12 @@ def reannotate(sentence: Sentence) -> Sentence:
         return sentence
     negations = [
         part
-        for one in sentence.negations
-        for part in (_split(sentence, one) if _is_correlative(one) else [one])
+        for negation in sentence.negations
+        for part in (_split(sentence, negation) if _is_correlative(negation) else [negation])
     ]
-    return replace(sentence, negations=tuple(sorted(negations, key=lambda one: one.cue[0].token)))
+    return replace(
+        sentence, negations=tuple(sorted(negations, key=lambda negation: negation.cue[0].token))
+    )
 
 
 def _is_correlative(negation: Negation) -> bool:
@@ -36,17 +38,18 @@ def _split(sentence: Sentence, negation: Negation) -> list[Negation]:
     """Each cue word takes its own conjunct, and the scope that lies in no conjunct."""
     starts = [piece.token for piece in negation.cue]
     end = _constituent_end(sentence.parses, starts[-1] + 1)
-    parts = []
+    instances = []
     for cue, stop in zip(negation.cue, [*starts[1:], end], strict=True):
-        own_stop = stop - (stop != end and sentence.tokens[stop - 1] == ",")
-        scope, event = (
-            tuple(
-                p for p in part if cue.token < p.token < own_stop or not starts[0] <= p.token < end
-            )
-            for part in (negation.scope, negation.event)
+        ends_with_comma = stop != end and sentence.tokens[stop - 1] == ","
+        conjunct = range(cue.token + 1, stop - ends_with_comma)
+        elsewhere = set(range(starts[0], end)).difference(conjunct)
+        scope, event, target = (
+            tuple(piece for piece in part if piece.token not in elsewhere)
+            for part in (negation.scope, negation.event, negation.target or ())
         )
-        parts.append(Negation((cue,), scope, event))
-    return parts
+        marked_target = None if negation.target is None else target
+        instances.append(Negation((cue,), scope, event, negation.confidence, marked_target))
+    return instances
 
 
 def _constituent_end(parses: tuple[str, ...], start: int) -> int:

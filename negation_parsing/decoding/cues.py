@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from negation_parsing.annotation import NOT_IN_WORD, Negation, Part, Piece, Sentence, whole_tokens
+from negation_parsing.annotation import Negation, Part, Sentence, whole_tokens
 from negation_parsing.errors import InputError
 from negation_parsing.mappings import Affixes
 
@@ -33,7 +33,7 @@ def around_cue(
     The rest of a word that holds the cue is in the scope and the target. The event is in the scope.
     """
     in_cue, in_event = {piece.token for piece in cue}, set(event)
-    stems = [stem for piece in cue if (stem := _stem(tokens[piece.token], piece, affixes))]
+    stems = [stem for piece in cue if (stem := affixes.stem(tokens[piece.token], piece))]
 
     def with_stems(positions: Iterable[int]) -> Part:
         return tuple(sorted((*whole_tokens(tokens, set(positions) - in_cue), *stems)))
@@ -46,13 +46,3 @@ def around_cue(
         confidence,
         None if target is None else with_stems(target),
     )
-
-
-def _stem(word: str, cue: Piece, affixes: Affixes) -> Piece | None:
-    if cue.text == word or cue.start == NOT_IN_WORD:
-        return None
-    if (split := affixes.split(cue.token, word)) and split[0] == cue:
-        return split[1]
-    if cue.start:
-        return Piece(cue.token, word[: cue.start])
-    return Piece(cue.token, word[cue.end :], cue.end)

@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from negation_parsing.annotation import Piece
+from negation_parsing.annotation import NOT_IN_WORD, Piece
 from negation_parsing.errors import InputError
+
+_HYPHENS = "-\u2010\u2011"
 
 
 @dataclass(frozen=True)
@@ -15,13 +17,14 @@ class Affixes:
     `endings` may follow a suffix and belong to neither part, like the *ly* of *carelessly*.
     """
 
-    prefixes: Sequence[str] = ("un", "in", "im", "ir", "dis", "non")
+    prefixes: Sequence[str] = ("un", "in", "im", "il", "ir", "dis", "non")
     suffixes: Sequence[str] = ("less",)
     endings: Sequence[str] = ("ly", "ness")
 
     def __post_init__(self) -> None:
         for name, affixes in vars(self).items():
-            if isinstance(affixes, str) or not all(isinstance(a, str) and a for a in affixes):
+            are_strings = all(isinstance(affix, str) and affix for affix in affixes)
+            if isinstance(affixes, str) or not are_strings:
                 raise InputError(f"the affixes' {name} must be a list of non-empty strings")
             object.__setattr__(self, name, tuple(affixes))
 
@@ -29,16 +32,31 @@ class Affixes:
         """The affix and the stem of `word`, which is at position `token`, if it has both."""
         prefix, suffix, ending = map(_any_of, (self.prefixes, self.suffixes, self.endings))
         # The suffix goes first: the cue of *impressionless* is not *im*.
-        for pattern in (
-            rf"(?P<stem>.+?)-?(?P<affix>{suffix})(?:{ending})?\W*",
-            rf"(?P<affix>{prefix})-?(?P<stem>.+)",
-        ):
+        for pattern in (rf".+?({suffix})(?:{ending})?\W*", rf"({prefix}).+"):
             if found := re.fullmatch(pattern, word, re.IGNORECASE):
-                return (
-                    Piece(token, found["affix"], found.start("affix")),
-                    Piece(token, found["stem"], found.start("stem")),
-                )
+                affix = Piece(token, found[1], found.start(1))
+                if stem := self.stem(word, affix):
+                    return affix, stem
         return None
+
+    def stem(self, word: str, cue: Piece) -> Piece | None:
+        """What `cue`, a piece of `word`, negates in it: *war* in *anti-war*, *care* in *careless*.
+
+        The cue need not be a listed affix. There is no stem if the cue is the whole word.
+        """
+        if cue.start == NOT_IN_WORD:
+            return None
+        before = word[: cue.start].rstrip(_HYPHENS)
+        after = word[cue.end :].lstrip(_HYPHENS)
+        # A cue with letters on both sides is a suffix in "carelessly", a prefix in "half-unread".
+        is_suffix = (
+            not any(map(str.isalnum, after))
+            or cue.text.lower() in map(str.lower, self.suffixes)
+            or after.lower() in map(str.lower, self.endings)
+        )
+        if before and is_suffix:
+            return Piece(cue.token, before)
+        return Piece(cue.token, after, len(word) - len(after)) if after else None
 
 
 def _any_of(affixes: Sequence[str]) -> str:
