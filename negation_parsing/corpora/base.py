@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from negation_parsing.annotation import Sentence
+from negation_parsing.annotation import Sentence, Source
 from negation_parsing.errors import InputError
 from negation_parsing.files import split_lines
+from negation_parsing.records import Record, dump_record
 
 SPLITS = ("train", "dev", "test")
 
@@ -37,6 +38,8 @@ class Corpus:
     """True of a single *SEM file with no final blank line, which the official scorer misreads."""
     ignored: Counter[str] = field(default_factory=Counter)
     """How much annotation of each other kind a brat folder holds."""
+    skipped_files: tuple[str, ...] = ()
+    """The files beside the splits that are in no corpus format."""
 
     def __iter__(self) -> Iterator[Sentence]:
         return iter(self.sentences)
@@ -48,8 +51,9 @@ class Corpus:
         """Refuse to go on unless every sentence is labelled for `phenomenon`."""
         for sentence in self.sentences:
             if phenomenon not in sentence.annotated:
+                others = f", only {', '.join(sentence.annotated)}" if sentence.annotated else ""
                 raise InputError(
-                    f"this sentence is unlabelled: it has no {phenomenon} annotation",
+                    f"this sentence is unlabelled: it has no {phenomenon} annotation{others}",
                     sentence.location,
                 )
 
@@ -57,12 +61,17 @@ class Corpus:
         """One line on what was left out, or an empty string."""
         parts = []
         if self.dropped:
-            reasons = Counter(one.reason for one in self.dropped)
+            reasons = Counter(sentence.reason for sentence in self.dropped)
             listed = "; ".join(f"{count} where {reason}" for reason, count in reasons.items())
             parts.append(f"dropped {len(self.dropped)} sentences ({listed})")
         if self.ignored:
             listed = ", ".join(f"{count} {kind}" for kind, count in self.ignored.items())
             parts.append(f"ignored {listed}")
+        if self.skipped_files:
+            parts.append(
+                f"skipped {len(self.skipped_files)} files that are in no corpus format, such as "
+                f"{self.skipped_files[0]}"
+            )
         return f"{self.name}: {'; '.join(parts)}" if parts else ""
 
 
@@ -74,6 +83,14 @@ def cell_splitter(text: str) -> Callable[[str], list[str]]:
 def split_rows(text: str) -> list[list[str]]:
     """The cells of each line, which tabs or spaces separate. A blank line has none."""
     return list(map(cell_splitter(text), split_lines(text)))
+
+
+def first_row(head: str) -> list[str]:
+    """The cells that a file of columns begins with, after any comments. JSON and XML have none."""
+    if head.startswith(("{", "<")):
+        return []
+    rows = map(cell_splitter(head), split_lines(head))
+    return next((row for row in rows if row and not row[0].startswith("#")), [])
 
 
 def check_cells(sentence: Sentence, format_name: str) -> None:
@@ -94,3 +111,18 @@ def by_source(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
             yield list(run)
         else:
             yield from ([sentence] for sentence in run)
+
+
+def json_line(record: Record, location: str = "") -> str:
+    try:
+        return dump_record(record)
+    except RecursionError:
+        raise InputError("this record is nested too deeply to be written", location) from None
+
+
+def with_own_text(sentence: Sentence) -> Sentence:
+    """The sentence with only its own words as its text."""
+    offsets = sentence.offsets
+    start, end = offsets[0], offsets[-1] + len(sentence.tokens[-1])
+    starts = tuple(offset - start for offset in offsets)
+    return replace(sentence, source=Source(sentence.text[start:end]), starts=starts)

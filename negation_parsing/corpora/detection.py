@@ -4,7 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from negation_parsing.corpora.base import SPLITS, split_rows
+from negation_parsing.corpora.base import SPLITS
+from negation_parsing.corpora.formats import CorpusFormat, brat
 from negation_parsing.errors import InputError
 from negation_parsing.files import DATA_VARIABLE, expand_folders
 
@@ -12,9 +13,6 @@ INCOMPLETE_MARKER = ".incomplete-download"
 
 # In order of preference: ConanDoyle-neg's `test` folder is unlabelled.
 _SPLIT_NAMES = {"train": ("train", "training"), "dev": ("dev",), "test": ("test-gold", "test")}
-_XML_ROOTS = {"annotation": "bioscope", "document": "sfu"}
-_XML_ROOT = re.compile(r"<([A-Za-z][\w.-]*)")
-_XML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _NOT_CORPUS_FILES = re.compile(
     r"(?i)\..*|(readme|licen[cs]e).*(?<!\.ann)|.*(\.(dtd|conf|md|pdf|ini|db|bak)|~)"
 )
@@ -44,10 +42,10 @@ def parse_name(name: str | Path) -> tuple[Path, str]:
 def check_complete(folder: Path) -> None:
     """Refuse a folder that an interrupted download left with only some of its files."""
     folder = folder.resolve()
-    for one in (folder, *folder.parents):
-        if os.path.exists(one / INCOMPLETE_MARKER):
+    for place in (folder, *folder.parents):
+        if os.path.exists(place / INCOMPLETE_MARKER):
             raise InputError(
-                "the download is incomplete; run `negation-parsing download` again", str(one)
+                "the download is incomplete; run `negation-parsing download` again", str(place)
             )
 
 
@@ -56,7 +54,7 @@ def split_entries(folder: Path) -> dict[str, Path]:
     entries = [
         entry
         for entry in sorted(folder.iterdir())
-        if not _is_brat(entry) and not _NOT_CORPUS_FILES.fullmatch(entry.name)
+        if not brat.Brat.recognises(entry) and not _NOT_CORPUS_FILES.fullmatch(entry.name)
     ]
     found = {}
     for split, names in _SPLIT_NAMES.items():
@@ -72,15 +70,15 @@ def split_entries(folder: Path) -> dict[str, Path]:
 
 
 def files_outside_splits(folder: Path) -> list[Path]:
-    """The corpus files that lie beside a folder's splits."""
+    """The files that lie beside a folder's splits, which need not be part of the corpus."""
     names = {name for names in _SPLIT_NAMES.values() for name in names}
     return [
         file
         for entry in sorted(folder.iterdir(), key=natural_order)
-        if _is_brat(entry) or entry.stem.lower() not in names
-        if not _NOT_CORPUS_FILES.fullmatch(entry.name) and not _is_brat_companion(entry)
+        if brat.Brat.recognises(entry) or entry.stem.lower() not in names
+        if not _NOT_CORPUS_FILES.fullmatch(entry.name) and not brat.is_companion(entry)
         for file in corpus_files(entry)
-        if file.is_file() and detect_format(file)
+        if file.is_file()
     ]
 
 
@@ -94,7 +92,7 @@ def corpus_files(path: Path) -> list[Path]:
         if file.is_file()
         and not _NOT_CORPUS_FILES.fullmatch(file.name)
         and not any(part.startswith(".") for part in file.relative_to(path).parts)
-        and not _is_brat_companion(file)
+        and not brat.is_companion(file)
     ]
     return sorted(files, key=natural_order)
 
@@ -103,28 +101,13 @@ def natural_order(path: Path) -> list[str]:
     return [re.sub(r"\d+", lambda number: number[0].zfill(12), part) for part in path.parts]
 
 
-def _is_brat_companion(path: Path) -> bool:
-    return path.suffix in (".txt", ".json") and path.with_suffix(".ann").is_file()
-
-
-def _is_brat(path: Path) -> bool:
-    return path.suffix == ".ann" or _is_brat_companion(path)
-
-
 def detect_format(path: Path) -> str | None:
-    """The format of a file, from its first lines, or None if it is in none of ours."""
-    if _is_brat(path):
+    """The name of a file's format, from its first lines, or None if no format recognises it."""
+    # The text of a brat document may begin like anything.
+    if brat.Brat.recognises(path):
         return "brat"
     with path.open("rb") as stream:
         head = stream.read(_HEAD_BYTES).decode("utf-8-sig", "replace").lstrip()
-    if head.startswith("{"):
-        return "jsonl"
-    if head.startswith("<"):
-        root = _XML_ROOT.search(_XML_COMMENT.sub("", head))
-        return _XML_ROOTS.get(root[1].lower()) if root else None
-    first = next((row for row in split_rows(head) if row and not row[0].startswith("#")), [])
-    if len(first) >= 7 and first[2] in ("0", "1"):
-        return "starsem"
-    if len(first) == 5 and first[0] == "1" and (first[4] == "_" or first[4][0].isdigit()):
-        return "graph"
-    return None
+    # Formats from outside are asked first, since one may be a special kind of JSON or XML.
+    formats = reversed(CorpusFormat.registered().items())
+    return next((name for name, candidate in formats if candidate.recognises(path, head)), None)

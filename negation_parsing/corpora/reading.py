@@ -1,7 +1,6 @@
 """Reading a corpus in any format, whole or one split."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,42 +14,47 @@ from negation_parsing.corpora.detection import (
     parse_name,
     split_entries,
 )
-from negation_parsing.corpora.formats import graph_conll, jsonl, starsem
-from negation_parsing.corpora.formats.brat import documents as brat
+from negation_parsing.corpora.formats import CorpusFormat, FormatSettings, starsem
+from negation_parsing.corpora.formats.brat import Brat
+from negation_parsing.corpora.formats.brat.type_names import BratTypes, parse_types
 from negation_parsing.errors import InputError
 from negation_parsing.files import read_text, split_lines
 from negation_parsing.mappings import DEFAULT_MAPPING, Mapping
 
 # Where ConanDoyle-neg's splits lie below the upper folders of its distribution.
 _INNER_FOLDERS = ("cd-sco/corpus", "corpus")
+_BINARY_KINDS = {
+    b"\x1f\x8b": "a gzip archive",
+    b"PK\x03\x04": "a zip archive or an Office file",
+    b"PAR1": "a Parquet table",
+}
 
 
-def read_corpus(name: str | Path, mapping: str | Mapping = DEFAULT_MAPPING) -> Corpus:
+def read_corpus(
+    name: str | Path, mapping: str | Mapping = DEFAULT_MAPPING, *, brat_types: BratTypes = None
+) -> Corpus:
     """Read a file or folder; ``#train``, ``#dev`` or ``#test`` after its name picks a split.
 
-    The format is recognised from the content. `mapping` says how to decode a graph file.
+    The format is recognised from the content. `mapping` says how to decode a graph file, and
+    `brat_types` what a brat corpus's own type names mean, as in ``{"NegCue": "negation"}``.
     """
     path, split = parse_name(name)
     if isinstance(mapping, str):
         mapping = Mapping.by_name(mapping)
-    every_file = _files(path, split)
-    files = {file: own for file, own in every_file.items() if not split or own in (split, "")}
-    formats = {file: _format_of(file) for file in files}
-    phenomena: set[str] = set()
-    if "brat" in formats.values():
-        phenomena = brat.phenomena_in(file for file in every_file if detect_format(file) == "brat")
-    if set(formats.values()) == {"brat"}:
-        files = {file: files[file] for file in brat.in_order(list(files))}
-    ignored: Counter[str] = Counter()
-    items = [
-        replace(item, split=file_split) if file_split else item
-        for file, file_split in files.items()
-        for item in (
-            brat.read(file, phenomena, ignored)
-            if formats[file] == "brat"
-            else _read_file(file, formats[file], mapping, "" if file_split else split)
-        )
-    ]
+    settings = FormatSettings(mapping, brat_types=parse_types(brat_types))
+    split_of_file, skipped = _files(path, split)
+    format_of_file = {file: detect_format(file) for file in split_of_file}
+    wanted = [file for file, place in split_of_file.items() if not split or place in (split, "")]
+    _check_recognised({file: format_of_file[file] for file in wanted})
+    if not any(split_of_file.values()):
+        settings = replace(settings, split=split)
+
+    items: list[Sentence | Dropped] = []
+    readers, files = _survey(format_of_file, wanted, settings)
+    for file in files:
+        place = split_of_file[file]
+        for item in readers[file].read(file):
+            items.append(replace(item, split=place) if place else item)
     if split:
         if not all(item.split for item in items):
             raise InputError(f"this corpus has no splits; leave out #{split}", str(path))
@@ -58,67 +62,97 @@ def read_corpus(name: str | Path, mapping: str | Mapping = DEFAULT_MAPPING) -> C
     sentences = [item for item in items if isinstance(item, Sentence)]
     if not sentences:
         raise InputError(f"there are no sentences{split and f' in the {split} split'}", str(path))
-    first = next(iter(files))
+
+    format_name = str(format_of_file[files[0]])
+    is_one_starsem_file = format_name == "starsem" and len(files) == 1
     return Corpus(
         f"{path}#{split}" if split else str(path),
-        formats[first],
+        format_name,
         sentences,
         [item for item in items if isinstance(item, Dropped)],
-        list(formats.values()) == ["starsem"] and starsem.ends_without_blank_line(first),
-        ignored,
+        is_one_starsem_file and starsem.ends_without_blank_line(files[0]),
+        sum((reader.ignored for reader in dict.fromkeys(readers.values())), Counter()),
+        tuple(map(str, skipped)),
     )
 
 
-def _files(path: Path, split: str) -> dict[Path, str]:
-    """The corpus's files, each with the split that its place in the folder gives it."""
+def files_of(name: str | Path) -> list[Path]:
+    """The files that make up a corpus, in any of its splits."""
+    files = list(_files(*parse_name(name))[0])
+    documents = [file for file in files if Brat.recognises(file)]
+    suffixes = ".ann", ".txt", ".json"
+    return files + [file.with_suffix(suffix) for file in documents for suffix in suffixes]
+
+
+def _files(path: Path, split: str) -> tuple[dict[Path, str], list[Path]]:
+    """The corpus's files, each with the split that its place gives it, and the files skipped."""
     if not path.is_dir():
         if not path.is_file():
             raise InputError("a corpus must be a file or a folder, not a pipe", str(path))
-        return {path: ""}
+        return {path: ""}, []
     check_complete(path)
     for folder in (path, *(path / inner for inner in _INNER_FOLDERS)):
         if folder.is_dir() and (entries := split_entries(folder)):
-            files = {file: own for own, entry in entries.items() for file in corpus_files(entry)}
-            return files if split else files | dict.fromkeys(files_outside_splits(folder), "")
-    return dict.fromkeys(corpus_files(path), "")
+            files = {file: name for name, entry in entries.items() for file in corpus_files(entry)}
+            skipped = []
+            for file in [] if split else files_outside_splits(folder):
+                if detect_format(file):
+                    files[file] = ""
+                else:
+                    skipped.append(file)
+            return files, skipped
+    return dict.fromkeys(corpus_files(path), ""), []
 
 
-def _format_of(path: Path) -> str:
-    if found := detect_format(path):
-        return found
+def _survey(
+    format_of_file: dict[Path, str | None], wanted: list[Path], settings: FormatSettings
+) -> tuple[dict[Path, CorpusFormat], list[Path]]:
+    """Each file's reader, and `wanted` in the order to read it."""
+    readers: dict[Path, CorpusFormat] = {}
+    names = dict.fromkeys(str(format_of_file[file]) for file in wanted)
+    for name in names:
+        reader = CorpusFormat.registered()[name](settings)
+        in_format = [file for file, found in format_of_file.items() if found == name]
+        readers |= dict.fromkeys(reader.survey(in_format), reader)
+    if len(names) > 1:
+        return readers, wanted
+    is_wanted = set(wanted)
+    return readers, [file for file in readers if file in is_wanted]
+
+
+def _check_recognised(format_of_file: dict[Path, str | None]) -> None:
+    known = next((file for file, name in format_of_file.items() if name), None)
+    for file, name in format_of_file.items():
+        if name is None:
+            error = _unrecognised(file)
+            if known is None:
+                raise error
+            mix = f"the folder mixes this with {known.name}, which is {format_of_file[known]}"
+            raise InputError(f"{error.cause} ({mix})", error.location)
+
+
+def _unrecognised(path: Path) -> InputError:
     if path.suffix == ".txt" and any(path.parent.glob("*.ann")):
-        raise InputError(
+        return InputError(
             f"this brat text has no {path.stem}.ann; an empty one says that it has no negation",
             str(path),
         )
+    with path.open("rb") as stream:
+        head = stream.read(4)
+    for signature, kind in _BINARY_KINDS.items():
+        if head.startswith(signature):
+            return InputError(f"this is {kind}, which is no corpus format", str(path))
     lines = enumerate(split_lines(read_text(path)), 1)
     number, line = next(((number, line) for number, line in lines if line.strip()), (0, ""))
     if not line:
-        raise InputError("the file is empty", str(path))
+        return InputError("the file is empty", str(path))
     if line.lstrip().startswith("["):
-        raise InputError(
+        return InputError(
             "this looks like a JSON array; JSON Lines has one object a line and no brackets",
             f"{path}:{number}",
         )
-    raise InputError(
-        f"no corpus format begins with {line[:40]!r}; expected *SEM columns, graph CoNLL, "
-        "BioScope or SFU XML, JSON Lines or brat",
+    return InputError(
+        f"no corpus format begins with {line[:40]!r}; expected one of "
+        + ", ".join(CorpusFormat.registered()),
         f"{path}:{number}",
     )
-
-
-def _read_file(
-    path: Path, format_name: str, mapping: Mapping, split: str
-) -> Iterator[Sentence | Dropped]:
-    """`split` lets a format skip work; the caller still filters."""
-    if format_name == "starsem":
-        return starsem.read(path)
-    if format_name == "graph":
-        return graph_conll.read(path, mapping)
-    if format_name == "jsonl":
-        return jsonl.read(path)
-    from negation_parsing.corpora.formats import bioscope, sfu  # Only these need lxml.
-
-    if format_name == "bioscope":
-        return bioscope.read(path, split)
-    return sfu.read(path) if not split or sfu.split_of(path) in (split, "") else iter(())

@@ -1,34 +1,40 @@
 """Writing sentences in any format that we can write."""
 
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from negation_parsing.annotation import Sentence
-from negation_parsing.corpora.formats import graph_conll, jsonl, starsem
-from negation_parsing.corpora.formats.brat import documents as brat
+from negation_parsing.annotation import NEGATION, PHENOMENA, Sentence
+from negation_parsing.corpora.formats import CorpusFormat, FormatSettings
 from negation_parsing.errors import InputError
-from negation_parsing.files import atomic_output
 from negation_parsing.mappings import DEFAULT_MAPPING, Mapping
 
+DEFAULT_FORMAT = "starsem"
+# Those in this package. `writable_formats` has the others too.
 WRITABLE_FORMATS = ("starsem", "graph", "jsonl", "brat")
+
+# A name with one of these endings promises what none of our formats is.
+_OTHER_KINDS_OF_FILE = (
+    ".ann .arrow .bz2 .conllu .csv .docx .feather .gz .htm .html .ods .parquet .pdf .spacy .tar "
+    ".tgz .xls .xlsx .xml .xz .zip .zst"
+).split()
 
 
 def write_corpus(
     sentences: Iterable[Sentence],
     path: str | Path,
-    format: str = "starsem",
+    format: str = DEFAULT_FORMAT,
     mapping: str | Mapping = DEFAULT_MAPPING,
 ) -> None:
     """Write `sentences` atomically, as they come. `mapping` says how to encode a graph file.
 
     For brat, `path` is a new or empty folder.
     """
-    if format not in WRITABLE_FORMATS:
-        raise InputError(f"unknown format {format!r}; choose from {', '.join(WRITABLE_FORMATS)}")
     if isinstance(mapping, str):
         mapping = Mapping.by_name(mapping)
+    writer = writable_format(format)(FormatSettings(mapping))
     try:
-        _write(sentences, path, format, mapping)
+        writer.save(sentences, path)
     except UnicodeEncodeError as error:
         context = error.object[max(error.start - 20, 0) : error.end]
         raise InputError(
@@ -37,14 +43,46 @@ def write_corpus(
         ) from None
 
 
-def _write(sentences: Iterable[Sentence], path: str | Path, format: str, mapping: Mapping) -> None:
-    if format == "brat":
-        brat.write(sentences, path)
-        return
-    with atomic_output(path) as stream:
-        if format == "graph":
-            graph_conll.write(sentences, stream, mapping)
-        elif format == "jsonl":
-            jsonl.write(sentences, stream)
-        else:
-            starsem.write(sentences, stream)
+def writable_formats() -> dict[str, type[CorpusFormat]]:
+    return {name: found for name, found in CorpusFormat.registered().items() if found.is_writable()}
+
+
+def writable_format(name: str) -> type[CorpusFormat]:
+    formats = writable_formats()
+    if name not in formats:
+        cause = "cannot write the" if name in CorpusFormat.registered() else "unknown"
+        raise InputError(f"{cause} format {name!r}; choose from {', '.join(formats)}")
+    return formats[name]
+
+
+def format_for_output(path: str | Path, chosen: str | None = None) -> str:
+    """The format that was `chosen`, or else that `path` implies. Refuses a misleading name."""
+    suffix = Path(path).suffix.lower()
+    formats = writable_formats()
+    implied = [name for name, found in formats.items() if suffix in found.suffixes]
+    name = chosen or (implied[-1] if implied else DEFAULT_FORMAT)
+    if suffix not in writable_format(name).suffixes and suffix in _OTHER_KINDS_OF_FILE:
+        raise InputError(
+            f"a corpus cannot be written as {suffix}; the formats are {', '.join(formats)}, so "
+            "use a name such as out.txt or out.jsonl",
+            str(path),
+        )
+    return name
+
+
+def left_out_report(sentences: Iterable[Sentence], format: str, kept: str = NEGATION) -> str:
+    """One line on what `format` cannot hold, or an empty string.
+
+    `kept` is the phenomenon that is written, if the format holds only one.
+    """
+    writer = writable_format(format)
+    counts: Counter[str] = Counter()
+    for sentence in sentences:
+        for name in sentence.annotated:
+            instances = sentence.instances(name)
+            if name != kept and not writer.holds_all_phenomena:
+                counts[f"{name}s" if name in PHENOMENA else f"{name} instances"] += len(instances)
+            elif not writer.holds_targets:
+                counts["targets"] += sum(instance.target is not None for instance in instances)
+    listed = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
+    return listed and f"left out {listed}; JSON Lines keeps them"

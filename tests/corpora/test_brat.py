@@ -245,7 +245,7 @@ def test_a_changed_text_is_refused_until_the_sidecar_goes(exported):
 @pytest.mark.parametrize(
     "change, message",
     [
-        ({"format_version": 2}, "format version 2"),
+        ({"format_version": 3}, "format version 3"),
         ({"position": "1"}, '"position" is missing or'),
         ({"annotated": ["negations"]}, '"annotated" may list only'),
         ({"sentences": []}, "does not fit"),

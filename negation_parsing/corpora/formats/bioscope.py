@@ -1,5 +1,7 @@
 """BioScope: untokenised sentences with inline ``cue`` and ``xcope`` elements."""
 
+from __future__ import annotations
+
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -9,6 +11,7 @@ from pathlib import Path
 from negation_parsing.annotation import PHENOMENA, Negation, Sentence, Source, whole_tokens
 from negation_parsing.corpora.base import Dropped
 from negation_parsing.corpora.formats import xml
+from negation_parsing.corpora.formats.base import CorpusFormat
 from negation_parsing.errors import InputError
 from negation_parsing.text.tokens import token_spans
 
@@ -20,12 +23,17 @@ _SPLIT_STARTS = {
 _SENTENCE_ID = re.compile(r"S(\d{1,9})\.(\d{1,9})", re.IGNORECASE)
 
 
-def read(path: Path, split: str = "") -> Iterator[Sentence | Dropped]:
-    """`split` only saves the time of tokenising the other splits' sentences."""
-    for element in xml.parse(path).iter("sentence"):
-        own_split = _split_of(path, element)
-        if not split or own_split in (split, ""):
-            yield _sentence(path, element, own_split)
+@CorpusFormat.register("bioscope")
+class BioScope(CorpusFormat):
+    @staticmethod
+    def recognises(path: Path, head: str) -> bool:
+        return xml.root_tag(head) == "annotation"
+
+    def read(self, path: Path) -> Iterator[Sentence | Dropped]:
+        for element in xml.parse(path).iter("sentence"):
+            split = _split_of(path, element)
+            if not self.settings.split or split in (self.settings.split, ""):
+                yield _sentence(path, element, split)
 
 
 def _split_of(path: Path, sentence: xml.Element) -> str:
@@ -68,9 +76,9 @@ def _sentence(path: Path, element: xml.Element, split: str) -> Sentence | Droppe
             raise InputError("a cue is empty", location)
         cues.setdefault((xml.phenomenon_of(path, cue), reference), set()).update(positions(cue))
     instances: dict[str, list[Negation]] = {phenomenon: [] for phenomenon in PHENOMENA}
-    for (phenomenon, reference), own in cues.items():
+    for (phenomenon, reference), in_cue in cues.items():
         instances[phenomenon].append(
-            Negation(whole_tokens(tokens, own), whole_tokens(tokens, scopes[reference] - own))
+            Negation(whole_tokens(tokens, in_cue), whole_tokens(tokens, scopes[reference] - in_cue))
         )
     document, _, number = xml.attribute(path, element, "id").partition(".")
     return Sentence(

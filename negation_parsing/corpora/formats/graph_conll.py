@@ -5,13 +5,30 @@ from pathlib import Path
 from typing import TextIO
 
 from negation_parsing.annotation import NEGATION, Sentence
-from negation_parsing.corpora.base import check_cells, split_rows
+from negation_parsing.corpora.base import check_cells, first_row, split_rows
+from negation_parsing.corpora.formats.base import CorpusFormat
 from negation_parsing.errors import InputError
 from negation_parsing.files import read_text
 from negation_parsing.mappings import Graph, Mapping
 
 _COLUMNS = 5
 _EMPTY = "_"
+
+
+@CorpusFormat.register("graph")
+class GraphConll(CorpusFormat):
+    @staticmethod
+    def recognises(path: Path, head: str) -> bool:
+        row = first_row(head)
+        if len(row) != _COLUMNS or row[0] != "1":
+            return False
+        return row[-1] == _EMPTY or row[-1][0].isdigit()
+
+    def read(self, path: Path) -> Iterator[Sentence]:
+        return read(path, self.settings.mapping)
+
+    def write(self, sentences: Iterable[Sentence], stream: TextIO) -> None:
+        write(sentences, stream, self.settings.mapping)
 
 
 def read(path: Path, mapping: Mapping) -> Iterator[Sentence]:
@@ -73,6 +90,6 @@ def write(sentences: Iterable[Sentence], stream: TextIO, mapping: Mapping) -> No
         rows = zip(
             sentence.tokens, sentence.lemmas or blank, sentence.tags or blank, arcs, strict=True
         )
-        for number, (token, lemma, tag, own) in enumerate(rows, 1):
-            stream.write(f"{number}\t{token}\t{lemma}\t{tag}\t{'|'.join(own) or _EMPTY}\n")
+        for number, (token, lemma, tag, incoming) in enumerate(rows, 1):
+            stream.write(f"{number}\t{token}\t{lemma}\t{tag}\t{'|'.join(incoming) or _EMPTY}\n")
         stream.write("\n")

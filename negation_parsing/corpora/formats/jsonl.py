@@ -7,7 +7,8 @@ from typing import TextIO
 
 from negation_parsing import records
 from negation_parsing.annotation import Sentence, Source
-from negation_parsing.corpora.base import Dropped, by_source
+from negation_parsing.corpora.base import Dropped, by_source, json_line
+from negation_parsing.corpora.formats.base import CorpusFormat
 from negation_parsing.errors import InputError
 from negation_parsing.files import read_text, split_lines
 from negation_parsing.spans import attach_spans, spans_by_phenomenon
@@ -18,6 +19,23 @@ SUFFIXES = (".jsonl", ".ndjson", ".json")
 _COLUMNS_KEY = "starsem"
 _NAMES = ("document", "number")
 _COLUMNS = ("lemmas", "tags", "parses")
+
+
+@CorpusFormat.register("jsonl")
+class JsonLines(CorpusFormat):
+    suffixes = SUFFIXES
+    holds_all_phenomena = True
+    holds_targets = True
+
+    @staticmethod
+    def recognises(path: Path, head: str) -> bool:
+        return head.startswith("{")
+
+    def read(self, path: Path) -> Iterator[Sentence | Dropped]:
+        return read(path)
+
+    def write(self, sentences: Iterable[Sentence], stream: TextIO) -> None:
+        write(sentences, stream)
 
 
 def read(path: Path) -> Iterator[Sentence | Dropped]:
@@ -66,7 +84,7 @@ def _with_columns(sentence: Sentence, record: records.Record) -> Sentence:
 
 def write(sentences: Iterable[Sentence], stream: TextIO) -> None:
     for run in by_source(sentences):
-        stream.write(records.dump_record(record_of_sentences(run)))
+        stream.write(json_line(record_of_sentences(run), run[0].location))
 
 
 def record_of_sentences(sentences: list[Sentence]) -> records.Record:

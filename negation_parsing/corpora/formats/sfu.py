@@ -1,5 +1,7 @@
 """SFU Review: a file of ``W`` tokens for each review, where a scope's ``ref`` names its cue."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,6 +9,7 @@ from pathlib import Path
 from negation_parsing.annotation import PHENOMENA, Negation, Sentence, whole_tokens
 from negation_parsing.corpora.base import Dropped
 from negation_parsing.corpora.formats import xml
+from negation_parsing.corpora.formats.base import CorpusFormat
 from negation_parsing.errors import InputError
 
 _REVIEW = re.compile(r"(yes|no)(\d+)(?:done)?", re.IGNORECASE)
@@ -17,6 +20,17 @@ _LAST_DEV = {"yes": 22, "no": 23}
 _PUNCTUATION = {
     code: bytes([code]).decode("cp1252", "ignore") or chr(code) for code in range(0x80, 0xA0)
 }
+
+
+@CorpusFormat.register("sfu")
+class SfuReview(CorpusFormat):
+    @staticmethod
+    def recognises(path: Path, head: str) -> bool:
+        return xml.root_tag(head) == "document"
+
+    def read(self, path: Path) -> Iterator[Sentence | Dropped]:
+        if not self.settings.split or split_of(path) in (self.settings.split, ""):
+            yield from read(path)
 
 
 def split_of(path: Path) -> str:
@@ -95,7 +109,7 @@ def _instances(
     continuations = set()
     for ref in sentence.iter("ref"):
         scope = next(ref.iterancestors("xcope"), None)
-        named = [one for one in cues if one in xml.attribute(path, ref, "SRC").split()]
+        named = [name for name in cues if name in xml.attribute(path, ref, "SRC").split()]
         if scope is None or not named:
             raise InputError("a <ref> is in no <xcope>, or its SRC is empty", location)
         # A scope that names several cues makes them one, as in *either ... or*.
@@ -104,9 +118,11 @@ def _instances(
         cues[first].update(*(cues[other] for other in others))
         continuations.update(others)
     instances: dict[str, list[Negation]] = {phenomenon: [] for phenomenon in PHENOMENA}
-    for identifier, own in cues.items():
+    for identifier, in_cue in cues.items():
         if identifier not in continuations or scopes[identifier]:
             instances[phenomena[identifier]].append(
-                Negation(whole_tokens(tokens, own), whole_tokens(tokens, scopes[identifier] - own))
+                Negation(
+                    whole_tokens(tokens, in_cue), whole_tokens(tokens, scopes[identifier] - in_cue)
+                )
             )
     return instances

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TextIO
 
 from negation_parsing.annotation import NEGATION, NOT_IN_WORD, Negation, Part, Piece, Sentence
-from negation_parsing.corpora.base import cell_splitter, check_cells, split_rows
+from negation_parsing.corpora.base import cell_splitter, check_cells, first_row, split_rows
+from negation_parsing.corpora.formats.base import CorpusFormat
 from negation_parsing.errors import InputError
 from negation_parsing.files import read_text, with_plain_line_ends
 
@@ -19,6 +20,20 @@ _WORD_CHARACTER = re.compile(r"\w")
 _FINAL_BLANK_LINE = re.compile(rb"(\n|\r(?!\n))[ \t]*[\r\n]\s*$")
 
 _Columns = list[tuple[str, ...]]
+
+
+@CorpusFormat.register("starsem")
+class StarSem(CorpusFormat):
+    @staticmethod
+    def recognises(path: Path, head: str) -> bool:
+        row = first_row(head)
+        return len(row) >= _TOKEN_COLUMNS and row[2] in ("0", "1")
+
+    def read(self, path: Path) -> Iterator[Sentence]:
+        return read(path)
+
+    def write(self, sentences: Iterable[Sentence], stream: TextIO) -> None:
+        write(sentences, stream)
 
 
 def read(path: Path) -> Iterator[Sentence]:

@@ -1,16 +1,32 @@
 """Parsing that the two XML formats share. It loads no DTD and no entity."""
 
-from pathlib import Path
+from __future__ import annotations
 
-from lxml import etree
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from negation_parsing.annotation import PHENOMENA
 from negation_parsing.errors import InputError
 
-Element = etree._Element
+if TYPE_CHECKING:
+    from lxml import etree
+
+    Element = etree._Element
+
+_TAG = re.compile(r"<([A-Za-z][\w.-]*)")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+
+
+def root_tag(head: str) -> str:
+    """The first tag of a file that begins with `head`, in small letters. Empty unless it is XML."""
+    found = _TAG.search(_COMMENT.sub("", head)) if head.startswith("<") else None
+    return found[1].lower() if found else ""
 
 
 def parse(path: Path) -> Element:
+    from lxml import etree  # Recognising a format must not wait for this import.
+
     parser = etree.XMLParser(
         resolve_entities=False,
         load_dtd=False,
