@@ -2,21 +2,25 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
-from pathlib import Path
 
-from negation_parsing.annotation import NEGATION, NOT_IN_WORD, PHENOMENA, Sentence
+from negation_parsing.annotation import NEGATION, NOT_IN_WORD, Sentence
 from negation_parsing.cli import note, options
 from negation_parsing.conversion.sherlock import SCHEME, to_sherlock
-from negation_parsing.corpora import read_corpus, write_corpus
-from negation_parsing.corpora.formats import jsonl
+from negation_parsing.corpora import Corpus, read_corpus, write_corpus
+from negation_parsing.corpora.reading import files_of
 from negation_parsing.corpora.reannotation import reannotate
-from negation_parsing.corpora.writing import WRITABLE_FORMATS
+from negation_parsing.corpora.writing import (
+    WRITABLE_FORMATS,
+    format_for_output,
+    left_out_report,
+    writable_format,
+)
 from negation_parsing.errors import InputError
+from negation_parsing.files import refuse_overwrite
 from negation_parsing.mappings import Mapping
 from negation_parsing.syntax.trees import with_trees
 
-_FORMAT_OF_SUFFIX = dict.fromkeys(jsonl.SUFFIXES, "jsonl")
-_ONE_PHENOMENON_FORMATS = ("starsem", "graph")
+_FORMATS_OF_OFFSETS = ("jsonl", "brat")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,11 +30,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--to",
-        choices=WRITABLE_FORMATS,
+        metavar="FORMAT",
         type=str.lower,
-        help="the format to write (default: jsonl if OUT ends in .jsonl, else starsem)",
+        help=f"the format to write: {', '.join(WRITABLE_FORMATS)} or your own "
+        "(default: jsonl if OUT ends in .jsonl, else starsem)",
     )
-    options.add_mapping(parser, "how to encode or decode a graph file")
+    options.add_reading(parser, "how to encode or decode a graph file")
     options.add_trees(parser, "; with --scheme: bracketed constituency trees")
     parser.add_argument(
         "--scheme",
@@ -44,74 +49,79 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="split ConanDoyle-neg's cues like 'neither ... nor', as the thesis does",
     )
-    parser.add_argument(
-        "--phenomenon",
-        choices=PHENOMENA,
-        default=NEGATION,
-        help="what goes into starsem or graph, which hold only one (default: %(default)s)",
-    )
+    options.add_phenomenon(parser, "what goes into a format that holds only one, as starsem does")
 
 
 def run(arguments: Namespace) -> None:
+    options.import_packages(arguments)
+    format_name = format_for_output(arguments.output, arguments.to)
+    holds_all = writable_format(format_name).holds_all_phenomena
     mapping = Mapping.by_name(arguments.mapping)
-    corpus = read_corpus(arguments.input, mapping)
+    _check_trees(arguments, format_name == "graph" and mapping.needs_trees)
+    inputs = [*files_of(arguments.input), arguments.trees, arguments.brat_types]
+    refuse_overwrite(arguments.output, inputs)
+
+    corpus = read_corpus(arguments.input, mapping, brat_types=arguments.brat_types)
     note(corpus.dropped_report())
-    target = arguments.to or _FORMAT_OF_SUFFIX.get(Path(arguments.output).suffix.lower(), "starsem")
+    sentences, reports = _in_chosen_scheme(corpus, arguments)
+    reports.append(left_out_report(sentences, format_name, arguments.phenomenon))
+    if not holds_all and arguments.phenomenon != NEGATION:
+        corpus.require(arguments.phenomenon)
+        sentences = [
+            sentence.with_annotation({NEGATION: sentence.instances(arguments.phenomenon)})
+            for sentence in sentences
+        ]
+    if arguments.trees and not arguments.scheme:
+        sentences = _with_required_trees(sentences, arguments.trees)
+    write_corpus(sentences, arguments.output, format_name, mapping)
+
+    for report in reports:
+        note(report)
+    if format_name == "graph" and (lost := sum(map(mapping.count_lost, sentences))):
+        note(f"the {arguments.mapping} mapping cannot hold {lost} {arguments.phenomenon}s exactly")
+    if format_name in _FORMATS_OF_OFFSETS:
+        note(_misplaced_report(sentences))
+
+
+def _in_chosen_scheme(corpus: Corpus, arguments: Namespace) -> tuple[list[Sentence], list[str]]:
+    """The sentences after --reannotated and --scheme, and the latter's report."""
     sentences = corpus.sentences
     if arguments.reannotated:
-        if not any(one.parses for one in sentences):
+        if not any(sentence.parses for sentence in sentences):
             raise InputError("--reannotated needs a *SEM file with its parse column", corpus.name)
         sentences = list(map(reannotate, sentences))
-    _check_trees(arguments, target == "graph" and mapping.needs_trees)
-    conversion = None
-    if arguments.scheme:
-        if arguments.phenomenon != NEGATION:
-            raise InputError("--scheme converts negation alone; leave out --phenomenon")
-        corpus.require(NEGATION)
-        conversion = to_sherlock(sentences, arguments.trees, workers=arguments.workers)
-        sentences = conversion.sentences
-    left_out = 0
-    if target in _ONE_PHENOMENON_FORMATS:
-        left_out = sum(len(one.speculations) for one in sentences)
-        if arguments.phenomenon != NEGATION:
-            corpus.require(arguments.phenomenon)
-            left_out = 0
-            sentences = [one.with_annotation({NEGATION: one.speculations}) for one in sentences]
-    if arguments.trees and not arguments.scheme:
-        sentences = with_trees(sentences, arguments.trees)
-        for one in sentences:
-            if one.negations and not one.syntax:
-                raise InputError(f"no tree in {arguments.trees} has these tokens", one.location)
-    write_corpus(sentences, arguments.output, target, mapping)
-    if conversion:
-        note(conversion.report())
-    if left_out:
-        note(f"left out {left_out} speculations; --to jsonl or --phenomenon keeps them")
-    if target == "graph" and (lost := sum(map(mapping.count_lost, sentences))):
-        note(f"the {arguments.mapping} mapping cannot hold {lost} {arguments.phenomenon}s exactly")
-    if target not in _ONE_PHENOMENON_FORMATS:
-        note(_misplaced_report(sentences))
+    if not arguments.scheme:
+        return sentences, []
+    if arguments.phenomenon != NEGATION:
+        raise InputError("--scheme converts negation alone; leave out --phenomenon")
+    corpus.require(NEGATION)
+    conversion = to_sherlock(sentences, arguments.trees, workers=arguments.workers)
+    return conversion.sentences, [conversion.report()]
+
+
+def _with_required_trees(sentences: list[Sentence], trees: str) -> list[Sentence]:
+    sentences = with_trees(sentences, trees)
+    for sentence in sentences:
+        if sentence.negations and not sentence.syntax:
+            raise InputError(f"no tree in {trees} has these tokens", sentence.location)
+    return sentences
 
 
 def _check_trees(arguments: Namespace, syntactic: bool) -> None:
     if arguments.scheme and syntactic:
         raise InputError("--scheme and a syntactic --mapping need different trees; convert twice")
-    if not arguments.trees:
-        return
-    if not (arguments.scheme or syntactic):
+    if arguments.trees and not (arguments.scheme or syntactic):
         raise InputError(
             "--trees applies only to --to graph with a syntactic --mapping, or to --scheme"
         )
-    if Path(arguments.trees).resolve() == Path(arguments.output).resolve():
-        raise InputError("the output would replace its trees; name another file", arguments.output)
 
 
 def _misplaced_report(sentences: Iterable[Sentence]) -> str:
     cells = [
         f"{sentence.location}: {piece.text!r} for {sentence.tokens[piece.token]!r}"
         for sentence in sentences
-        for one in sentence.negations
-        for piece in (*one.cue, *one.scope, *one.event)
+        for instance in sentence.all_instances
+        for piece in (*instance.cue, *instance.scope, *instance.event)
         if piece.start == NOT_IN_WORD
     ]
     if not cells:

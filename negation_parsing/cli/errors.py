@@ -6,11 +6,15 @@ from negation_parsing.cli import options, score
 from negation_parsing.errors import InputError
 from negation_parsing.scoring import break_down
 from negation_parsing.scoring.breakdown import CUE_KINDS, ERROR_KINDS
+from negation_parsing.scoring.recorded import is_recorded_run
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("gold", help=options.CORPUS_HELP)
-    parser.add_argument("system", help="the same sentences, in any format")
+    system = parser.add_argument(
+        "system", help="the same sentences, in any format; or a recorded run, which needs no GOLD"
+    )
+    system.required = False
     parser.add_argument(
         "--kind",
         action="append",
@@ -28,12 +32,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     if (arguments.limit or 0) < 0:
         raise InputError(f"--limit must be 0 or more, not {arguments.limit}")
+    options.import_packages(arguments)
+    if arguments.system is None and not is_recorded_run(arguments.gold):
+        raise InputError("name GOLD SYSTEM, or a recorded run's folder")
     with score.no_cycle_collection():
         breakdown = break_down(
             arguments.gold,
-            arguments.system,
+            arguments.system or arguments.gold,
             phenomenon=arguments.phenomenon,
             mapping=arguments.mapping,
+            brat_types=arguments.brat_types,
         )
     kinds, cue_kinds = arguments.kind or ERROR_KINDS, arguments.cue_kind or CUE_KINDS
     score.show(breakdown.listing(kinds, cue_kinds, arguments.limit), arguments.json)

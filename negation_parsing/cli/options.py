@@ -1,8 +1,11 @@
 """Options that several subcommands take."""
 
+import os
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from importlib import import_module
 
+from negation_parsing.annotation import NEGATION
 from negation_parsing.cli import note
 from negation_parsing.errors import InputError
 from negation_parsing.mappings import DEFAULT_MAPPING
@@ -13,6 +16,30 @@ CORPUS_HELP = "a file or folder in any format; #train, #dev or #test after it pi
 def add_mapping(parser: ArgumentParser, purpose: str = "how to decode a graph file") -> None:
     parser.add_argument(
         "--mapping", default=DEFAULT_MAPPING, help=f"{purpose} (default: %(default)s)"
+    )
+
+
+def add_reading(
+    parser: ArgumentParser, mapping_purpose: str = "how to decode a graph file"
+) -> None:
+    """The options that say how to read a corpus. The command must call `import_packages`."""
+    add_mapping(parser, mapping_purpose)
+    parser.add_argument(
+        "--brat-types",
+        metavar="NAME=MEANING,...",
+        help="what a brat corpus's own types mean, as in NegCue=negation,Xcope=scope; "
+        "or a JSON file that says so",
+    )
+    add_packages(parser)
+
+
+def add_phenomenon(parser: ArgumentParser, purpose: str) -> None:
+    parser.add_argument(
+        "--phenomenon",
+        default=NEGATION,
+        type=str.lower,
+        metavar="NAME",
+        help=f"{purpose}, such as speculation (default: %(default)s)",
     )
 
 
@@ -58,11 +85,14 @@ def add_packages(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="MODULE",
-        help="import a module that registers your own mapping or model parts",
+        help="import a module that registers your own format, mapping or model parts",
     )
 
 
 def import_packages(arguments: Namespace) -> None:
+    # As with AllenNLP's option, the module may lie in the current folder.
+    if arguments.include_package and os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())
     for module in arguments.include_package:
         try:
             import_module(module)

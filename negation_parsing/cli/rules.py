@@ -3,7 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import replace
 
 from negation_parsing.annotation import NEGATION, Negation, Part, Sentence
 from negation_parsing.cli import note, options
@@ -11,8 +11,10 @@ from negation_parsing.conversion import RULE_SETS, Resolution, resolve
 from negation_parsing.conversion.brackets import has_column_tree
 from negation_parsing.conversion.trees import find_trees
 from negation_parsing.corpora import read_corpus, write_corpus
-from negation_parsing.corpora.formats import jsonl
+from negation_parsing.corpora.reading import files_of
+from negation_parsing.corpora.writing import format_for_output, left_out_report
 from negation_parsing.errors import InputError
+from negation_parsing.files import refuse_overwrite
 
 _NO_PARSE = "no-parse"
 
@@ -44,25 +46,38 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="print each cue's place, scope and rules on standard error",
     )
-    options.add_mapping(parser)
+    options.add_reading(parser)
 
 
 def run(arguments: Namespace) -> None:
-    corpus = read_corpus(arguments.input, arguments.mapping)
+    options.import_packages(arguments)
+    format_name = format_for_output(arguments.output)
+    inputs = [*files_of(arguments.input), arguments.trees, arguments.brat_types]
+    refuse_overwrite(arguments.output, inputs)
+    corpus = read_corpus(arguments.input, arguments.mapping, brat_types=arguments.brat_types)
     corpus.require(NEGATION)
     note(corpus.dropped_report())
     resolutions = _resolve(corpus.sentences, arguments)
-    resolved = (
-        sentence.with_annotation({NEGATION: [Negation(one.cue, one.scope) for one in own]})
-        for sentence, own in zip(corpus, resolutions, strict=True)
-    )
-    is_jsonl = Path(arguments.output).suffix.lower() in jsonl.SUFFIXES
-    write_corpus(resolved, arguments.output, "jsonl" if is_jsonl else "starsem")
+    resolved = list(map(_with_resolutions, corpus, resolutions))
+    write_corpus(resolved, arguments.output, format_name)
+    note(left_out_report(resolved, format_name))
+    if any(negation.target for sentence in corpus for negation in sentence.negations):
+        note("left out the negations' targets, since the rules keep only the cues")
     if arguments.explain:
-        for sentence, own in zip(corpus, resolutions, strict=True):
-            for one in own:
-                cells = sentence.location, _text(one.cue), _text(one.scope), " ".join(one.fired)
-                print(*cells, sep="\t", file=sys.stderr)
+        for sentence, of_sentence in zip(corpus, resolutions, strict=True):
+            for resolution in of_sentence:
+                print(_explanation(sentence, resolution), file=sys.stderr)
+
+
+def _with_resolutions(sentence: Sentence, resolutions: Sequence[Resolution]) -> Sentence:
+    """The sentence with the rules' negations. Its other phenomena stay."""
+    negations = (Negation(resolution.cue, resolution.scope) for resolution in resolutions)
+    return replace(sentence, negations=tuple(negations))
+
+
+def _explanation(sentence: Sentence, resolution: Resolution) -> str:
+    cue, scope = _text(resolution.cue), _text(resolution.scope)
+    return "\t".join([sentence.location, cue, scope, " ".join(resolution.fired)])
 
 
 def _resolve(sentences: Sequence[Sentence], arguments: Namespace) -> list[list[Resolution]]:
@@ -79,15 +94,15 @@ def _resolve(sentences: Sequence[Sentence], arguments: Namespace) -> list[list[R
     resolutions = []
     for sentence, tree in pairs:
         try:
-            own = [
-                Resolution(one.cue, (), (_NO_PARSE,))
+            of_sentence = [
+                Resolution(negation.cue, (), (_NO_PARSE,))
                 if tree is None
-                else resolve(tree, one.cue, rules, sentence.tokens)
-                for one in sentence.negations
+                else resolve(tree, negation.cue, rules, sentence.tokens)
+                for negation in sentence.negations
             ]
         except InputError as error:
             raise error.at(sentence.location) from None
-        resolutions.append(own)
+        resolutions.append(of_sentence)
     return resolutions
 
 

@@ -1,14 +1,17 @@
-"""Score a system's output against gold. Several system files give the mean and the spread."""
+"""Score a system's output against gold. Several systems give the mean and the spread.
+
+A recorded run's folder can stand for a system, and then needs no GOLD before it.
+"""
 
 import gc
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from negation_parsing.annotation import NEGATION, PHENOMENA
 from negation_parsing.cli import note, options
 from negation_parsing.errors import InputError
 from negation_parsing.scoring import Breakdown, Comparison, Scores, score
+from negation_parsing.scoring.recorded import is_recorded_run
 from negation_parsing.scoring.resampling import SAMPLES, SEED
 from negation_parsing.scoring.suites import SUITES
 
@@ -44,20 +47,18 @@ def add_suite_options(parser: ArgumentParser) -> None:
 
 def add_common_options(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
-    parser.add_argument(
-        "--phenomenon",
-        choices=PHENOMENA,
-        default=NEGATION,
-        help="what to score (default: %(default)s)",
-    )
-    options.add_mapping(parser)
+    options.add_phenomenon(parser, "what to score")
+    options.add_reading(parser)
 
 
 def run(arguments: Namespace) -> None:
+    options.import_packages(arguments)
     named = [arguments.gold, *(arguments.system or ())] if arguments.gold else []
+    if is_recorded_run(arguments.gold):
+        named.insert(0, arguments.gold)
     flagged = [arguments.g, *arguments.s] if arguments.g and arguments.s else []
     if len(named or flagged) < 2 or (named and (arguments.g or arguments.s)):
-        raise InputError("name the files either as GOLD SYSTEM or as -g GOLD -s SYSTEM")
+        raise InputError("name GOLD SYSTEM, or -g GOLD -s SYSTEM, or a recorded run's folder")
     with no_cycle_collection():
         scores = score(
             *(named or flagged),
@@ -68,9 +69,11 @@ def run(arguments: Namespace) -> None:
             seed=arguments.seed,
             phenomenon=arguments.phenomenon,
             mapping=arguments.mapping,
+            brat_types=arguments.brat_types,
         )
     show(scores, arguments.json)
     if scores.suite == "official" and not arguments.json:
+        note("the headline row is Full negation")
         note(f"signature: {scores.signature}")
 
 

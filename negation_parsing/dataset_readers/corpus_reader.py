@@ -13,6 +13,7 @@ from negation_parsing.annotation import NEGATION, PHENOMENA, Sentence, check_phe
 from negation_parsing.conversion.sherlock import SCHEME, to_sherlock
 from negation_parsing.corpora import Corpus, read_corpus
 from negation_parsing.corpora.detection import parse_name
+from negation_parsing.corpora.formats.brat.type_names import parse_types
 from negation_parsing.corpora.reannotation import reannotate
 from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.dataset_readers.task import SentenceField, Task
@@ -41,6 +42,7 @@ class CorpusReader(DatasetReader):
     scheme : `sherlock` converts the corpora that are in BioScope's or SFU's format.
     check_mapping : warn of instances that the mapping cannot hold. This takes time on a large
         corpus, and tells nothing about a model that learns no graph.
+    brat_types : what a brat corpus's own type names mean, as in `{NegCue: 'negation'}`.
     """
 
     expected_format: ClassVar[str | None] = None
@@ -54,6 +56,7 @@ class CorpusReader(DatasetReader):
         reannotated: bool = False,
         scheme: str = None,  # type: ignore[assignment]
         check_mapping: bool = True,
+        brat_types: dict[str, str] = None,  # type: ignore[assignment]
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
@@ -66,6 +69,7 @@ class CorpusReader(DatasetReader):
                 raise InputError(f"unknown scheme {scheme!r}; the only one is {SCHEME}")
             if unknown := set(affixes or ()) - vars(Affixes()).keys():
                 raise InputError(f"affixes has prefixes, suffixes and endings, not {min(unknown)}")
+            self._brat_types = parse_types(brat_types)
             self._task = Task(mapping, _phenomena(phenomenon), Affixes(**(affixes or {})))
             self._mapping = self._task.build_mapping()
 
@@ -93,7 +97,7 @@ class CorpusReader(DatasetReader):
         return [list(self._read_one(name)) for name in names]
 
     def _read_one(self, name: str) -> Iterator[Instance]:
-        corpus = read_corpus(name, self._mapping)
+        corpus = read_corpus(name, self._mapping, brat_types=self._brat_types)
         sentences = list(map(reannotate, corpus)) if self._reannotated else corpus.sentences
         if self._scheme and corpus.format in _OTHER_SCHEMES:
             conversion = to_sherlock(sentences)

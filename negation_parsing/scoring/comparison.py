@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from negation_parsing.annotation import NEGATION
+from negation_parsing.corpora.formats.brat.type_names import BratTypes
 from negation_parsing.mappings import DEFAULT_MAPPING
 from negation_parsing.scoring.figures import (
     Address,
@@ -16,7 +17,7 @@ from negation_parsing.scoring.figures import (
 )
 from negation_parsing.scoring.inputs import Annotated, Inputs
 from negation_parsing.scoring.resampling import SAMPLES, SEED, Bootstrap, interval, p_value
-from negation_parsing.scoring.suites import suite_by_name
+from negation_parsing.scoring.suites import HEADLINES, suite_by_name
 from negation_parsing.scoring.tables import tables
 
 
@@ -51,7 +52,8 @@ class Comparison:
             f"A: {self.names[0]}\nB: {self.names[1]}\nPaired bootstrap test of each row's F1, "
             f"with {self.resampling.samples} samples and seed {self.resampling.seed}"
         )
-        return "\n\n".join([heading, tables(shown, self.decimals), self.signature])
+        body = tables(shown, self.decimals, HEADLINES[self.suite])
+        return "\n\n".join([heading, body, self.signature])
 
     __str__ = as_text
 
@@ -77,11 +79,12 @@ def compare(
     seed: int = SEED,
     phenomenon: str = NEGATION,
     mapping: str = DEFAULT_MAPPING,
+    brat_types: BratTypes = None,
 ) -> Comparison:
     """Test whether systems `a` and `b` differ. The other arguments are those of `score`."""
     chosen = suite_by_name(suite, as_published)
     resampling = Bootstrap(samples, seed)
-    inputs = Inputs(gold, phenomenon, mapping)
+    inputs = Inputs(gold, phenomenon, mapping, brat_types)
     names, tallies = chosen.tally_each(inputs, [a, b])
     scores_a, scores_b = (scores_in(chosen.figures(tally.total)) for tally in tallies)
     differences: dict[Address, list[float]] = {address: [] for address in scores_a}

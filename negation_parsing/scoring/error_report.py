@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
-from negation_parsing.annotation import NEGATION, ROLES, Negation, Part, Sentence
+from negation_parsing.annotation import NEGATION, ROLES, TARGET, Negation, Part, Sentence
+from negation_parsing.corpora.formats.brat.type_names import BratTypes
 from negation_parsing.mappings import DEFAULT_MAPPING
 from negation_parsing.scoring.breakdown import (
     CUE_KINDS,
@@ -82,9 +83,10 @@ def break_down(
     *,
     phenomenon: str = NEGATION,
     mapping: str = DEFAULT_MAPPING,
+    brat_types: BratTypes = None,
 ) -> Breakdown:
     """Find and count the errors of `system`. The arguments are those of `score`."""
-    inputs = Inputs(gold, phenomenon, mapping)
+    inputs = Inputs(gold, phenomenon, mapping, brat_types)
     findings: list[Finding] = []
     seen: Counter[tuple[str, str]] = Counter()
     pairs = zip(inputs.gold, inputs.system(system), strict=True)
@@ -92,10 +94,12 @@ def break_down(
         errors = sentence_errors(expected, found, phenomenon)
         findings += [Finding(error, expected, number) for error in errors]
         seen.update((error.kind, error.cue_kind) for error in errors)
-        seen.update(("gold", cue_kind(expected, one)) for one in expected.instances(phenomenon))
-        seen.update(("system", cue_kind(found, one)) for one in found.instances(phenomenon))
-        right = correct_instances(expected, found, phenomenon)
-        seen.update(("correct", cue_kind(expected, one)) for one in right)
+        for row, instances in (
+            ("gold", expected.instances(phenomenon)),
+            ("system", found.instances(phenomenon)),
+            ("correct", correct_instances(expected, found, phenomenon)),
+        ):
+            seen.update((row, cue_kind(expected, instance)) for instance in instances)
 
     def by_cue(names: Collection[str]) -> dict[str, dict[str, int]]:
         rows = {name: {cue: seen[name, cue] for cue in CUE_KINDS} for name in names}
@@ -134,16 +138,21 @@ def _record(finding: Finding) -> dict[str, Any]:
 
 def _parts(negation: Negation) -> dict[str, Any]:
     return {
-        role: [{"token": piece.token, "text": piece.text} for piece in getattr(negation, role)]
-        for role in ROLES
+        role: [{"token": piece.token, "text": piece.text} for piece in part]
+        for role, part in _marked_parts(negation).items()
     }
+
+
+def _marked_parts(negation: Negation) -> dict[str, Part]:
+    parts = {role: getattr(negation, role) for role in (*ROLES, TARGET)}
+    return {role: part for role, part in parts.items() if part is not None}
 
 
 def _lines(finding: Finding) -> Iterator[str]:
     error, sentence, number = finding
     yield f"  {sentence.location or f'sentence {number}'}: {' '.join(sentence.tokens)}"
     for side, negation in ("gold", error.gold), ("system", error.system):
-        parts = {role: getattr(negation, role) for role in ROLES} if negation else {}
+        parts = _marked_parts(negation) if negation else {}
         shown = [f"{role} [{_words(part)}]" for role, part in parts.items() if part]
         yield f"    {side:<8}{'  '.join(shown) or '-'}"
 

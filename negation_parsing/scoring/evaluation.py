@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from negation_parsing.annotation import NEGATION
+from negation_parsing.corpora.formats.brat.type_names import BratTypes
 from negation_parsing.mappings import DEFAULT_MAPPING
 from negation_parsing.scoring.figures import (
     Address,
@@ -19,7 +20,7 @@ from negation_parsing.scoring.figures import (
 from negation_parsing.scoring.inputs import Annotated, Inputs
 from negation_parsing.scoring.official_layout import official_text
 from negation_parsing.scoring.resampling import SAMPLES, SEED, Bootstrap, interval
-from negation_parsing.scoring.suites import Suite, suite_by_name
+from negation_parsing.scoring.suites import HEADLINES, Suite, suite_by_name
 from negation_parsing.scoring.tables import cell, tables
 
 
@@ -51,15 +52,16 @@ class Scores:
 
     def as_text(self) -> str:
         """Ends with the signature, except in the official suite, whose layout is fixed."""
+        headline = HEADLINES[self.suite]
         if self.spread:
             title = f"Mean ± standard deviation over {len(self.systems)} systems"
-            blocks = [title, tables(self._with_spread(self.spread), self.decimals)]
+            blocks = [title, tables(self._with_spread(self.spread), self.decimals, headline)]
         elif self.suite == "official":
             blocks = [official_text(self.figures)]
         else:
-            blocks = [tables(self.figures, self.decimals)]
+            blocks = [tables(self.figures, self.decimals, headline)]
         if self.intervals:
-            blocks += ["95% confidence intervals", tables(self.intervals, self.decimals)]
+            blocks += ["95% confidence intervals", tables(self.intervals, self.decimals, headline)]
         return "\n\n".join(blocks if self.suite == "official" else [*blocks, self.signature])
 
     __str__ = as_text
@@ -84,17 +86,20 @@ def score(
     seed: int = SEED,
     phenomenon: str = NEGATION,
     mapping: str = DEFAULT_MAPPING,
+    brat_types: BratTypes = None,
 ) -> Scores:
     """Score `system` against `gold`; each is a corpus's name or a sequence of `Sentence`.
 
     `suite` is ``extended``, ``official`` or ``nis``, and `as_published` adds its published
     scorer's faults. `more_systems` turn the scores into means. `bootstrap` adds 95% confidence
-    intervals, from `samples` resamplings drawn with `seed`. `mapping` decodes graph files.
+    intervals, from `samples` resamplings drawn with `seed`. `mapping` and `brat_types` are those
+    of `read_corpus`.
+    A recorded run's folder stands for its predictions, or as `gold` for the split it was tested on.
     Raises `InputError` if an input is malformed or does not line up with gold.
     """
     chosen = suite_by_name(suite, as_published)
     resampling = Bootstrap(samples, seed)
-    inputs = Inputs(gold, phenomenon, mapping)
+    inputs = Inputs(gold, phenomenon, mapping, brat_types)
     names, tallies = chosen.tally_each(inputs, [system, *more_systems])
     runs = [chosen.figures(tally.total) for tally in tallies]
     addresses = list(scores_in(runs[0]))

@@ -45,10 +45,10 @@ class Row(NamedTuple):
 
 
 def prepare(negation: Negation) -> Instance:
-    return Instance(items(negation.cue), _trimmed(negation.scope), _trimmed(negation.event))
+    return Instance(items(negation.cue), trimmed(negation.scope), trimmed(negation.event))
 
 
-def _trimmed(part: Part) -> Items:
+def trimmed(part: Part) -> Items:
     """Tokenisers disagree on whether *Mr.* keeps its period, so no word does."""
     return frozenset([(token, text.removesuffix(".") or text) for token, text, _ in part])
 
@@ -189,13 +189,15 @@ def figures(counts: Sequence[int]) -> Figures:
             sentences[f"{name}_with_errors{suffix}"] = wrong = next(rest)
             sentences[f"percent_correct_{name}{suffix}"] = ratio(total - wrong, total)
     return {
-        "token_level": {name: _row(tp, fn, fp, fp) for name, (tp, fn, fp) in tokens.items()},
-        "scope_level_a": {name: _row(*row) for name, row in wholes.items()},
-        "scope_level_b": {name: _row(r.tp, r.fn, r.fp_b, r.fp_b) for name, r in wholes.items()},
+        "token_level": {name: scored_row(tp, fn, fp, fp) for name, (tp, fn, fp) in tokens.items()},
+        "scope_level_a": {name: scored_row(*row) for name, row in wholes.items()},
+        "scope_level_b": {
+            name: scored_row(r.tp, r.fn, r.fp_b, r.fp_b) for name, r in wholes.items()
+        },
         "sentences": sentences,
     }
 
 
-def _row(tp: int, fn: int, fp: int, fp_b: int) -> Figures:
+def scored_row(tp: int, fn: int, fp: int, fp_b: int) -> Figures:
     counts = {"gold": tp + fn, "system": tp + fp_b, "tp": tp, "fp": fp, "fn": fn}
     return counts | scores(ratio(tp, tp + fp), ratio(tp, tp + fn))

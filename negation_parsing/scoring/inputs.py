@@ -4,27 +4,30 @@ from collections.abc import Iterable
 from os import PathLike, fspath
 
 from negation_parsing import __version__
-from negation_parsing.annotation import PHENOMENA, Sentence
+from negation_parsing.annotation import Sentence, check_phenomenon
 from negation_parsing.corpora import Corpus, read_corpus
+from negation_parsing.corpora.formats.brat.type_names import BratTypes
 from negation_parsing.errors import InputError
 from negation_parsing.scoring.alignment import check_aligned
+from negation_parsing.scoring.recorded import RecordedTest, is_recorded_run
 
 Annotated = str | PathLike[str] | Corpus | Iterable[Sentence]
-"""A corpus's name, as the commands take it, or sentences."""
+"""A corpus's name or a recorded run's folder, as the commands take them, or sentences."""
 
 
 class Inputs:
     """Gold, with what its reading and the systems' leave to be reported."""
 
-    def __init__(self, gold: Annotated, phenomenon: str, mapping: str) -> None:
-        if phenomenon not in PHENOMENA:
-            choices = ", ".join(PHENOMENA)
-            raise InputError(f"unknown phenomenon {phenomenon!r}; choose from {choices}")
+    def __init__(
+        self, gold: Annotated, phenomenon: str, mapping: str, brat_types: BratTypes = None
+    ) -> None:
         self.notes: list[str] = []
         self._mapping = mapping
-        self.phenomenon = phenomenon
+        self._brat_types = brat_types
+        self.phenomenon = check_phenomenon(phenomenon)
         self._options = {"phenomenon": phenomenon}
-        self.gold = self._read(gold, "gold")
+        self._gold_run = self._recorded(gold)
+        self.gold = self._read(self._gold_run.gold() if self._gold_run else gold, "gold")
         splits = {sentence.split for sentence in self.gold}
         if "train" in splits and len(splits) > 1:
             self.notes.append(
@@ -34,7 +37,8 @@ class Inputs:
 
     def system(self, given: Annotated, role: str = "system") -> Corpus:
         """`role` names sentences that come from no file."""
-        corpus = self._read(given, role)
+        run = self._recorded(given)
+        corpus = self._read(self._predictions(run) if run else given, role)
         check_aligned(self.gold.sentences, corpus.sentences)
         return corpus
 
@@ -43,16 +47,40 @@ class Inputs:
         fields = settings | self._options | {"version": __version__}
         return "|".join(["negation-parsing", *(f"{key}:{value}" for key, value in fields.items())])
 
+    def _recorded(self, given: Annotated) -> RecordedTest | None:
+        if not (isinstance(given, str | PathLike) and is_recorded_run(given)):
+            return None
+        run = RecordedTest.read(given)
+        if self.phenomenon not in run.phenomena:
+            raise InputError(
+                f"this run predicted {', '.join(run.phenomena)}, not {self.phenomenon}; choose "
+                "with --phenomenon",
+                run.name,
+            )
+        return run
+
+    def _predictions(self, run: RecordedTest) -> Corpus:
+        predictions = run.predictions(self.gold)
+        if run.gold_cues:
+            self.notes.append(f"{run.name} was given the gold cues")
+        if run.reannotated != bool(self._gold_run and self._gold_run.reannotated):
+            version = "reannotated" if run.reannotated else "original"
+            self.notes.append(
+                f"warning: {run.name} was tested on the {version} corpus; name it first, or alone, "
+                "to score it against that"
+            )
+        return predictions
+
     def _read(self, given: Annotated, role: str) -> Corpus:
         if isinstance(given, Corpus):
             corpus = given
         elif isinstance(given, str | PathLike):
-            corpus = read_corpus(fspath(given), self._mapping)
+            corpus = read_corpus(fspath(given), self._mapping, brat_types=self._brat_types)
             if corpus.format == "graph":
                 self._options["mapping"] = self._mapping
         else:
             corpus = Corpus(role, "", list(given))
-            if not all(isinstance(one, Sentence) for one in corpus):
+            if not all(isinstance(sentence, Sentence) for sentence in corpus):
                 raise TypeError(f"{role} must be one path or a sequence of Sentence")
         if not corpus.sentences:
             raise InputError("there are no sentences", corpus.name)

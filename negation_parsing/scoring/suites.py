@@ -14,11 +14,18 @@ from negation_parsing.scoring import (
     nis_faults,
     official,
     official_faults,
+    targets,
 )
 from negation_parsing.scoring.figures import Counts, Figures, Tally, add_up
 from negation_parsing.scoring.inputs import Annotated, Inputs
 
 SUITES = ("extended", "official", "nis")
+# The table and row to quote, where a result has room for one figure.
+HEADLINES = {
+    "extended": ("scope_level_a", "full_negation_no_punct"),
+    "official": ("rows", "full_negation"),
+    "nis": ("normalized", "scope"),
+}
 
 _Instances = Sequence[Negation]
 
@@ -54,7 +61,7 @@ class Suite(NamedTuple):
 def suite_by_name(name: str, as_published: bool) -> Suite:
     if name == "extended":
         tally = partial(_extended, extended_faults.count if as_published else extended.count)
-        return Suite(name, as_published, tally, extended.figures, extended.DECIMALS)
+        return Suite(name, as_published, tally, _extended_figures, extended.DECIMALS)
     if name == "official":
         return Suite(name, True, official_faults.tally, official_faults.figures, official.DECIMALS)
     if name == "nis":
@@ -67,7 +74,24 @@ def _extended(
     count: Callable[[_Instances, _Instances], Counts], gold: Corpus, system: Corpus, phenomenon: str
 ) -> Tally:
     sentences = [count(*sides) for sides in _side_by_side(gold, system, phenomenon)]
-    return Tally(sentences, add_up(sentences))
+    in_gold, in_system = (targets.are_marked(side, phenomenon) for side in (gold, system))
+    notes = []
+    if in_gold:
+        sides = _side_by_side(gold, system, phenomenon)
+        sentences = [
+            counts + targets.count(*pair) for counts, pair in zip(sentences, sides, strict=True)
+        ]
+        if not in_system:
+            notes.append("the system marks no targets, so it misses all of gold's")
+    elif in_system:
+        notes.append("gold marks no targets, so the system's are not scored")
+    return Tally(sentences, add_up(sentences), notes)
+
+
+def _extended_figures(counts: Sequence[int]) -> Figures:
+    """Any counts beyond the suite's own are those of targets."""
+    target_counts = counts[len(extended.NO_NEGATION) :]
+    return extended.figures(counts) | (targets.figures(target_counts) if target_counts else {})
 
 
 def _nis(match: nis.Matcher, gold: Corpus, system: Corpus, phenomenon: str) -> Tally:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from negation_parsing.scoring.figures import Figures
+from negation_parsing.scoring.figures import Address, Figures
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:
@@ -15,14 +15,24 @@ def table(rows: Sequence[Sequence[str]]) -> str:
     )
 
 
-def tables(figures: Figures, decimals: int) -> str:
-    """One table for each key. A table holds either rows of named cells, or single figures."""
+def tables(figures: Figures, decimals: int, headline: Address = ()) -> str:
+    """One table for each key. A table holds either rows of named cells, or single figures.
+
+    `headline` is the table and row to mark.
+    """
     blocks = []
     for title, rows in figures.items():
         named = {name: row if isinstance(row, dict) else {"": row} for name, row in rows.items()}
         header = [title, *next(iter(named.values()))]
-        body = [[name, *(cell(v, decimals) for v in row.values())] for name, row in named.items()]
-        blocks.append(table([header, *body]))
+        body = [
+            [name, *(cell(value, decimals) for value in row.values())]
+            for name, row in named.items()
+        ]
+        lines = table([header, *body]).split("\n")
+        for number, name in enumerate(named, 1):
+            if (title, name) == headline:
+                lines[number] += "  <- headline"
+        blocks.append("\n".join(lines))
     return "\n\n".join(blocks)
 
 
