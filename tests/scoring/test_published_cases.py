@@ -1,28 +1,33 @@
-"""The published scorers' real output. It holds corpus text, so it lies beside the corpora."""
+"""The published scorers' real output, on our own sentences and on ConanDoyle-neg's."""
 
 import json
+from pathlib import Path
 
 import pytest
 
 from negation_parsing.corpora import read_corpus
 from negation_parsing.scoring import score
 
-CASES = """affixes dev_real_system dev_seed_1 dev_seed_2 empty_scopes event_overlap greedy_pairing
-last_line merged_cue missed_and_spurious periods punctuation reordered repeated_cue rounding
-silent_system split_cue""".split()
+FOLDER = Path(__file__).with_name("cases")
+# These hold corpus text, so they lie beside the corpora.
+CORPUS_CASES = ["dev_real_system", "dev_seed_1", "dev_seed_2"]
+CASES = [*sorted(path.name for path in FOLDER.iterdir()), *CORPUS_CASES]
 ZEROS = dict.fromkeys(["cue", "scope"], {"precision": 0.0, "recall": 0.0, "f1": 0.0})
 
 
 @pytest.fixture
-def case(corpora, name):
-    folder = corpora.parent / "cases" / "scoring" / name
-    if not folder.is_dir():
-        pytest.skip("the published scorers' output is not beside the corpora")
+def case(request, name):
+    folder = FOLDER / name
+    gold = folder / "gold.txt"
+    if name in CORPUS_CASES:
+        corpora = request.getfixturevalue("corpora")
+        folder = corpora.parent / "cases" / "scoring" / name
+        gold = f"{corpora}/starsem-st-2012-data#dev"
+        if not folder.is_dir():
+            pytest.skip("the published scorers' output is not beside the corpora")
     expected = json.loads((folder / "expected.json").read_text(encoding="utf-8"))
     expected["nis"] = {mode: figures or ZEROS for mode, figures in expected["nis"].items()}
     expected["text"] = (folder / "official.txt").read_bytes().decode()
-    own = expected["gold"] == "gold.txt"
-    gold = folder / "gold.txt" if own else f"{corpora}/starsem-st-2012-data#dev"
     return gold, folder / "system.txt", expected
 
 
@@ -35,7 +40,7 @@ def test_every_figure_is_matched(case):
     assert f"{score(gold, system, suite='official')}\n" == expected["text"]
 
 
-@pytest.mark.parametrize("name", ["dev_real_system"])
+@pytest.mark.parametrize("name", ["missed_and_spurious", "dev_real_system"])
 def test_the_command_replaces_the_script(cli, case):
     gold, system, expected = case
     assert cli("score", "-g", gold, "-s", system).stdout == expected["text"]
