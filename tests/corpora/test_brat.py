@@ -88,6 +88,36 @@ def test_line_ends_and_marks_counted_or_not(document, show, bom, line_end, shift
     assert list(map(show, read_corpus(folder))) == [[], ["not"]]
 
 
+@pytest.mark.parametrize("emojis", [1, 2, 3])
+@pytest.mark.parametrize("emoji_width", [1, 2])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_the_text_is_unchanged_however_offsets_count(document, emojis, emoji_width, line_end):
+    text = f"Tea {'😀' * emojis}.{line_end}It is not."
+    start = 12 + emojis * emoji_width
+    sentence = read_corpus(document(f"T1\tNegation {start} {start + 3}\tnot", text)).sentences[-1]
+    assert sentence.text == text
+    assert sentence.offsets[sentence.negations[0].cue[0].token] == text.index("not")
+
+
+@pytest.mark.parametrize(
+    "name", "Negative_regulation Negotiation Species Microscope Rescue Score Target".split()
+)
+def test_an_ordinary_type_is_no_misspelling(document, name):
+    corpus = read_corpus(document(f"{CUE}T2\t{name} 0 3\tTea\nE1\t{name}:T2\nM1\tNegation E1"))
+    assert corpus.ignored == {f"{name} entities": 1, "Negation attributes": 1}
+
+
+def test_a_record_too_deep_to_write_is_refused(tmp_path):
+    deep = []
+    for _ in range(20_000):
+        deep = [deep]
+    sentences = list(sentences_of(Source("Fine.", {"deep": deep})))
+    for name in "brat", "jsonl":
+        with pytest.raises(InputError, match="nested too deeply"):
+            write_corpus(sentences, tmp_path / "out", name)
+    assert not list(tmp_path.iterdir())
+
+
 def test_wrong_offsets_in_a_crlf_text_name_that_cause(document):
     with pytest.raises(InputError, match="a.ann:1: .*a.txt has CRLF"):
         read_corpus(document("T1\tNegation 3 6\tnot\n", TEXT.replace("\n", "\r\n")))
