@@ -1,0 +1,69 @@
+"""JSON that any other program can read back: finite numbers, at a bounded depth."""
+
+import json
+import math
+from datetime import date, time, timedelta
+from decimal import Decimal
+from typing import Any
+from uuid import UUID
+
+from negation_parsing.errors import InputError
+
+MAX_DEPTH = 100
+TOO_DEEP = f"the JSON is nested too deeply; the limit is {MAX_DEPTH} levels"
+
+
+def _float(literal: str) -> float | None:
+    """JSON has no NaN, but Python writes one for a missing value."""
+    number = float(literal)
+    if math.isinf(number):
+        raise InputError(f"the number {literal:.20} is too large for JSON; write it as a string")
+    return None if math.isnan(number) else number
+
+
+def _integer(literal: str) -> int:
+    try:
+        return int(literal)
+    except ValueError:
+        raise InputError("the JSON holds an overlong number") from None
+
+
+DECODER = json.JSONDecoder(parse_float=_float, parse_int=_integer, parse_constant=_float)
+
+
+def syntax_fault(error: json.JSONDecodeError) -> str:
+    return f"invalid JSON at column {error.colno}: {error.msg}"
+
+
+def check_depth(value: Any) -> None:
+    """Refuse what Python can only just parse, since it may then fail to write it."""
+    level = [value]
+    for _ in range(MAX_DEPTH):
+        level = [
+            inner
+            for outer in level
+            for inner in (outer.values() if isinstance(outer, dict) else outer)
+            if isinstance(inner, dict | list)
+        ]
+        if not level:
+            return
+    raise InputError(TOO_DEEP)
+
+
+def dump(value: Any) -> str:
+    """A table's dates and decimals become strings, and its NaN null."""
+    try:
+        return json.dumps(value, ensure_ascii=False, allow_nan=False, default=_as_text)
+    except InputError:
+        raise
+    except ValueError:
+        finite = DECODER.decode(json.dumps(value, default=_as_text))
+        return json.dumps(finite, ensure_ascii=False)
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, Decimal | UUID | timedelta):
+        return str(value)
+    raise InputError(f"only Parquet output can hold a value of type {type(value).__name__}")
