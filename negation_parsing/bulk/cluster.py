@@ -9,6 +9,7 @@ from typing import Any
 
 from negation_parsing.bulk.job import Job
 from negation_parsing.bulk.shards import Shard
+from negation_parsing.cores import usable_cores
 from negation_parsing.errors import InputError
 
 # Ray reads these when it is imported, and hands them to the processes that it starts.
@@ -94,7 +95,7 @@ def _ray(address: str | None, workers: int | None) -> Iterator[Any]:
     import ray.data
 
     local = {
-        "num_cpus": workers,
+        "num_cpus": workers or usable_cores(),
         "include_dashboard": False,
         "object_store_memory": _OBJECT_STORE_BYTES,
     }

@@ -9,12 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from negation_parsing.bulk import parts
-from negation_parsing.bulk.shards import JSONL, PARQUET, Shard, line_texts, read_table, row_texts
+from negation_parsing.bulk.shards import Shard, read_table, shard_entries
 from negation_parsing.errors import InputError
 from negation_parsing.files import STAGING_PREFIX, atomic_output, digest_of
 from negation_parsing.inference.annotator import BATCH_SIZE, load_backend
-from negation_parsing.inference.streaming import Backend, Failure, annotate_texts, record_of
+from negation_parsing.inference.answers import layout_for, record_of
+from negation_parsing.inference.cue_files import CueFiles
+from negation_parsing.inference.inputs import texts_of
+from negation_parsing.inference.streaming import Backend, Failure, annotate_texts
 from negation_parsing.records import Record
+from negation_parsing.runtime import PACKAGED_MODEL
+from negation_parsing.tables.kinds import JSONL, PARQUET
 
 FORMAT_VERSION = 1
 
@@ -26,9 +31,9 @@ _PARTS = f"part-{'[0-9]' * 8}.*"
 
 @dataclass(frozen=True)
 class Job:
-    """Its paths are absolute, and the same on every machine."""
+    """Its paths are absolute, and the same on every machine. No `model` is the packaged one."""
 
-    model: Path
+    model: Path | None
     output: Path
     to: str
     text_column: str | None
@@ -36,13 +41,15 @@ class Job:
     gate: bool
     device: str
     packages: Sequence[str]
+    entities: str | None = None
+    cues: CueFiles | None = None
 
     def begin(self, shards: Sequence[Shard]) -> list[int]:
         """The numbers of the shards that are left. Each finished part must suit this job."""
         description = self._describe(shards)
         done = {
-            int(one.name.partition(".")[0].removeprefix("part-"))
-            for one in self.output.glob(_PARTS)
+            int(part.name.partition(".")[0].removeprefix("part-"))
+            for part in self.output.glob(_PARTS)
         }
         if not (self.output / _DESCRIPTION).is_file():
             if self.output.exists() and (self.output.is_file() or any(self._contents())):
@@ -74,41 +81,46 @@ class Job:
     def load(self) -> Backend:
         for module in self.packages:
             import_module(module)
-        return load_backend(self.model, self.device, self.gate)
+        return load_backend(self.model, self.device, self.gate, self.cues)
 
     def annotate(self, backend: Backend, number: int, shard: Shard) -> int:
         """Write one shard's part, and count its bad records. Doing so twice is harmless."""
         failures = 0
         table = None if shard.format == JSONL else read_table(shard)
-        key = self.text_column
-        texts = line_texts(shard, key) if table is None else row_texts(shard, table, key)
+        texts = texts_of(shard_entries(shard, table), self.text_column, self.entities)
+        layout = layout_for(backend, self.record_errors, self.entities, self.text_column)
 
         def answers() -> Iterator[Record]:
             nonlocal failures
             for answer in annotate_texts(backend, texts, BATCH_SIZE):
                 failures += isinstance(answer, Failure)
-                yield record_of(answer, self.record_errors)
+                yield record_of(answer, layout)
 
         path = self._part(number)
         if self.to == JSONL:
-            parts.write_jsonl(answers(), path, from_table=table is not None)
+            parts.write_jsonl(answers(), path)
         else:
-            parts.write_parquet([*answers()], path, table, backend.phenomena, self.record_errors)
+            parts.write_parquet([*answers()], path, table, layout)
         return failures
 
     def _part(self, number: int) -> Path:
         return self.output / f"part-{number:08d}.{self.to}"
 
     def _contents(self) -> Iterator[Path]:
-        return (one for one in self.output.iterdir() if not one.name.startswith(STAGING_PREFIX))
+        return (path for path in self.output.iterdir() if not path.name.startswith(STAGING_PREFIX))
 
     def _describe(self, shards: Sequence[Shard]) -> dict[str, Any]:
-        files = sorted(self.model.iterdir()) if self.model.is_dir() else [self.model]
+        model = self.model or PACKAGED_MODEL
+        files = sorted(model.iterdir()) if model.is_dir() else [model]
+        options: list[Any] = [self.to, self.text_column, self.gate]
+        # Added only when they are used, so that a job begun before they existed can go on.
+        if self.entities or (self.cues and self.cues.phenomena):
+            options += [self.entities, self.cues.phrases if self.cues else [{}, {}]]
         return {
             "format_version": FORMAT_VERSION,
             "model": [digest_of(file) for file in files if file.is_file()],
-            "options": [self.to, self.text_column, self.gate],
-            "shards": [shard.checksum for shard in shards],
+            "options": options,
+            "shards": [shard.checksum + shard.partition for shard in shards],
         }
 
     def _difference(self, description: dict[str, Any], done: set[int]) -> str:

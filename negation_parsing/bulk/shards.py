@@ -1,26 +1,24 @@
 """Stretches of JSON Lines and Parquet files, which a worker reads by itself."""
 
 import io
+import json
 import os
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from negation_parsing.errors import InputError
 from negation_parsing.files import digest_of
-from negation_parsing.inference import inputs
-from negation_parsing.inference.streaming import Failure, Text
+from negation_parsing.tables import json_reading, kinds
+from negation_parsing.tables.entry import NOT_UTF8, Entry
+from negation_parsing.tables.kinds import JSONL, PARQUET
+from negation_parsing.tables.parquet_reading import ROWS_PER_READ, open_parquet, table_entries
+from negation_parsing.tables.partitions import partition_columns, with_columns
+from negation_parsing.tables.reading import decoded_lines
 
-JSONL, PARQUET = "jsonl", "parquet"
-
-_PARQUET_START = b"PAR1"
-_GZIP_START = b"\x1f\x8b"
-_ROWS_PER_READ = 2048
 _CHANGED = "this file has changed since the job began, or differs between its machines"
-_TEXT_KEYS = ("text", "sentence", "tokens")
 
 
 class Shard(NamedTuple):
@@ -34,6 +32,7 @@ class Shard(NamedTuple):
     size: int
     first: int
     checksum: str
+    partition: str = ""
 
     @property
     def location(self) -> str:
@@ -42,10 +41,30 @@ class Shard(NamedTuple):
 
 def shards_of(path: Path, records: int) -> list[Shard]:
     with path.open("rb") as file:
-        start = file.read(len(_PARQUET_START))
-    if start.startswith(_GZIP_START):
-        raise InputError("a compressed file cannot be split; unpack it first", str(path))
-    return list((_row_shards if start == _PARQUET_START else _line_shards)(path, records))
+        head = file.read(kinds.HEAD_BYTES)
+    if kinds.is_parquet(head) or kinds.format_of_name(path) == PARQUET:
+        shards = _row_shards(path, records)
+    else:
+        _require_json_lines(head, str(path))
+        shards = _line_shards(path, records)
+    if columns := partition_columns(path):
+        # They are in the answers, so a finished part depends on them.
+        return [shard._replace(partition=json.dumps(columns)) for shard in shards]
+    return list(shards)
+
+
+def _require_json_lines(head: bytes, name: str) -> None:
+    if head.startswith(kinds.GZIP_START):
+        raise InputError("a compressed file cannot be split; unpack it first", name)
+    kinds.refuse_unreadable(head, name)
+    if kinds.format_of_name(name) in (kinds.CSV, kinds.TSV):
+        raise InputError("CSV cannot be split; use annotate, or save it as Parquet", name)
+    if json_reading.spans_lines(head.decode("utf-8-sig", "replace")):
+        raise InputError(
+            "a JSON array, or indented JSON, cannot be split; use annotate, or save it as "
+            "JSON Lines",
+            name,
+        )
 
 
 def _line_shards(path: Path, records: int) -> Iterator[Shard]:
@@ -63,25 +82,13 @@ def _checksum(data: bytes) -> str:
 
 def _row_shards(path: Path, records: int) -> Iterator[Shard]:
     first, digest, whole = 1, digest_of(path)[:16], (str(path), path.stat().st_size)
-    with _parquet(str(path)) as file:
+    with open_parquet(path, str(path)) as file:
         for group in range(file.num_row_groups):
             rows = file.metadata.row_group(group).num_rows
             for start in range(0, rows, records):
                 size = min(records, rows - start)
                 yield Shard(*whole, PARQUET, group, start, size, first, f"{first} {size} {digest}")
                 first += size
-
-
-@contextmanager
-def _parquet(path: str) -> Iterator[Any]:
-    import pyarrow
-    import pyarrow.parquet
-
-    try:
-        with pyarrow.parquet.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False) as file:
-            yield file
-    except (pyarrow.ArrowException, OSError) as error:
-        raise InputError(f"this Parquet file cannot be read ({error})", path) from None
 
 
 def read_table(shard: Shard) -> Any:
@@ -91,8 +98,8 @@ def read_table(shard: Shard) -> Any:
     if os.path.getsize(shard.path) != shard.file_size:
         raise InputError(_CHANGED, shard.path)
     batches, position, end = [], 0, shard.start + shard.size
-    with _parquet(shard.path) as file:
-        for batch in file.iter_batches(_ROWS_PER_READ, [shard.group], use_threads=False):
+    with open_parquet(shard.path, shard.path) as file:
+        for batch in file.iter_batches(ROWS_PER_READ, [shard.group], use_threads=False):
             if position + len(batch) > shard.start:
                 batches.append(batch[max(shard.start - position, 0) : end - position])
             if (position := position + len(batch)) >= end:
@@ -100,18 +107,20 @@ def read_table(shard: Shard) -> Any:
     return pyarrow.Table.from_batches(batches)
 
 
-def line_texts(shard: Shard, key: str | None) -> Iterator[Text | Failure]:
-    """`key` names the text, as ``--text-column`` does."""
+def shard_entries(shard: Shard, table: Any) -> Iterator[Entry]:
+    """`table` is what `read_table` gave for a shard of Parquet, and otherwise None."""
+    if table is None:
+        entries = _line_entries(shard)
+    else:
+        entries = table_entries(table, shard.path, shard.first)
+    return with_columns(entries, json.loads(shard.partition or "{}"))
+
+
+def _line_entries(shard: Shard) -> Iterator[Entry]:
     with open(shard.path, "rb") as file:
         file.seek(shard.start)
         data = file.read(shard.size)
     if _checksum(data) != shard.checksum:
         raise InputError(_CHANGED, shard.location)
-    return inputs.read_stream(io.BytesIO(data), shard.path, "", JSONL, key, shard.first)
-
-
-def row_texts(shard: Shard, table: Any, key: str | None) -> Iterator[Text | Failure]:
-    for number, row in enumerate(table.to_pylist(), shard.first):
-        # In a table, a null is the only way to leave a key out.
-        record = {k: v for k, v in row.items() if v is not None or k not in _TEXT_KEYS}
-        yield inputs.text_under(key, record, f"{shard.path}, row {number}")
+    lines = decoded_lines(io.BytesIO(data), None)
+    return json_reading.line_entries(lines, shard.path, NOT_UTF8, shard.first)

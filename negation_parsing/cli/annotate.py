@@ -1,58 +1,46 @@
-"""Mark negation in text files, folders, JSON Lines, CSV, a corpus or standard input."""
+"""Mark negation in text files, folders, JSON, CSV, Parquet, a corpus or standard input."""
 
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
 
-from tqdm import tqdm
-
-from negation_parsing.annotation import NEGATION, Sentence
-from negation_parsing.cli import note, options
-from negation_parsing.corpora import read_corpus, write_corpus
-from negation_parsing.corpora.detection import parse_name
-from negation_parsing.corpora.formats import jsonl
-from negation_parsing.corpora.writing import WRITABLE_FORMATS
+from negation_parsing.annotation import Sentence
+from negation_parsing.cli import annotate_output, model_options, note, options
 from negation_parsing.errors import InputError
-from negation_parsing.files import atomic_output
-from negation_parsing.inference import Annotator, Document, inputs
-from negation_parsing.inference.annotator import BATCH_SIZE, load_backend
-from negation_parsing.inference.streaming import Backend, Failure, Text, annotate_texts, record_of
-from negation_parsing.mappings import Mapping
-from negation_parsing.records import dump_record
-
-_MARKED = "marked"
-_STANDARD = "-"
+from negation_parsing.files import refuse_overwrite
+from negation_parsing.inference.annotator import BATCH_SIZE, Annotator, load_backend
+from negation_parsing.inference.answers import layout_for, record_of
+from negation_parsing.inference.corpus_inputs import is_corpus
+from negation_parsing.inference.inputs import texts_of
+from negation_parsing.inference.listing import STANDARD, entries_of, list_inputs
+from negation_parsing.inference.streaming import Backend, Failure, annotate_texts
+from negation_parsing.records import Record
+from negation_parsing.tables import kinds
+from negation_parsing.tables.earlier_output import is_earlier_output
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    model_options.add_names(parser, "files or folders, or one corpus (default: -, standard input)")
     parser.add_argument(
-        "model", metavar="MODEL", help="a model.tar.gz, a run's folder, or an export"
+        "-o",
+        "--output",
+        metavar="OUT",
+        default=STANDARD,
+        help="a name such as out.csv, out.parquet or out.jsonl.gz (default: standard output)",
     )
-    parser.add_argument(
-        "input",
-        metavar="IN",
-        nargs="*",
-        default=[_STANDARD],
-        help="files or folders, or one corpus (default: -, standard input)",
-    )
-    parser.add_argument(
-        "-o", "--output", metavar="OUT", default=_STANDARD, help="default: standard output"
-    )
-    parser.add_argument(
-        "--format",
-        choices=(*inputs.FORMATS, "corpus"),
-        type=str.lower,
-        help="of the input: text is one document a file, lines one a line (default: recognised)",
-    )
+    model_options.add_reading(parser)
     parser.add_argument(
         "--to",
-        choices=(*WRITABLE_FORMATS, _MARKED),
+        choices=annotate_output.FORMATS,
         type=str.lower,
-        help="the output format; marked is for reading (default: jsonl, or a corpus's own format)",
+        help="the output format; marked is for reading (default: by OUT's name, else jsonl, or a "
+        "corpus's own format)",
     )
+    model_options.add_entities_and_cues(parser)
     parser.add_argument(
         "--batch-size",
         type=int,
@@ -80,137 +68,106 @@ def run(arguments: Namespace) -> None:
     if arguments.gold_cues:
         if arguments.format not in (None, "corpus", "jsonl"):
             raise InputError(f"--gold-cues needs a corpus, and {arguments.format} holds no cues")
+        if arguments.cues or arguments.barred_cues:
+            raise InputError("--gold-cues keeps the corpus's cues, so it takes no list of others")
         arguments.format = "corpus"
-    corpora = [name for name in arguments.input if _is_corpus(name, arguments.format)]
-    if corpora and len(arguments.input) > 1:
+    arguments.model, names = model_options.names(arguments)
+    names = names or [STANDARD]
+    arguments.to = kinds.output_format(arguments.output, arguments.to)
+    refuse_overwrite(arguments.output, [arguments.model, arguments.cues, arguments.barred_cues])
+    left_out = cache(partial(_is_rewritten, arguments.output))
+    corpora = [name for name in names if is_corpus(name, arguments.format, left_out)]
+    if corpora and len(names) > 1:
         raise InputError("a corpus must be the only input", corpora[0])
     if corpora:
         _annotate_corpus(corpora[0], arguments)
     else:
-        _annotate_texts(arguments)
+        _annotate_texts(names, left_out, arguments)
 
 
-def _is_corpus(name: str, format_name: str | None) -> bool:
-    if name == _STANDARD:
-        return format_name == "corpus"
-    if format_name:
-        return bool(parse_name(name)[1]) or format_name == "corpus"
-    return inputs.is_corpus(name)
-
-
-def _annotate_corpus(name: str, arguments: Namespace) -> None:
-    if name == _STANDARD:
-        raise InputError("a corpus must be a file or a folder, not standard input")
-    if arguments.text_column or arguments.on_error == "record":
-        raise InputError("--text-column and --on-error record do not apply to a corpus", name)
-    corpus = read_corpus(name, arguments.mapping)
-    note(corpus.dropped_report())
-    target = arguments.to or corpus.format
-    if not arguments.to and (
-        target not in WRITABLE_FORMATS
-        or arguments.output.lower().endswith(jsonl.SUFFIXES)
-        or (target == "brat" and arguments.output == _STANDARD)
-    ):
-        target = "jsonl"
-    _refuse_syntactic_graphs(target, arguments.mapping)
-    backend = load_backend(arguments.model, arguments.device, not arguments.no_gate)
-    annotator = Annotator(backend, arguments.batch_size)
-    predictions = annotator.annotate_sentences(corpus, arguments.gold_cues)
-    with tqdm(predictions, total=len(corpus), unit=" sentences", disable=None) as progress:
-        _write_sentences(progress, target, backend, arguments)
-
-
-def _annotate_texts(arguments: Namespace) -> None:
-    target = arguments.to or "jsonl"
-    if arguments.on_error == "record" and target != "jsonl":
-        raise InputError("--on-error record needs JSON Lines output")
-    _refuse_syntactic_graphs(target, arguments.mapping)
-    texts = _texts(arguments)
-    # Loading takes a while, so a fault at the very start of the input is reported before it.
-    first = list(islice(texts, 1))
-    if first and isinstance(first[0], Failure) and arguments.on_error == "stop":
-        raise first[0].error
-    backend = load_backend(arguments.model, arguments.device, not arguments.no_gate)
-    with tqdm(unit=" sentences", disable=None) as progress:
-        answers = annotate_texts(
-            backend, chain(first, texts), arguments.batch_size, progress.update
-        )
-        if target == "jsonl":
-            _write_records(answers, arguments)
-        else:
-            _write_sentences(_sentences(answers), target, backend, arguments)
-
-
-def _refuse_syntactic_graphs(target: str, mapping: str) -> None:
-    if target == "graph" and Mapping.by_name(mapping).needs_trees:
-        raise InputError(
-            f"graphs in the {mapping} mapping need trees; write --to jsonl, and convert that"
-        )
-
-
-def _texts(arguments: Namespace) -> Iterator[Text | Failure]:
-    how = arguments.format, arguments.text_column
-    # Listed before any output exists, which may lie in one of the folders.
-    files: list[tuple[Path | None, str]] = []
-    for name in arguments.input:
-        path = None if name == _STANDARD else parse_name(name)[0]
-        if path is None or not path.is_dir():
-            files.append((path, name))
-            continue
-        found = [one for one in inputs.folder_files(path) if not _is_output(one, arguments.output)]
-        if not found:
-            raise InputError("this folder has no files", name)
-        base = path if len(arguments.input) == 1 else path.parent
-        files += [(file, file.relative_to(base).as_posix()) for file in found]
-    for path, identifier in files:
-        if path is None:
-            yield from inputs.read_stream(sys.stdin.buffer, "standard input", "", *how)
-        else:
-            yield from inputs.read_file(path, identifier, *how)
-
-
-def _is_output(path: Path, output: str) -> bool:
-    """Standard output may be redirected into the folder, and reading it would never end."""
+def _is_rewritten(output: str, file: Path) -> bool:
+    """Whether a file in an input folder is the output, and holds nothing but earlier answers."""
     try:
-        own = os.fstat(sys.stdout.fileno()) if output == _STANDARD else os.stat(output)
-        return os.path.samestat(path.stat(), own)
+        written = os.fstat(sys.stdout.fileno()) if output == STANDARD else os.stat(output)
+        return os.path.samestat(file.stat(), written) and is_earlier_output(file)
     except OSError:
         return False
 
 
-def _write_records(answers: Iterable[Document | Failure], arguments: Namespace) -> None:
+def _load(arguments: Namespace) -> Backend:
+    cue_list = model_options.cue_files(arguments)
+    return load_backend(arguments.model, arguments.device, not arguments.no_gate, cue_list)
+
+
+def _annotate_texts(
+    names: list[str], left_out: Callable[[Path], bool], arguments: Namespace
+) -> None:
+    target = arguments.to or kinds.JSONL
+    annotate_output.check_format(target, arguments)
+    # Listed before any output exists, which may lie in one of the folders.
+    files = list_inputs(names, note, left_out)
+    refuse_overwrite(arguments.output, [file.path or STANDARD for file in files])
+    entries = entries_of(files, model_options.reading(arguments))
+    texts = texts_of(entries, arguments.text_column, arguments.entities)
+    # Loading takes a while, so a fault at the very start of the input is reported before it.
+    first = list(islice(texts, 1))
+    if first and isinstance(first[0], Failure) and arguments.on_error == "stop":
+        raise first[0].error
+    backend = _load(arguments)
+    errors = arguments.on_error == "record"
+    layout = layout_for(backend, errors, arguments.entities, arguments.text_column)
     failures = 0
-    with atomic_output(arguments.output) as stream:
-        for answer in answers:
+
+    def records(count: Callable[[int], object]) -> Iterator[Record]:
+        nonlocal failures
+        for answer in annotate_texts(backend, chain(first, texts), arguments.batch_size, count):
             failures += isinstance(answer, Failure)
-            stream.write(dump_record(record_of(answer, arguments.on_error == "record")))
-            stream.flush()
+            yield record_of(answer, layout)
+
+    paths = [file.path for file in files if file.path]
+    with model_options.progress() as count:
+        annotate_output.write_records(records(count), target, layout, paths, arguments)
     options.note_failures(failures)
 
 
-def _sentences(answers: Iterable[Document | Failure]) -> Iterator[Sentence]:
-    blank = 0
-    for answer in answers:
-        if isinstance(answer, Failure):
-            raise answer.error
-        sentences = answer.to_sentences()
-        blank += not sentences
-        yield from sentences
-    if blank:
-        note(f"left out {blank} blank texts, which only JSON Lines can hold")
+def _annotate_corpus(name: str, arguments: Namespace) -> None:
+    from negation_parsing.corpora import read_corpus
+
+    if name == STANDARD:
+        raise InputError("a corpus must be a file or a folder, not standard input")
+    for_texts = {
+        "--text-column": arguments.text_column,
+        "--on-error record": arguments.on_error == "record",
+        "--encoding": arguments.encoding,
+        "--entities": arguments.entities,
+    }
+    for option, is_given in for_texts.items():
+        if is_given:
+            raise InputError(f"{option} does not apply to a corpus", name)
+    refuse_overwrite(arguments.output, [name])
+    corpus = read_corpus(name, arguments.mapping)
+    note(corpus.dropped_report())
+    target = arguments.to or annotate_output.default_for(corpus.format, arguments.output)
+    annotate_output.check_format(target, arguments)
+    backend = _load(arguments)
+    annotator = Annotator(backend, arguments.batch_size)
+    predictions = annotator.annotate_sentences(corpus, arguments.gold_cues)
+    layout = layout_for(backend, False, None, None)
+    with model_options.progress(len(corpus)) as count:
+        sentences = _with_other_phenomena(corpus.sentences, predictions, count)
+        annotate_output.write_sentences(sentences, target, layout, arguments)
+    labelled = {phenomenon for sentence in corpus for phenomenon in sentence.annotated}
+    kept = sorted(labelled.difference(backend.phenomena))
+    if kept and target not in annotate_output.NEGATION_ONLY:
+        note(f"the {' and '.join(kept)} in the output is the corpus's own, not this model's")
 
 
-def _write_sentences(
-    sentences: Iterable[Sentence], target: str, backend: Backend, arguments: Namespace
-) -> None:
-    if target == _MARKED:
-        from negation_parsing.reports.terminal import marked_lines
-
-        with atomic_output(arguments.output) as stream:
-            stream.writelines(f"{line}\n" for one in sentences for line in marked_lines(one))
-        return
-    if target in ("starsem", "graph") and backend.phenomena != (NEGATION,):
-        if NEGATION not in backend.phenomena:
-            raise InputError(f"the {target} format holds only negation; use --to jsonl")
-        note(f"the {target} format holds only negation; --to jsonl keeps speculation too")
-    write_corpus(sentences, arguments.output, target, arguments.mapping)
+def _with_other_phenomena(
+    given: Iterable[Sentence], predictions: Iterable[Sentence], count: Callable[[int], object]
+) -> Iterator[Sentence]:
+    """A model replaces only the phenomena that it marks."""
+    for sentence, prediction in zip(given, predictions, strict=True):
+        count(1)
+        instances = {name: sentence.instances(name) for name in sentence.annotated}
+        instances |= {name: prediction.instances(name) for name in prediction.annotated}
+        yield prediction.with_annotation(instances)

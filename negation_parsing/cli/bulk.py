@@ -1,5 +1,6 @@
 """Annotate large JSON Lines or Parquet files on Ray. Run it again to go on with a broken job."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from importlib.util import find_spec
 from pathlib import Path
@@ -8,21 +9,23 @@ from tqdm import tqdm
 
 from negation_parsing.bulk.cluster import run_shards
 from negation_parsing.bulk.job import Job
-from negation_parsing.bulk.shards import JSONL, PARQUET, shards_of
-from negation_parsing.cli import note, options
+from negation_parsing.bulk.shards import shards_of
+from negation_parsing.cli import model_options, note, options
 from negation_parsing.errors import InputError, missing_extra
-from negation_parsing.inference.inputs import folder_files
+from negation_parsing.inference.listing import folder_files
 from negation_parsing.runtime.folder import is_export
-
-_MARKERS = ("_SUCCESS", "_job.json", "_metadata", "_common_metadata")
+from negation_parsing.tables import kinds
+from negation_parsing.tables.kinds import JSONL, PARQUET
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="an export, or a model.tar.gz")
-    parser.add_argument("input", metavar="IN", nargs="+", help="files, or folders of them")
+    model_options.add_names(parser, "files, or folders of them")
     parser.add_argument("-o", "--output", metavar="OUT", required=True, help="a folder of parts")
     parser.add_argument(
-        "--to", choices=(JSONL, PARQUET), type=str.lower, help="default: the input's format"
+        "--to",
+        choices=(JSONL, PARQUET),
+        type=str.lower,
+        help="default: by OUT's name, else the input's format",
     )
     parser.add_argument("--address", help="of a Ray cluster, or auto (default: start a local Ray)")
     parser.add_argument(
@@ -38,6 +41,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help="records in a part (default: %(default)s)",
     )
+    model_options.add_entities_and_cues(parser)
     options.add_annotating(parser)
 
 
@@ -48,22 +52,31 @@ def run(arguments: Namespace) -> None:
     options.import_packages(arguments)
     if not 0 <= arguments.gpus <= 1:
         raise InputError("--gpus is a share of one GPU, from 0 to 1")
-    model, output = Path(arguments.model).resolve(), Path(arguments.output).resolve()
-    if not model.exists():
-        raise InputError("no such model archive or folder", arguments.model)
-    if arguments.gpus and is_export(model):
-        raise InputError("an export runs on the CPU; --gpus needs its archive", arguments.model)
-    files = [file for name in arguments.input for file in _files(name, output)]
+    model, names = model_options.names(arguments)
+    if not names:
+        raise InputError("name the files to annotate, or their folder")
+    if arguments.gpus and (model is None or is_export(model)):
+        raise InputError("an export runs on the CPU; --gpus needs an archive", model or "")
+    to = kinds.output_format(arguments.output, arguments.to)
+    if to not in (None, JSONL, PARQUET) or kinds.is_gzip_name(arguments.output):
+        raise InputError(
+            "bulk writes a folder of JSON Lines or Parquet parts; annotate writes CSV and gzip",
+            arguments.output,
+        )
+    output = Path(os.path.realpath(arguments.output))
+    files = [file for name in names for file in _files(name, output)]
     shards = [shard for file in files for shard in shards_of(file, arguments.shard_size)]
     job = Job(
-        model,
+        Path(model).resolve() if model else None,
         output,
-        arguments.to or (shards[0].format if shards else JSONL),
+        to or (shards[0].format if shards else JSONL),
         arguments.text_column,
         record_errors=arguments.on_error == "record",
         gate=not arguments.no_gate,
         device="auto" if arguments.gpus else "cpu",
         packages=arguments.include_package,
+        entities=arguments.entities,
+        cues=model_options.cue_files(arguments),
     )
     left = {number: shards[number] for number in job.begin(shards)}
     done = len(shards) - len(left)
@@ -77,14 +90,19 @@ def run(arguments: Namespace) -> None:
 
 
 def _files(name: str, output: Path) -> list[Path]:
-    path = Path(name).resolve()
+    path = Path(os.path.realpath(name))
     if not path.is_dir():
         if not path.is_file():
-            raise InputError("no such file or folder", name)
+            cause = (
+                "bulk cannot split a pipe; name a file"
+                if path.exists()
+                else "no such file or folder"
+            )
+            raise InputError(cause, name)
         return [path]
     found = []
-    for file in folder_files(path):
-        if output in file.parents or file.name in _MARKERS:
+    for file in folder_files(path, note):
+        if output in file.parents:
             continue
         # Spark and Hadoop keep their unfinished work under such names.
         if any(part.startswith("_") for part in file.relative_to(path).parts):

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from importlib.util import find_spec
-from itertools import islice
+from itertools import islice, starmap
 from pathlib import Path
-from typing import Any, overload
+from typing import Any, Literal, overload
 
 from negation_parsing.annotation import Sentence
 from negation_parsing.decoding.cue_list import CueList, Phrases
 from negation_parsing.errors import InputError
+from negation_parsing.inference import frames
+from negation_parsing.inference.answers import BadRecord
 from negation_parsing.inference.document import Document
 from negation_parsing.inference.streaming import (
     Backend,
@@ -24,6 +26,7 @@ from negation_parsing.runtime.folder import is_export
 BATCH_SIZE = 256
 
 Input = str | Mapping[str, Any]
+Answer = Document | BadRecord
 
 
 class Annotator:
@@ -41,18 +44,53 @@ class Annotator:
         return self._backend.phenomena
 
     @overload
-    def __call__(self, text: Input) -> Document: ...  # type: ignore[overload-overlap]
+    def __call__(  # type: ignore[overload-overlap]
+        self, text: Input, on_error: Literal["stop"] = ...
+    ) -> Document: ...
 
     @overload
-    def __call__(self, text: Iterable[Input]) -> Iterator[Document]: ...
+    def __call__(  # type: ignore[overload-overlap]
+        self, text: Iterable[Input], on_error: Literal["stop"] = ...
+    ) -> Iterator[Document]: ...
 
-    def __call__(self, text: Input | Iterable[Input]) -> Document | Iterator[Document]:
-        """Annotate a string or a record, or lazily each one of an iterable, in order."""
+    @overload
+    def __call__(self, text: Input, on_error: str) -> Answer: ...  # type: ignore[overload-overlap]
+
+    @overload
+    def __call__(self, text: Iterable[Input], on_error: str) -> Iterator[Answer]: ...
+
+    def __call__(
+        self, text: Input | Iterable[Input], on_error: str = "stop"
+    ) -> Answer | Iterator[Answer]:
+        """Annotate a string or a record, or lazily each one of an iterable, in order.
+
+        Bad input raises `InputError`. With ``on_error="record"``, a `BadRecord` takes its place.
+        """
+        if on_error not in ("stop", "record"):
+            raise InputError(f'on_error must be "stop" or "record", not {on_error!r:.40}')
+        if isinstance(text, str | Mapping):
+            return next(self._answers([(text, "")], on_error))
+        _refuse_table(text)
         if isinstance(text, bytes) or not isinstance(text, Iterable):
             raise InputError(f"expected a string or an iterable of them, not {type(text).__name__}")
-        if isinstance(text, str | Mapping):
-            return next(self._documents([_text(text, "")]))
-        return self._documents(_text(one, f"item {index}") for index, one in enumerate(text))
+        if frames.is_column(text):
+            return self._answers(frames.labelled_values(text), on_error)
+        return self._answers(((item, f"item {index}") for index, item in enumerate(text)), on_error)
+
+    def annotate_column(self, column: Any, per: str = "text", on_error: str = "stop") -> Any:
+        """A pandas data frame with the index of `column`, which may have missing values.
+
+        It has a row `per` ``text``, or per ``instance`` with one for each text that has none.
+        """
+        _refuse_table(column)
+        if not frames.is_column(column):
+            raise InputError(f"expected a pandas column, not {type(column).__name__}")
+        if per not in ("text", "instance"):
+            raise InputError(f'per must be "text" or "instance", not {per!r:.40}')
+        answers, errors = self(column, on_error), on_error == "record"
+        if per == "text":
+            return frames.frame_by_text(column, answers, self.phenomena, errors)
+        return frames.frame_by_instance(column, answers, errors)
 
     def annotate_sentences(
         self, sentences: Iterable[Sentence], gold_cues: bool = False
@@ -69,11 +107,21 @@ class Annotator:
         for _, answers in annotate_batches(self._backend, tagged, self._batch_size, **options):
             yield from answers
 
-    def _documents(self, texts: Iterable[Text | Failure]) -> Iterator[Document]:
-        for answer in annotate_texts(self._backend, texts, self._batch_size):
-            if isinstance(answer, Failure):
+    def _answers(self, items: Iterable[tuple[Any, str]], on_error: str) -> Iterator[Answer]:
+        """Each item comes with its place."""
+        for answer in annotate_texts(self._backend, starmap(_text, items), self._batch_size):
+            if not isinstance(answer, Failure):
+                yield answer
+            elif on_error == "record":
+                yield BadRecord.of(answer, self.phenomena)
+            else:
                 raise answer.error
-            yield answer
+
+
+def _refuse_table(value: object) -> None:
+    """Iterating over a data frame gives the names of its columns."""
+    if hasattr(value, "columns") and hasattr(value, "shape"):
+        raise InputError('this is a whole table; pass a column, such as frame["text"]')
 
 
 def _text(item: Input, location: str) -> Text | Failure:

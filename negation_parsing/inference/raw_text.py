@@ -2,11 +2,13 @@
 
 from negation_parsing.annotation import Sentence
 from negation_parsing.corpora import read_corpus
-from negation_parsing.corpora.detection import parse_name
 from negation_parsing.errors import InputError
-from negation_parsing.inference import inputs
+from negation_parsing.inference.corpus_inputs import is_corpus
+from negation_parsing.inference.inputs import texts_of
+from negation_parsing.inference.listing import entries_of, list_inputs
 from negation_parsing.inference.streaming import Failure
 from negation_parsing.syntax.conllu import is_treebank, read_treebank
+from negation_parsing.tables.reading import Reading
 from negation_parsing.text import check_length
 
 
@@ -14,20 +16,18 @@ def read_raw_text(name: str) -> list[Sentence]:
     """`name` is a treebank, or a corpus, file or folder that `annotate` reads."""
     if is_treebank(name):
         return read_treebank(name)
-    if inputs.is_corpus(name):
+    if is_corpus(name):
         return read_corpus(name).sentences
-    path, _ = parse_name(name)
     sentences = []
-    for file in inputs.folder_files(path) if path.is_dir() else [path]:
-        for text in inputs.read_file(file, "", None, None):
-            if isinstance(text, Failure):
-                raise text.error
-            try:
-                for sentence in text.sentences:
-                    check_length(sentence)
-                    sentences.append(sentence)
-            except InputError as error:
-                raise error.at(text.location) from None
+    for text in texts_of(entries_of(list_inputs([name]), Reading())):
+        if isinstance(text, Failure):
+            raise text.error
+        try:
+            for sentence in text.sentences:
+                check_length(sentence)
+                sentences.append(sentence)
+        except InputError as error:
+            raise error.at(text.location) from None
     if not sentences:
         raise InputError("there are no sentences", name)
     return sentences

@@ -98,7 +98,7 @@ def test_csv_as_people_save_it(annotate, content):
         ("a.jsonl", '{"text": "a"}\n\n{"text": \n', "a.jsonl:3: invalid JSON"),
         ("a.jsonl", '{"text": "a"}\n{"text": 5}\n', 'a.jsonl:2: "text" must be a string'),
         ("a.jsonl", b'{"text": "a"}\n{"text": "\xe9"}\n', "a.jsonl:2: this is not UTF-8"),
-        ("a.json", '[{"text": "a"}]', "a.json:1: expected a JSON object"),
+        ("a.json", '[{"text": "a"}, 5]', "a.json:1, item 2: expected a JSON object"),
         ("a.txt", "not here".encode("utf-16"), "a.txt:1: this is not UTF-8"),
         ("a.txt", "x" * 1_000_000, "a.txt: the text has more than 10,000 characters"),
         ("a.csv", "id,body\n1,a\n", "a.csv:1: the header 'id,body' has no column 'text'"),

@@ -1,0 +1,125 @@
+"""Writing `annotate`'s answers. Corpus formats are imported only when one is asked for."""
+
+import shutil
+import tempfile
+from argparse import Namespace
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from negation_parsing.annotation import NEGATION, Sentence
+from negation_parsing.cli import note
+from negation_parsing.errors import InputError, import_extra
+from negation_parsing.inference.status import FLAGS
+from negation_parsing.mappings import Mapping
+from negation_parsing.records import Record, dump_record, read_instances, read_source
+from negation_parsing.spans import attach_spans
+from negation_parsing.tables import kinds, writing
+from negation_parsing.tables.csv_writing import write_csv
+from negation_parsing.tables.layout import Layout
+from negation_parsing.tables.parquet_reading import column_types
+from negation_parsing.tables.parquet_writing import write_parquet
+
+NEGATION_ONLY = ("starsem", "graph")
+_BRAT, _MARKED = "brat", "marked"
+_TABLES = (kinds.JSONL, kinds.CSV, kinds.TSV, kinds.PARQUET)
+FORMATS = (*_TABLES, *NEGATION_ONLY, _BRAT, _MARKED)
+
+
+def default_for(corpus_format: str, output: str) -> str:
+    """A corpus comes back in its own format, if that can be written there."""
+    can_be_folder = output != "-" and not kinds.is_gzip_name(output)
+    if corpus_format in NEGATION_ONLY or (corpus_format == _BRAT and can_be_folder):
+        return corpus_format
+    return kinds.JSONL
+
+
+def check_format(target: str, arguments: Namespace) -> None:
+    """Refuse now what would otherwise fail after the model's work."""
+    if target not in _TABLES and (arguments.on_error == "record" or arguments.entities):
+        option = "--entities" if arguments.entities else "--on-error record"
+        raise InputError(f"{option} needs JSON Lines, CSV or Parquet output")
+    if target == "graph" and Mapping.by_name(arguments.mapping).needs_trees:
+        raise InputError(
+            f"graphs in the {arguments.mapping} mapping need trees; write --to jsonl, and "
+            "convert that"
+        )
+    if target == kinds.PARQUET:
+        import_extra("pyarrow", "parquet")
+
+
+def write_records(
+    records: Iterable[Record],
+    target: str,
+    layout: Layout,
+    inputs: Sequence[Path],
+    arguments: Namespace,
+) -> None:
+    """The columns of Parquet `inputs` keep their types in Parquet."""
+    if target == kinds.JSONL:
+        with writing.text_output(arguments.output) as stream:
+            for record in records:
+                stream.write(dump_record(record))
+                # A pipe's reader may be waiting. In gzip, each flush would cost space.
+                if not kinds.is_gzip_name(arguments.output):
+                    stream.flush()
+    elif target == kinds.PARQUET:
+        with writing.binary_output(arguments.output) as binary:
+            write_parquet(records, binary, layout, [*FLAGS], column_types(inputs))
+    elif target in _TABLES:
+        with writing.csv_output(arguments.output) as stream:
+            write_csv(records, stream, layout, "\t" if target == kinds.TSV else ",")
+    else:
+        write_sentences(_sentences(records), target, layout, arguments)
+
+
+def write_sentences(
+    sentences: Iterable[Sentence], target: str, layout: Layout, arguments: Namespace
+) -> None:
+    if target in _TABLES:
+        from negation_parsing.corpora.base import by_source
+        from negation_parsing.corpora.formats.jsonl import record_of_sentences
+
+        records = map(record_of_sentences, by_source(sentences))
+        write_records(records, target, layout, (), arguments)
+    elif target == _MARKED:
+        from negation_parsing.reports.terminal import marked_lines
+
+        with writing.text_output(arguments.output) as stream:
+            for sentence in sentences:
+                stream.writelines(f"{line}\n" for line in marked_lines(sentence))
+    else:
+        _write_corpus(sentences, target, layout, arguments)
+
+
+def _write_corpus(
+    sentences: Iterable[Sentence], target: str, layout: Layout, arguments: Namespace
+) -> None:
+    from negation_parsing.corpora import write_corpus
+
+    if target in NEGATION_ONLY and layout.phenomena != (NEGATION,):
+        if NEGATION not in layout.phenomena:
+            raise InputError(f"the {target} format holds only negation; use --to jsonl")
+        note(f"the {target} format holds only negation; --to jsonl keeps the other phenomena too")
+    if not kinds.is_gzip_name(arguments.output):
+        write_corpus(sentences, arguments.output, target, arguments.mapping)
+        return
+    with tempfile.TemporaryDirectory() as folder, writing.binary_output(arguments.output) as binary:
+        write_corpus(sentences, Path(folder, target), target, arguments.mapping)
+        with open(Path(folder, target), "rb") as plain:
+            shutil.copyfileobj(plain, binary)
+
+
+def _sentences(answers: Iterable[Record]) -> Iterator[Sentence]:
+    blank = 0
+    for number, answer in enumerate(answers, 1):
+        source, unlabelled = read_source(answer)
+        sentences = list(unlabelled)
+        if not sentences:
+            blank += 1
+            continue
+        try:
+            yield from attach_spans(sentences, read_instances(answer, source.text))
+        except InputError as error:
+            raise error.at(f"record {number}") from None
+    if blank:
+        note(f"left out {blank} blank texts, which only JSON Lines, CSV and Parquet can hold")

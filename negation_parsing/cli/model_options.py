@@ -1,0 +1,76 @@
+"""What the commands that put texts through a model share: their names, options and progress."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from negation_parsing.cli import note
+from negation_parsing.inference.cue_files import CueFiles
+from negation_parsing.inference.model_names import split_model
+from negation_parsing.tables.reading import FORMATS, Reading
+
+
+def add_names(parser: ArgumentParser, input_help: str) -> None:
+    model = parser.add_argument(
+        "model",
+        metavar="[MODEL]",
+        help="a model.tar.gz, a run's folder or an export; leave it out for the packaged model",
+    )
+    inputs = parser.add_argument("input", metavar="IN", nargs="+", default=[], help=input_help)
+    # With nargs of ? and *, argparse would refuse an IN that comes after an option.
+    model.required = inputs.required = False
+
+
+def names(arguments: Namespace) -> tuple[str | None, list[str]]:
+    """The model, or None for the packaged one, and the inputs."""
+    first = [] if arguments.model is None else [arguments.model]
+    return split_model([*first, *arguments.input])
+
+
+def add_reading(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--format",
+        choices=(*FORMATS, "corpus"),
+        type=str.lower,
+        help="of the input: text is one document a file, lines one a line (default: recognised)",
+    )
+    parser.add_argument(
+        "--encoding", metavar="NAME", help="of the input, such as cp1252 or utf-16 (default: UTF-8)"
+    )
+
+
+def reading(arguments: Namespace) -> Reading:
+    return Reading(arguments.format, arguments.text_column, arguments.encoding, note)
+
+
+def add_entities_and_cues(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--entities",
+        metavar="KEY",
+        help='give flags, such as negated, to each {"start", "end"} in a record\'s list KEY',
+    )
+    parser.add_argument(
+        "--cues",
+        metavar="FILE",
+        help="phrases that are always cues: one a line, as PHRASE or PHENOMENON: PHRASE",
+    )
+    parser.add_argument(
+        "--barred-cues", metavar="FILE", help="phrases in which no word is a cue, written likewise"
+    )
+
+
+def cue_files(arguments: Namespace) -> CueFiles:
+    return CueFiles(arguments.cues, arguments.barred_cues)
+
+
+@contextmanager
+def progress(total: int | None = None) -> Iterator[Callable[[int], object]]:
+    """A function that counts sentences on a terminal. Elsewhere, tqdm is not worth its import."""
+    if not sys.stderr.isatty():
+        yield int
+        return
+    from tqdm import tqdm
+
+    with tqdm(total=total, unit=" sentences") as bar:
+        yield bar.update

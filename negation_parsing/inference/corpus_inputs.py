@@ -1,0 +1,61 @@
+"""Telling a corpus, whose tokens are kept, from people's own texts."""
+
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from negation_parsing.errors import InputError
+from negation_parsing.files import expand_folders
+from negation_parsing.inference.listing import STANDARD, folder_files
+from negation_parsing.tables import kinds
+
+# What is published beside a corpus's own files.
+_PAPERWORK = re.compile(r"(?i)(readme|licen[cs]e).*|.*\.(dtd|conf)")
+_HEAD_CHARACTERS = 1 << 16
+
+
+def is_corpus(
+    name: str, format_name: str | None = None, left_out: Callable[[Path], bool] = lambda _: False
+) -> bool:
+    """A folder that mixes a corpus with other texts is refused, unless a format is given."""
+    is_table = kinds.format_of_name(name) and os.path.isfile(expand_folders(name))
+    if name == STANDARD or is_table:
+        return format_name == "corpus"
+    # Imported here, since a pipe or a table should not wait for the corpus formats.
+    from negation_parsing.corpora.detection import parse_name
+
+    path, split = parse_name(name)
+    if split or format_name:
+        return bool(split) or format_name == "corpus"
+    if not path.is_dir():
+        return _kind(path) == "corpus"
+    examples: dict[str, Path] = {}
+    for file in folder_files(path):
+        if not left_out(file):
+            examples.setdefault(_kind(file), file)
+    if "corpus" in examples and "text" in examples:
+        corpus_file, text_file = (examples[kind].relative_to(path) for kind in ("corpus", "text"))
+        raise InputError(
+            f"this folder mixes a corpus ({corpus_file}) with other texts ({text_file}); "
+            "annotate them apart",
+            name,
+        )
+    return "corpus" in examples
+
+
+def _kind(file: Path) -> str:
+    """It is `corpus`, `text`, or `either`, as JSON Lines and a README are."""
+    from negation_parsing.corpora.detection import detect_format
+
+    if not os.path.isfile(file) or not os.access(file, os.R_OK):
+        return "text"
+    if table_format := kinds.format_of_name(file):
+        return "either" if table_format == kinds.JSONL else "text"
+    found = detect_format(file)
+    if found in ("starsem", "graph"):
+        with file.open(encoding="utf-8-sig", errors="replace") as stream:
+            return "corpus" if kinds.has_token_rows(stream.read(_HEAD_CHARACTERS)) else "either"
+    if found:
+        return "either" if found == "jsonl" else "corpus"
+    return "either" if _PAPERWORK.fullmatch(file.name) else "text"

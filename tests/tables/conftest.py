@@ -1,0 +1,123 @@
+"""The real commands around a model made of rules, which answers at once and predictably."""
+
+import json
+import pickle
+
+import pytest
+
+from negation_parsing.annotation import NEGATION, Negation, whole_tokens
+from negation_parsing.cli import main
+
+CUES = {
+    "negation": ("no", "not"),
+    "speculation": ("possible",),
+    "historical": ("earlier",),
+}
+
+
+class RuleModel:
+    """A cue's scope and target are the rest of its sentence, up to *but*."""
+
+    cue_list = None
+
+    def __init__(self, folder, gate=True, cue_list=None):
+        self.phenomena = tuple(json.loads((folder / "export.json").read_text("utf-8")))
+        self.marks_targets = len(self.phenomena) > 1
+        if cue_list:
+            cue_list.give_to(self, self.phenomena)
+
+    def annotate(self, sentences, gold_cues=False):
+        return [
+            sentence.with_annotation(
+                {name: self._instances(sentence.tokens, name) for name in self.phenomena}
+            )
+            for sentence in sentences
+        ]
+
+    def _instances(self, tokens, name):
+        places = [place for place, token in enumerate(tokens) if token.lower() in CUES[name]]
+        found = [Negation(whole_tokens(tokens, [place])) for place in places]
+        if self.cue_list:
+            found = self.cue_list.apply(tokens, name, found)
+        instances = []
+        for instance in found:
+            start = instance.cue[-1].token + 1
+            stops = [end for end in range(start, len(tokens)) if tokens[end] in (".", "but")]
+            scope = whole_tokens(tokens, range(start, min(stops, default=len(tokens))))
+            target = scope if self.marks_targets else None
+            instances.append(Negation(instance.cue, scope, (), 0.75, target))
+        return instances
+
+
+@pytest.fixture(autouse=True)
+def models(tmp_path_factory, tmp_path, monkeypatch):
+    """A folder of exports. `every` is also the packaged model. `bulk` runs in this process."""
+    folder = tmp_path_factory.mktemp("models")
+    kinds = {"every": [*CUES], "negation": [NEGATION], "speculation": ["speculation"]}
+    for name, phenomena in kinds.items():
+        (folder / name).mkdir()
+        (folder / name / "export.json").write_text(json.dumps(phenomena), "utf-8")
+        (folder / name / "tokenizer.json").write_text("{}", "utf-8")
+    monkeypatch.setattr(
+        "negation_parsing.runtime.model.ExportedModel",
+        lambda path, *options: RuleModel(folder / path, *options),
+    )
+    for module in "inference.annotator", "bulk.job":
+        monkeypatch.setattr(f"negation_parsing.{module}.PACKAGED_MODEL", folder / "every")
+    monkeypatch.chdir(tmp_path)
+    return folder
+
+
+@pytest.fixture
+def without_ray(monkeypatch):
+    """The job and its shards travel as they would to a worker."""
+    from negation_parsing.bulk.shards import Shard
+
+    def run_shards(job, shards, *_):
+        job = pickle.loads(pickle.dumps(job))
+        backend = job.load()
+        for number, shard in shards.items():
+            yield job.annotate(backend, number, Shard(*json.loads(json.dumps(shard))))
+
+    monkeypatch.setattr("negation_parsing.cli.bulk.run_shards", run_shards)
+
+
+@pytest.fixture
+def save(tmp_path):
+    """Writes bytes, a string, or a list of records, and returns the name."""
+
+    def write(name, content):
+        if isinstance(content, list):
+            content = "".join(json.dumps(record) + "\n" for record in content)
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+    return write
+
+
+@pytest.fixture
+def run(capsys):
+    """Runs a command, which must succeed, or with `fails` gives its one line of error."""
+
+    def command(*arguments, fails=False):
+        capsys.readouterr()
+        status = main(list(map(str, arguments)))
+        output = capsys.readouterr()
+        assert bool(status) == fails, output.err
+        if fails:
+            assert output.err.count("error:") == 1
+        return output.err if fails else output
+
+    return command
+
+
+@pytest.fixture
+def annotate(run):
+    """The records that `annotate` prints, which must be strict JSON."""
+
+    def records(*arguments):
+        lines = run("annotate", *arguments).out.split("\n")[:-1]
+        return [json.loads(line, parse_constant=pytest.fail) for line in lines]
+
+    return records

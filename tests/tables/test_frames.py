@@ -1,0 +1,55 @@
+import pandas
+import pytest
+
+from negation_parsing import InputError, load
+
+TEXTS = ["No cough. Possible flu.", None, "Fine.", float("nan")]
+INDEX = pandas.Index(["b", "a", "b", "z"], name="note")
+
+
+@pytest.mark.parametrize("dtype", [object, "string", "category"])
+def test_a_column_gives_a_frame_with_its_index(dtype):
+    frame = load().annotate_column(pandas.Series(TEXTS, INDEX, dtype))
+    pandas.testing.assert_index_equal(frame.index, INDEX)
+    assert frame["negation_count"].fillna(-1).tolist() == [1, -1, 0, -1]
+    assert frame["document"].iloc[0].is_negated("cough") and frame["document"].iloc[1] is None
+
+
+def test_a_row_for_each_instance_repeats_the_index():
+    index = pandas.MultiIndex.from_arrays([INDEX, range(4)])
+    frame = load().annotate_column(pandas.Series(TEXTS, index), per="instance")
+    pandas.testing.assert_index_equal(frame.index, index[[0, 0, 1, 2, 3]])
+    assert frame["target"].tolist() == ["cough", "flu", None, None, None]
+    assert frame["phenomenon"].tolist()[:2] == ["negation", "speculation"]
+
+
+@pytest.mark.parametrize("per", ["text", "instance"])
+def test_a_bad_value_stops_it_or_is_recorded(per):
+    column = pandas.Series(["No.", 7], index=[10, 20])
+    with pytest.raises(InputError, match="row 20: expected a string, not int"):
+        load().annotate_column(column, per)
+    errors = load().annotate_column(column, per, on_error="record")["error"]
+    assert errors.to_dict() == {10: None, 20: "row 20: expected a string, not int"}
+    assert load().annotate_column(column[:0], per).empty
+
+
+def test_calling_the_model_on_a_column_gives_documents():
+    documents = load()(pandas.Series(TEXTS))
+    assert [document.text for document in documents] == [TEXTS[0], "", "Fine.", ""]
+
+
+def test_a_whole_frame_is_refused():
+    for call in load(), load().annotate_column:
+        with pytest.raises(InputError, match="pass a column"):
+            call(pandas.DataFrame({"text": TEXTS}))
+
+
+def test_on_error_is_the_commands(annotate, save):
+    records = [{"id": 1, "text": "No."}, {"id": 2, "text": 5}]
+    good, bad = load()(records, on_error="record")
+    expected = annotate(save("a.jsonl", records), "--on-error", "record")
+    assert good.to_json() == expected[0]
+    assert bad.to_json() == expected[1] | {"error": 'item 1: "text" must be a string, not 5'}
+    assert not hasattr(bad, "negations")
+    with pytest.raises(InputError, match="on_error must be"):
+        load()(records, on_error="ignore")
