@@ -1,0 +1,162 @@
+"""Say what is most often negated in annotate's output, in a corpus, or in raw text."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from negation_parsing.cli import model_options, note, options
+from negation_parsing.errors import InputError
+from negation_parsing.files import refuse_overwrite
+from negation_parsing.inference.annotator import BATCH_SIZE, load_backend
+from negation_parsing.inference.corpus_inputs import is_corpus
+from negation_parsing.inference.inputs import texts_of
+from negation_parsing.inference.listing import STANDARD, entries_of, list_inputs
+from negation_parsing.inference.status import FLAGS
+from negation_parsing.inference.streaming import Failure, Text, annotate_texts
+from negation_parsing.records import Record, dump_record
+from negation_parsing.summary import chart, tables
+from negation_parsing.summary.counts import Summary
+from negation_parsing.tables import kinds, writing
+from negation_parsing.tables.csv_writing import is_our_header
+from negation_parsing.tables.earlier_output import is_failure
+from negation_parsing.tables.entry import Entry
+
+_SUFFIXES = (".svg", ".html", ".htm", ".csv", ".json")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    model_options.add_names(parser, "what annotate reads or writes (default: -, standard input)")
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="OUT",
+        help="also write a chart (.svg), a page with both (.html), or the table (.csv, .json)",
+    )
+    parser.add_argument(
+        "--flag",
+        default="negated",
+        type=str.lower,
+        help=f"{', '.join(FLAGS)}, or a phenomenon's name (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--top", type=options.count, default=20, metavar="N", help="rows (default: %(default)s)"
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON in place of the table")
+    model_options.add_reading(parser)
+    model_options.add_entities_and_cues(parser)
+    options.add_annotating(parser)
+
+
+def run(arguments: Namespace) -> None:
+    options.import_packages(arguments)
+    arguments.model, names = model_options.names(arguments)
+    names = names or [STANDARD]
+    if arguments.output and kinds.suffix_of(arguments.output) not in _SUFFIXES:
+        raise InputError("name a .svg, .html, .csv or .json file", arguments.output)
+    also_read = [arguments.model, arguments.cues, arguments.barred_cues]
+    refuse_overwrite(arguments.output, [*names, *also_read])
+    summary = Summary(arguments.flag, arguments.entities)
+    _Counting(summary, arguments).count(_entries(names, arguments))
+    if arguments.output:
+        _write(summary, arguments.top, arguments.output)
+    if arguments.json:
+        print(dump_record(summary.to_json(arguments.top)), end="")
+    else:
+        print(tables.as_text(summary, summary.top(arguments.top)))
+
+
+def _entries(names: list[str], arguments: Namespace) -> Iterator[Entry]:
+    for name in names:
+        if is_corpus(name, arguments.format):
+            yield from _corpus_entries(name)
+        else:
+            yield from entries_of(list_inputs([name], note), model_options.reading(arguments))
+
+
+def _corpus_entries(name: str) -> Iterator[Entry]:
+    from negation_parsing.corpora import read_corpus
+    from negation_parsing.corpora.base import by_source
+    from negation_parsing.corpora.formats.jsonl import record_of_sentences
+
+    corpus = read_corpus(name)
+    note(corpus.dropped_report())
+    for sentences in by_source(corpus):
+        yield Entry(record_of_sentences(sentences), sentences[0].location)
+
+
+class _Counting:
+    """Records are counted as they are annotated, unless they are not, or a model was asked for."""
+
+    def __init__(self, summary: Summary, arguments: Namespace) -> None:
+        self._summary, self._arguments = summary, arguments
+        self._trusts_records = not (arguments.model or arguments.cues or arguments.barred_cues)
+        self._bad_records = 0
+
+    def count(self, entries: Iterable[Entry]) -> None:
+        arguments = self._arguments
+        texts = texts_of(self._unannotated(entries), arguments.text_column, arguments.entities)
+        if first := list(islice(texts, 1)):
+            if isinstance(first[0], Failure) and arguments.on_error == "stop":
+                raise first[0].error
+            self._annotate(chain(first, texts))
+        if self._bad_records:
+            note(f"left out {self._bad_records} bad records")
+
+    def _unannotated(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        for entry in entries:
+            if entry.has_header and is_our_header([*entry.record]):
+                raise InputError(
+                    "annotate's CSV repeats a text in several rows; give its JSON Lines or Parquet",
+                    entry.location,
+                )
+            if entry.has_header or entry.fault or not self._trusts_records:
+                yield entry
+            elif self._summary.can_count(entry.record):
+                self._add(entry.record, entry.location)
+            elif is_failure(entry.record):
+                self._bad_records += 1
+            else:
+                yield entry
+
+    def _annotate(self, texts: Iterable[Text | Failure]) -> None:
+        arguments, phenomenon = self._arguments, self._summary.phenomenon
+        cue_list = model_options.cue_files(arguments)
+        backend = load_backend(arguments.model, "auto", not arguments.no_gate, cue_list)
+        if phenomenon not in backend.phenomena:
+            raise InputError(
+                f"the model does not mark {phenomenon}, only {', '.join(backend.phenomena)}"
+            )
+        annotated = 0
+        with model_options.progress() as count:
+            for answer in annotate_texts(backend, texts, BATCH_SIZE, count):
+                if isinstance(answer, Failure):
+                    self._fail(answer.error)
+                else:
+                    annotated += 1
+                    self._add(answer.to_json(), "")
+        if self._trusts_records:
+            note(f"the packaged model read {annotated} texts that had no {phenomenon} annotation")
+
+    def _add(self, record: Record, location: str) -> None:
+        try:
+            self._summary.add(record)
+        except InputError as error:
+            self._fail(error.at(location))
+
+    def _fail(self, error: InputError) -> None:
+        if self._arguments.on_error == "stop":
+            raise error
+        self._bad_records += 1
+
+
+def _write(summary: Summary, top: int, output: str) -> None:
+    rows, suffix = summary.top(top), kinds.suffix_of(output)
+    if suffix == ".csv":
+        with writing.csv_output(output) as stream:
+            tables.write_csv(summary, rows, stream)
+        return
+    with writing.text_output(output) as stream:
+        if suffix == ".json":
+            stream.write(dump_record(summary.to_json(top)))
+        else:
+            stream.write((chart.as_svg if suffix == ".svg" else chart.as_page)(summary, rows))

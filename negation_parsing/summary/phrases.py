@@ -1,0 +1,45 @@
+"""What an instance is about, as phrases that can be counted across texts."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from negation_parsing.spans import Span, SpanNegation
+
+# A slash parts n/v/d, but not 120/80, and a comma does not part 1,000.
+_BETWEEN_ITEMS = re.compile(
+    r"[;•]|,(?!\d{3}\b)|(?<!\S)(?:and/or|and|or|nor|&)(?!\S)|(?<=[^\W\d])/(?=[^\W\d])|\n\s*[-*]\s",
+    re.IGNORECASE,
+)
+_LEADING_WORDS = re.compile(r"^(\d+[.)] )?((a|an|any|the) )?")
+_EDGE_MARKS = " .,;:!?\"'“”‘’*-–—/"
+# A line that ends sooner was ended on purpose, as in a list, and was not wrapped.
+_WRAPPED_LINE_CHARACTERS = 40
+
+
+def phrases_of(instance: SpanNegation, text: str) -> list[str]:
+    """Each item of the target or, from a model that marks none, the event or else the scope."""
+    if instance.target is None:
+        items = [" ".join(span.text for span in instance.event or instance.scope)]
+    else:
+        lines = (line for span in instance.target for line in _list_lines(span, text))
+        items = [item for line in lines for item in _BETWEEN_ITEMS.split(line)]
+    phrases = (_LEADING_WORDS.sub("", folded(item)) for item in items)
+    return [phrase for phrase in dict.fromkeys(phrases) if any(map(str.isalnum, phrase))]
+
+
+def folded(text: str) -> str:
+    """One spelling for texts that differ in letter case, spacing or outer punctuation."""
+    words = unicodedata.normalize("NFC", text).lower().replace("’", "'").split()
+    return " ".join(words).strip(_EDGE_MARKS)
+
+
+def _list_lines(span: Span, text: str) -> Iterator[str]:
+    start = span.start
+    for line_end in re.finditer("\n", span.text):
+        end = span.start + line_end.start()
+        before = text[max(end - _WRAPPED_LINE_CHARACTERS, 0) : end]
+        if "\n" in before or end < _WRAPPED_LINE_CHARACTERS:
+            yield text[start:end]
+            start = end
+    yield text[start : span.end]
