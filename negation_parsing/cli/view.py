@@ -1,16 +1,14 @@
-"""Write one self-contained page that shows cues, scopes, events and each mapping's graph.
+"""Write one self-contained page that shows cues, scopes, events, flags and each mapping's graph.
 
-With --gold, the page puts gold beside the system's output and lets you filter the errors by kind.
+With --gold, the page puts gold beside the system's output under a chart of the kinds of error.
 """
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
-from pathlib import Path
 
 from negation_parsing.cli import note, options
 from negation_parsing.corpora import read_corpus
-from negation_parsing.errors import InputError
-from negation_parsing.files import atomic_output
+from negation_parsing.files import atomic_output, refuse_overwrite
 from negation_parsing.reports.page import page_html
 from negation_parsing.syntax.trees import with_trees
 
@@ -26,12 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    output = Path(arguments.output).resolve()
-    if any(
-        name and Path(name).resolve() == output
-        for name in (arguments.file, arguments.gold, arguments.trees)
-    ):
-        raise InputError("the page would replace its own input; name another file", str(output))
+    refuse_overwrite(arguments.output, [arguments.file, arguments.gold, arguments.trees])
     corpus = read_corpus(arguments.file, arguments.mapping)
     note(corpus.dropped_report())
     gold = None

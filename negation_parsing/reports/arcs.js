@@ -42,9 +42,8 @@ const Arcs = (() => {
   }
 
   // Arcs leave a word by one trunk. Each arrives at a port of its own, so labels cannot collide.
-  function place(tokens, arcs) {
-    let x = MARGIN;
-    const words = tokens.map((token, index) => {
+  function wordsOf(tokens, arcs) {
+    return tokens.map((token, index) => {
       const position = index + 1, text = shortened(token);
       const arriving = arcs.filter((arc) => arc.dependent === position);
       const from = (test) => arriving.filter((arc) => test(arc.head)).sort((a, b) => b.head - a.head);
@@ -60,15 +59,36 @@ const Arcs = (() => {
       const isCue = arriving.some((arc) => arc.head === ROOT);
       const textWidth = measure(text, isCue ? CUE_FONT : WORD_FONT);
       const width = Math.max(textWidth, portsWidth - PORT_GAP) + WORD_GAP;
-      let portX = x + (width - portsWidth) / 2;
-      for (const port of ports) {
+      return { text, ports, portsWidth, width, trunk, isCue };
+    });
+  }
+
+  // Centres each word and its ports in its column, and returns the width of the whole.
+  function place(words, widths) {
+    let x = MARGIN;
+    for (const [index, word] of words.entries()) {
+      word.x = x + widths[index] / 2;
+      let portX = word.x - word.portsWidth / 2;
+      for (const port of word.ports) {
         port.x = portX + port.width / 2;
         portX += port.width;
       }
-      x += width;
-      return { text, x: x - width / 2, trunk, isCue };
-    });
-    return { words, width: Math.ceil(x + MARGIN) };
+      x += widths[index];
+    }
+    return Math.ceil(x + MARGIN);
+  }
+
+  // `triples` holds [head, dependent, label]; tokens count from 1.
+  function arcsOf(triples) {
+    return triples.map(([head, dependent, label]) => (
+      { head, dependent, label, level: 0, width: measure(label, LABEL_FONT) + 2 * PORT_GAP }
+    ));
+  }
+
+  // The width of each token's column, enough for any of these graphs.
+  function columns(tokens, graphs) {
+    const layouts = graphs.map((triples) => wordsOf(tokens, arcsOf(triples)));
+    return tokens.map((_, index) => Math.max(...layouts.map((words) => words[index].width)));
   }
 
   function curve(from, to, base, top) {
@@ -77,15 +97,12 @@ const Arcs = (() => {
       `H${to - turn}Q${to} ${top} ${to} ${top + radius}V${base - 4}`;
   }
 
-  // `triples` holds [head, dependent, label]; tokens count from 1.
-  function draw(tokens, triples, direction) {
-    const arcs = triples.map(([head, dependent, label]) => (
-      { head, dependent, label, level: 0, width: measure(label, LABEL_FONT) + 2 * PORT_GAP }
-    ));
+  function draw(tokens, triples, direction, widths) {
+    const arcs = arcsOf(triples);
     const levels = stack(arcs, tokens.length);
     const step = Math.min(LEVEL_STEP, TALLEST_STACK / levels);
     const base = Math.ceil(MARGIN + 10 + (levels - 1) * step + LOWEST_ARC), height = base + 24;
-    const { words, width } = place(tokens, arcs);
+    const words = wordsOf(tokens, arcs), width = place(words, widths);
     const across = (x) => (direction === "rtl" ? width - x : x);
 
     const svg = add(document.createDocumentFragment(), "svg", {
@@ -115,5 +132,5 @@ const Arcs = (() => {
     return svg;
   }
 
-  return { draw };
+  return { columns, draw };
 })();

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
-from negation_parsing.annotation import PHENOMENA, Negation, Sentence
+from negation_parsing.annotation import NEGATION, Negation, Sentence, in_order
 from negation_parsing.errors import InputError
 from negation_parsing.reports import highlights
+from negation_parsing.reports.controls import EXPLANATIONS
 from negation_parsing.reports.excerpt import Excerpt
-from negation_parsing.reports.markup import escape
+from negation_parsing.reports.flags import noun
+from negation_parsing.reports.markup import escape, readable
 from negation_parsing.scoring.breakdown import Error, sentence_errors
 
 
@@ -20,11 +22,11 @@ class _Pair(NamedTuple):
 
 def compared_phenomena(gold: Sentence, system: Sentence) -> list[str]:
     """Those that both label. An unlabelled side would turn every instance into an error."""
-    both = [name for name in PHENOMENA if name in gold.annotated and name in system.annotated]
+    both = [name for name in in_order(gold.annotated) if name in system.annotated]
     if not both:
         lacking, other = (system, gold) if gold.annotated else (gold, system)
         raise InputError(
-            f"this sentence is unlabelled: it has no {(other.annotated or PHENOMENA)[0]} "
+            f"this sentence is unlabelled: it has no {(other.annotated or [NEGATION])[0]} "
             "annotation to compare",
             lacking.location,
         )
@@ -35,23 +37,20 @@ def comparison_html(gold: Sentence, system: Sentence) -> str:
     compared = compared_phenomena(gold, system)
     gold_text, system_text = Excerpt(gold), Excerpt(system)
     rows = []
-    for phenomenon in PHENOMENA:
+    for phenomenon in highlights.phenomena_found([gold, system]):
         errors = sentence_errors(gold, system, phenomenon) if phenomenon in compared else []
         for pair in _pairs(gold.instances(phenomenon), system.instances(phenomenon), errors):
+            verdict = "".join(_error(error, phenomenon) for error in pair.errors)
             rows.append(
                 _row(
                     _side(gold, gold_text, pair.gold, phenomenon),
                     _side(system, system_text, pair.system, phenomenon),
-                    "".join(map(_error, pair.errors)) + _differences(pair, gold_text),
+                    verdict + _differences(pair, gold_text),
                 )
             )
     if not rows:
         return highlights.plain_line(system_text, f"both: {highlights.absence(compared)}")
     return "".join(rows) + highlights.whole_sentence(system_text)
-
-
-def readable(kind: str) -> str:
-    return kind.replace("_", " ")
 
 
 def _pairs(
@@ -63,21 +62,22 @@ def _pairs(
         # By identity, since a system can give the same instance twice.
         key = id(error.gold), id(error.system)
         wrong.setdefault(key, _Pair(error.gold, error.system, [])).errors.append(error)
-    taken = {one for key in wrong for one in key}
+    taken = {identity for key in wrong for identity in key}
     right = (
-        sorted((one for one in side if id(one) not in taken), key=lambda one: one.cue)
+        sorted((found for found in side if id(found) not in taken), key=lambda found: found.cue)
         for side in (gold, system)
     )
     pairs = [*wrong.values(), *(_Pair(ours, theirs, []) for ours, theirs in zip_longest(*right))]
-    return sorted(pairs, key=lambda pair: min(one.cue for one in pair[:2] if one))
+    return sorted(pairs, key=lambda pair: min(side.cue for side in pair[:2] if side))
 
 
 def _side(sentence: Sentence, excerpt: Excerpt, instance: Negation | None, phenomenon: str) -> str:
     if instance:
         return highlights.instance_line(excerpt, instance, phenomenon)
     if phenomenon in sentence.annotated:
-        return f'<div class="absent">no such {phenomenon}</div>'
-    return f'<div class="absent">unlabelled for {phenomenon}, so not compared</div>'
+        return f'<div class="absent">no such {escape(noun(phenomenon))}</div>'
+    name = escape(readable(phenomenon))
+    return f'<div class="absent">unlabelled for {name}, so not compared</div>'
 
 
 def _row(gold: str, system: str, errors: str) -> str:
@@ -88,10 +88,11 @@ def _row(gold: str, system: str, errors: str) -> str:
     )
 
 
-def _error(error: Error) -> str:
+def _error(error: Error, phenomenon: str) -> str:
     return (
         f'<span class="error" data-kind="{escape(error.kind)}" '
-        f'data-cue-kind="{escape(error.cue_kind)}"><b>{escape(readable(error.kind))}</b> '
+        f'data-cue-kind="{escape(error.cue_kind)}" data-phenomenon="{escape(phenomenon)}" '
+        f'title="{EXPLANATIONS[error.kind]}"><b>{escape(readable(error.kind))}</b> '
         f"{escape(readable(error.cue_kind))} cue</span>"
     )
 

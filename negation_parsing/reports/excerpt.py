@@ -1,17 +1,19 @@
 """One sentence's own text, cut where the parts of an instance begin and end."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from itertools import pairwise
 
-from negation_parsing.annotation import NOT_IN_WORD, Negation, Part, Sentence
+from negation_parsing.annotation import NOT_IN_WORD, TARGET, Negation, Part, Sentence
 
 Range = tuple[int, int]
 
-# Outermost first, since an event usually lies inside the scope.
-_NESTING = ("scope", "event", "cue")
+# Outermost first, since a target usually lies inside the scope, and an event inside both.
+_NESTING = ("scope", TARGET, "event", "cue")
+_LETTER = re.compile(r"[^\W\d_]")
 
 
 class Excerpt:
@@ -27,11 +29,20 @@ class Excerpt:
 
     @cached_property
     def direction(self) -> str:
-        """That of most letters. A browser goes by the first, which may be in a foreign name."""
+        """That of the first two words in a row that agree, leaving out capitalised names.
+
+        The first letter, which a browser goes by, and most letters can both be a foreign name's.
+        """
         if self.text.isascii():
             return "ltr"
-        kinds = Counter(map(unicodedata.bidirectional, self.text))
-        return "rtl" if kinds["R"] + kinds["AL"] > kinds["L"] else "ltr"
+        initials = [found[0] for token in self.tokens if (found := _LETTER.search(token))]
+        initials[1:] = [letter for letter in initials[1:] if not letter.isupper()]
+        directions = [
+            "rtl" if unicodedata.bidirectional(letter) in ("R", "AL") else "ltr"
+            for letter in initials
+        ]
+        agreed = (first for first, second in pairwise(directions) if first == second)
+        return next(agreed, "rtl" if "rtl" in directions else "ltr")
 
     def token_range(self, first: int, last: int) -> Range:
         return self.starts[first], self.starts[last] + len(self.tokens[last])
@@ -60,21 +71,24 @@ class Excerpt:
         """The text, passed through `show`, with each role between its two `marks`, well nested."""
         output = []
         opened: list[str] = []
-        for text, roles in self._stretches(instance, window or (0, len(self.text))):
+        nesting = [role for role in _NESTING if role in marks]
+        for text, roles in self._stretches(instance, nesting, window or (0, len(self.text))):
             while opened != roles[: len(opened)]:
                 output.append(marks[opened.pop()][1])
             output += [*(marks[role][0] for role in roles[len(opened) :]), show(text)]
             opened = roles
         return "".join([*output, *(marks[role][1] for role in reversed(opened))])
 
-    def _stretches(self, instance: Negation, window: Range) -> Iterator[tuple[str, list[str]]]:
+    def _stretches(
+        self, instance: Negation, nesting: list[str], window: Range
+    ) -> Iterator[tuple[str, list[str]]]:
         changes: dict[int, Counter[str]] = {edge: Counter() for edge in window}
-        for role in _NESTING:
-            for start, end in self.ranges(getattr(instance, role)):
+        for role in nesting:
+            for start, end in self.ranges(getattr(instance, role) or ()):
                 if window[0] <= start and end <= window[1]:
                     changes.setdefault(start, Counter())[role] += 1
                     changes.setdefault(end, Counter())[role] -= 1
         depth: Counter[str] = Counter()
         for start, end in pairwise(sorted(changes)):
             depth.update(changes[start])
-            yield self.text[start:end], [role for role in _NESTING if depth[role]]
+            yield self.text[start:end], [role for role in nesting if depth[role]]

@@ -1,20 +1,31 @@
 """A sentence as HTML. Each instance has a line of its own, so scopes never cover each other."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from negation_parsing.annotation import NEGATION, NOT_IN_WORD, PHENOMENA, Negation, Sentence
+from negation_parsing.annotation import (
+    NEGATION,
+    NOT_IN_WORD,
+    PHENOMENA,
+    TARGET,
+    Negation,
+    Sentence,
+    in_order,
+)
 from negation_parsing.reports.excerpt import Excerpt
-from negation_parsing.reports.markup import counted, escape, remark
+from negation_parsing.reports.flags import flag_html, noun
+from negation_parsing.reports.markup import counted, escape, readable, remark
 
 LONGEST_REPEATED = 100
 """Of a sentence with more tokens, a line shows only the instance and the words around it."""
 CONTEXT_TOKENS = 6
 
-# Bold, underline and italic still tell the roles apart where a viewer strips the styles.
+# Bold, underline, italic and highlight still tell the roles apart where a viewer strips the styles.
 _MARKS = {
     "cue": ('<b class="np-cue" title="cue">', "</b>"),
     "scope": ('<u class="np-scope" title="scope">', "</u>"),
     "event": ('<i class="np-event" title="event">', "</i>"),
+    TARGET: ('<mark class="np-target" title="target">', "</mark>"),
 }
 _GAP = '<span class="np-gap" title="words left out"> … </span>'
 
@@ -23,7 +34,7 @@ def sentence_html(sentence: Sentence) -> str:
     excerpt = Excerpt(sentence)
     lines = [
         instance_line(excerpt, instance, phenomenon)
-        for phenomenon in PHENOMENA
+        for phenomenon in phenomena_found([sentence])
         for instance in sentence.instances(phenomenon)
     ]
     if lines:
@@ -35,24 +46,46 @@ def sentence_html(sentence: Sentence) -> str:
     return "".join(lines)
 
 
-def absence(annotated: Iterable[str]) -> str:
+def phenomena_found(sentences: Iterable[Sentence]) -> tuple[str, ...]:
+    """Those that have an instance."""
+    return in_order(
+        name
+        for sentence in sentences
+        for name in (*PHENOMENA, *dict(sentence.other_phenomena))
+        if sentence.instances(name)
+    )
+
+
+def scope_is_target(instance: Negation, phenomenon: str) -> bool:
+    """Whether the scope is only a copy of the target, as in a flag learnt from targets alone."""
+    return phenomenon != NEGATION and instance.scope == instance.target
+
+
+def absence(annotated: Sequence[str]) -> str:
     """What a sentence without instances is known to lack."""
-    return ", ".join(f"no {phenomenon}" for phenomenon in annotated) or "unlabelled"
+    if len(annotated) > 2:
+        return "no cue"
+    return escape(", ".join(f"no {noun(phenomenon)}" for phenomenon in annotated) or "unlabelled")
 
 
 def plain_line(excerpt: Excerpt, label: str) -> str:
-    return _line("plain", excerpt, escape(excerpt.text), label)
+    return _line("", excerpt, escape(excerpt.text), label)
 
 
 def instance_line(excerpt: Excerpt, instance: Negation, phenomenon: str) -> str:
-    label = phenomenon
+    label = escape(readable(phenomenon))
     if instance.confidence is not None:
         label += f' <span class="np-confidence" title="confidence">{instance.confidence:.2f}</span>'
-    pieces = (*instance.cue, *instance.scope, *instance.event)
+    if scope_is_target(instance, phenomenon):
+        instance = replace(instance, scope=())
+    pieces = (*instance.cue, *instance.scope, *instance.event, *(instance.target or ()))
     if len(excerpt.tokens) > LONGEST_REPEATED:
         text = _cropped(excerpt, instance, {piece.token for piece in pieces})
     else:
         text = excerpt.marked(instance, _MARKS, escape)
+    before, target_end, after = text.rpartition(_MARKS[TARGET][1])
+    if target_end:
+        text = f"{before}{flag_html(phenomenon)}{target_end}{after}"
     strays = dict.fromkeys(piece for piece in pieces if piece.start == NOT_IN_WORD)
     return _line(phenomenon, excerpt, text, label) + "".join(
         remark(f"“{piece.text}” is not in “{excerpt.tokens[piece.token]}”, which is marked whole.")
@@ -71,15 +104,19 @@ def whole_sentence(excerpt: Excerpt) -> str:
     )
 
 
-def legend(sentences: Iterable[Sentence]) -> str:
-    """A sample of each mark, for the phenomena that occur."""
-    found = {name for sentence in sentences for name in PHENOMENA if sentence.instances(name)}
-    samples = []
-    for phenomenon in sorted(found):
-        prefix = "" if found == {NEGATION} else f"{phenomenon}: "
-        marks = " ".join(f"{start}{role}{end}" for role, (start, end) in _MARKS.items())
-        samples.append(f'<span class="np-{phenomenon}">{prefix}{marks}</span>')
-    return f'<div class="np-legend">{" ".join(samples)}</div>' if samples else ""
+def legend(sentences: Sequence[Sentence]) -> str:
+    """A sample of each mark. The lines name their phenomena, so one colour stands for all."""
+    found = phenomena_found(sentences)
+    if not found:
+        return ""
+    instances = (instance for sentence in sentences for instance in sentence.all_instances)
+    has_targets = any(instance.target for instance in instances)
+    marks = " ".join(
+        f"{start}{role}{end}"
+        for role, (start, end) in _MARKS.items()
+        if has_targets or role != TARGET
+    )
+    return f'<div class="np-legend" data-phenomenon="{escape(found[0])}">{marks}</div>'
 
 
 def _cropped(excerpt: Excerpt, instance: Negation, marked: set[int]) -> str:
@@ -90,14 +127,16 @@ def _cropped(excerpt: Excerpt, instance: Negation, marked: set[int]) -> str:
         if windows and first <= windows[-1][1] + 1:
             first = windows.pop()[0]
         windows.append((first, min(token + CONTEXT_TOKENS, final)))
-    texts = [excerpt.marked(instance, _MARKS, escape, excerpt.token_range(*one)) for one in windows]
+    texts = [
+        excerpt.marked(instance, _MARKS, escape, excerpt.token_range(*ends)) for ends in windows
+    ]
     before, after = (_GAP if cut else "" for cut in (windows[0][0] > 0, windows[-1][1] < final))
     return before + _GAP.join(texts) + after
 
 
-def _line(kind: str, excerpt: Excerpt, text: str, label: str) -> str:
+def _line(phenomenon: str, excerpt: Excerpt, text: str, label: str) -> str:
     return (
-        f'<div class="np-line np-{kind}">{_text(excerpt, text)}'
+        f'<div class="np-line" data-phenomenon="{escape(phenomenon)}">{_text(excerpt, text)}'
         f'<div class="np-label">{label}</div></div>'
     )
 

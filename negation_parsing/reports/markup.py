@@ -25,6 +25,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def readable(name: str) -> str:
+    return name.replace("_", " ")
+
+
 def remark(text: str) -> str:
     """A line that says what is missing or not drawn."""
     return f'<div class="np-remark">{escape(text)}</div>'

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from negation_parsing.annotation import Sentence
+from negation_parsing.reports.flags import entities_by_sentence, entities_html
 from negation_parsing.reports.highlights import legend, sentence_html
 from negation_parsing.reports.markup import asset, counted, remark
 
@@ -13,7 +14,10 @@ MOST_SENTENCES = 200
 def notebook_html(sentences: Sequence[Sentence]) -> str:
     """A fragment for ``_repr_html_``. It has no script, and its styles reach nothing else."""
     shown = sentences[:MOST_SENTENCES]
-    parts = [f'<div class="np-sentence">{sentence_html(sentence)}</div>' for sentence in shown]
+    parts = [
+        f'<div class="np-sentence">{sentence_html(sentence)}{entities_html(entities)}</div>'
+        for sentence, entities in zip(shown, entities_by_sentence(shown), strict=True)
+    ]
     if not sentences:
         parts.append(remark("There is no text."))
     if left_out := len(sentences) - len(shown):

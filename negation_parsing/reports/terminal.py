@@ -13,9 +13,9 @@ def marked_text(sentence: Sentence, instance: Negation) -> str:
 
 
 def marked_lines(sentence: Sentence) -> list[str]:
-    """A line for each instance, or the bare sentence if it has none."""
+    """A line for each instance, or the bare sentence. Any phenomenon but negation is named."""
     return [
-        marked_text(sentence, one) + ("" if name == NEGATION else f"  ({name})")
+        marked_text(sentence, instance) + ("" if name == NEGATION else f"  ({name})")
         for name in sentence.annotated
-        for one in sentence.instances(name)
+        for instance in sentence.instances(name)
     ] or [marked_text(sentence, Negation(()))]

@@ -7,7 +7,7 @@ import pytest
 
 @pytest.fixture(scope="session")
 def record():
-    """Makes a JSON Lines record. An instance is the strings of its cue, scope and event."""
+    """Makes a JSON Lines record. An instance is the strings of its parts, the target last."""
 
     def make(text, negations=None, speculations=None, confidence=None, **fields):
         def spans(strings):
@@ -16,9 +16,9 @@ def record():
         for key, instances in ("negations", negations), ("speculations", speculations):
             if instances is not None:
                 fields[key] = [
-                    dict(zip(("cue", "scope", "event"), map(spans, one), strict=False))
+                    dict(zip(("cue", "scope", "event", "target"), map(spans, parts), strict=False))
                     | {"confidence": confidence}
-                    for one in instances
+                    for parts in instances
                 ]
         # Given tokens spare each command the import of the tokeniser.
         return {"text": text, "tokens": text.replace(".", " .").split(), **fields}
@@ -26,11 +26,40 @@ def record():
     return make
 
 
+@pytest.fixture(scope="session")
+def flagged(record):
+    """A note as a model with targets and `annotate --entities` leave it."""
+    text = "She denies fever. Her mother had gout. The cough is mild."
+
+    def instances(cue, target):
+        return record(text, [([cue], [target], [], [target])])["negations"]
+
+    def entity(word, **flags):
+        return {"start": text.index(word), "end": text.index(word) + len(word), **flags}
+
+    return {
+        "text": text,
+        "negations": record(text, [(["denies"], ["She", "fever"], [], ["fever"])])["negations"],
+        "other_phenomena": {
+            "other_person": instances("mother", "gout"),
+            "historical": instances("had", "gout"),
+            "text": instances("is", "mild"),
+        },
+        "findings": [
+            entity("cough", negated=False, uncertain=None),
+            entity(" gout", negated=False, historical=True, other_person=True, label="<b>"),
+            entity("fever", negated=True, cues={"negated": [{"text": "denies"}]}),
+            entity("mother"),
+            {"start": 0, "end": 999, "negated": True},
+        ],
+    }
+
+
 @pytest.fixture
 def jsonl(tmp_path):
     def write(*records, name="input.jsonl"):
         path = tmp_path / name
-        path.write_text("".join(json.dumps(one) + "\n" for one in records), encoding="utf-8")
+        path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
         return path
 
     return write
@@ -67,7 +96,7 @@ def visit(browser):
         page.on("pageerror", problems.append)
         page.on("console", problems.append)
         page.on("dialog", lambda dialog: (problems.append(dialog), dialog.dismiss()))
-        page.on("request", lambda one: one.url == path.as_uri() or problems.append(one))
+        page.on("request", lambda sent: sent.url == path.as_uri() or problems.append(sent))
         page.goto(path.as_uri())
         return page
 

@@ -8,7 +8,11 @@ from hypothesis import strategies as st
 
 from negation_parsing.annotation import NOT_IN_WORD, Negation, Piece, Sentence, Source, whole_tokens
 from negation_parsing.corpora.formats.jsonl import sentences_of_record
+from negation_parsing.inference.status import FLAGS
 from negation_parsing.reports import marked_text, notebook_html
+from negation_parsing.reports.excerpt import Excerpt
+from negation_parsing.reports.flags import FLAG_OF
+from negation_parsing.reports.terminal import marked_lines
 
 
 @pytest.mark.parametrize(
@@ -42,7 +46,7 @@ def test_any_overlap_marks_exactly_its_words(positions):
     [line] = fragment.find_class("np-text")
     assert line.text_content() == "a b c d e f"
     for role, part in zip(("cue", "scope", "event"), positions, strict=True):
-        marked = " ".join(one.text_content() for one in line.find_class(f"np-{role}"))
+        marked = " ".join(mark.text_content() for mark in line.find_class(f"np-{role}"))
         assert marked.split() == [tokens[position] for position in sorted(part)]
 
 
@@ -59,6 +63,53 @@ def test_any_overlap_marks_exactly_its_words(positions):
 )
 def test_a_notebook_says_what_is_missing(sentences, expected):
     assert expected in notebook_html(sentences)
+
+
+def test_marked_lines_name_every_phenomenon_but_negation(flagged):
+    assert [
+        line for sentence in sentences_of_record(flagged) for line in marked_lines(sentence)
+    ] == [
+        "[She] {denies} [fever].",
+        "Her mother {had} [gout].  (historical)",
+        "Her {mother} had [gout].  (other_person)",
+        "The cough {is} [mild].  (text)",
+    ]
+
+
+def test_a_notebook_draws_targets_and_entities_with_their_flags(flagged):
+    fragment = lxml.html.fromstring(notebook_html(sentences_of_record(flagged)))
+
+    def texts(element, name):
+        return [found.text_content() for found in element.find_class(name)]
+
+    targets = [(mark.text, *texts(mark, "np-flag")) for mark in fragment.find_class("np-target")]
+    assert targets == [
+        *(("fever", "negated"), ("gout", "historical"), ("gout", "other person")),
+        *(("mild", "text"), ("target",)),
+    ]
+    assert [texts(sentence, "np-entity") for sentence in fragment.find_class("np-sentence")] == [
+        ["fever negated"],
+        ["gout <b> historical other person"],
+        ["cough no flag"],
+    ]
+    assert fragment.xpath("//small/@title") == ["“denies”"]
+    assert {flag: phenomenon for phenomenon, flag in FLAG_OF.items()} == FLAGS
+
+
+@pytest.mark.parametrize(
+    "text, direction",
+    [
+        ("لا أحب Microsoft Internet Explorer", "rtl"),
+        ("Microsoft Internet Explorer لا يعمل", "rtl"),
+        ("iPhone لا يعمل", "rtl"),
+        ("He never said مرحبا بكم في بيتنا الجميل الجديد", "ltr"),
+        ("مرحبا is not rude", "ltr"),
+        ("12 لا .", "rtl"),
+        ("½ —", "ltr"),
+    ],
+)
+def test_a_foreign_name_or_quotation_does_not_turn_the_sentence(text, direction):
+    assert Excerpt(Sentence(tuple(text.split()))).direction == direction
 
 
 def test_drawing_imports_no_model_code():
