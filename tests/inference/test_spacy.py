@@ -69,3 +69,17 @@ def test_a_doc_and_the_pipeline_serialise(pipeline, tmp_path):
     ):
         assert view(copy)[:2] == view(doc)[:2]
         assert copy._.negations[0]["cue"][0]["start"] == 27
+
+
+def test_a_flag_that_the_model_does_not_know_is_none(pipeline):
+    fever = pipeline()(TEXT).ents[1]
+    assert (fever._.is_negated, fever._.is_historical) == (True, None)
+
+
+def test_a_saved_pipeline_finds_a_relative_model_from_elsewhere(
+    pipeline, archive, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(archive.parent)
+    pipeline(model=archive.name).to_disk(tmp_path / "saved")
+    monkeypatch.chdir(tmp_path)
+    assert spacy.load("saved")(TEXT).ents[1]._.negex
