@@ -18,10 +18,10 @@ def examples(root):
 
 def test_a_format_by_include_package(examples, cli, root, tmp_path):
     (tmp_path / "starred.py").write_text(examples["python"])
-    gold, package = root / "fixtures/formats/sfu", ("--include-package", "starred")
+    gold, package = root / "fixtures/formats/brat", ("--include-package", "starred")
     converted = cli("convert", gold, "a.starred", *package, cwd=tmp_path)
     assert "speculations" in converted.stderr
-    assert "*not" in (tmp_path / "a.starred").read_text()
+    assert "*no " in (tmp_path / "a.starred").read_text()
     scored = cli("score", gold, "a.starred", "--json", *package, cwd=tmp_path)
     assert json.loads(scored.stdout)["extended"]["token_level"]["cue"]["precision"] == 100
     assert "no corpus format" in cli("stats", "a.starred", cwd=tmp_path, fails=True).stderr
