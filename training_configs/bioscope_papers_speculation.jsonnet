@@ -1,6 +1,6 @@
 // One model that marks both negation and speculation.
 local corpora = import 'corpora.libsonnet';
-local profiles = import 'profiles.libsonnet';
+local profiles = (import 'profiles.libsonnet').recorded;
 
 profiles.cpu(
   corpora.bioscope_papers,

@@ -1,6 +1,6 @@
 // A MiniLM parser that learns from ConanDoyle-neg, and from what a stronger model finds elsewhere.
 local corpora = import 'corpora.libsonnet';
-local profiles = import 'profiles.libsonnet';
+local profiles = (import 'profiles.libsonnet').recorded;
 
 profiles.cpu(corpora.conandoyle, encoder=profiles.encoders.minilm, epochs=3, cue_free_share=0.1)
 + profiles.distilled(

@@ -1,6 +1,6 @@
 // The distilled student, after a few more epochs on the gold data alone.
 local corpora = import 'corpora.libsonnet';
-local profiles = import 'profiles.libsonnet';
+local profiles = (import 'profiles.libsonnet').recorded;
 
 profiles.cpu(corpora.conandoyle, encoder=profiles.encoders.minilm { lr: 1e-4 }, epochs=3) {
   model+: { start_from: '$NEGATION_RUNS/conandoyle_distilled_seed1/model.tar.gz' },

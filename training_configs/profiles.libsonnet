@@ -1,4 +1,6 @@
 local common(corpus, mapping, phenomenon, seed) = {
+  type: 'negation',
+  tensorboard: false,
   random_seed: seed,
   numpy_seed: seed,
   pytorch_seed: seed,
@@ -38,8 +40,14 @@ local for_evaluation(reader) = reader {
   encoders: {
     minilm: { name: 'sentence-transformers/all-MiniLM-L6-v2', lr: 2e-4 },
     roberta: { name: 'FacebookAI/roberta-base', lr: 5e-5 },
+    modernbert: { name: 'answerdotai/ModernBERT-base', lr: 5e-5 },
     bert: { name: 'google-bert/bert-base-uncased', lr: 5e-5 },
   },
+
+  schedule:: { type: 'linear_with_warmup_share', warmup_share: 0.1 },
+
+  // The same profiles, with the fixed warm-up that the recorded runs had.
+  recorded:: $ { schedule:: { type: 'linear_with_warmup', warmup_steps: 40 } },
 
   // The default: made to finish on a CPU.
   cpu(
@@ -63,14 +71,15 @@ local for_evaluation(reader) = reader {
     },
     trainer+: {
       num_epochs: epochs,
-      no_grad: ['word_embeddings'],
+      no_grad: ['word_embeddings|tok_embeddings'],
       grad_norm: 1,
       optimizer: {
         type: 'fused_adamw',
         lr: 1e-3,
-        parameter_groups: [[['^encoder\\.transformer\\.'], { lr: encoder.lr }]],
+        // A distributed run puts "module." before each name.
+        parameter_groups: [[['^(module\\.)?encoder\\.transformer\\.'], { lr: encoder.lr }]],
       },
-      learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 40 },
+      learning_rate_scheduler: $.schedule,
     },
   },
 
@@ -182,7 +191,10 @@ local for_evaluation(reader) = reader {
 
   // Leave the embeddings and the lowest layers as they are, which spares their backward pass.
   frozen(layers):: {
-    trainer+: { no_grad: ['transformer\\.embeddings'] + ['layer\\.%d\\.' % i for i in std.range(0, layers - 1)] },
+    local numbers = std.join('|', std.map(std.toString, std.range(0, layers - 1))),
+    trainer+: {
+      no_grad: ['transformer\\.embeddings'] + if layers > 0 then ['layers?\\.(%s)\\.' % numbers] else [],
+    },
   },
 
   // Start from the encoder of a UD parser's archive.

@@ -8,10 +8,13 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from functools import cache, partial
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
+from negation_parsing.cores import usable_cores
 from negation_parsing.errors import InputError
 from negation_parsing.syntax.cache import Tokens, cached_parses
 from negation_parsing.text.normalisation import normalise
@@ -23,6 +26,12 @@ MAX_WORDS = 150
 # About three times as fast as the defaults, and as good for the scope rules.
 _OPTIONS = {"nbest": 10, "overparsing": 10}
 _MAX_LETTERS = 100
+_BYTES_PER_WORKER = 500_000_000
+# A container's limit on memory, in each version of Linux's control groups.
+_MEMORY_LIMITS = (
+    Path("/sys/fs/cgroup/memory.max"),
+    Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
+)
 _BRACKETS = dict(zip("()[]{}", "-LRB- -RRB- -LRB- -RRB- -LCB- -RCB-".split(), strict=True))
 
 
@@ -55,7 +64,7 @@ def _treebank_spelling(tokens: Tokens) -> Tokens:
         elif word == '"':
             word, opening = "``" if opening else "''", not opening
         letters = unicodedata.normalize("NFKD", word.replace("–", "--")[:_MAX_LETTERS])
-        plain = "".join(one for one in letters if "!" <= one <= "~" and one not in "()<>")
+        plain = "".join(sign for sign in letters if "!" <= sign <= "~" and sign not in "()<>")
         words.append(_BRACKETS.get(word, plain or "X"))
     return tuple(words)
 
@@ -66,21 +75,37 @@ def _parse_all(
     from tqdm import tqdm
 
     folder = _model_folder()
-    count = min(workers or os.cpu_count() or 1, len(sentences))
+    count = min(workers or _default_workers(), len(sentences))
     pool = ProcessPoolExecutor(count, initializer=_end_with_parent)
+    jobs = {}
+    parsed = 0
     try:
-        jobs = {pool.submit(_parse_one, folder, words): words for words in sentences}
-        progress = tqdm(as_completed(jobs), "parsing", len(jobs), leave=False, disable=None)
-        for job in progress:
-            yield jobs[job], job.result()
-    except BrokenProcessPool:
+        with suppress(BrokenProcessPool):
+            for words in sentences:
+                jobs[pool.submit(_parse_one, folder, words)] = words
+        for job in tqdm(as_completed(jobs), "parsing", len(jobs), leave=False, disable=None):
+            # Finished jobs come in any order, so good ones can follow those of a dead worker.
+            if not isinstance(job.exception(), BrokenProcessPool):
+                parsed += 1
+                yield jobs[job], job.result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+    if parsed < len(sentences):
         raise InputError(
             "the parser died; the parses so far are kept, so run this again, with fewer workers "
             "if memory is short (each takes 0.5 GB)",
             "BLLIP",
-        ) from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+        )
+
+
+def _default_workers() -> int:
+    """A worker for each usable core, if memory holds them all and the parent too."""
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    for file in filter(Path.is_file, _MEMORY_LIMITS):
+        # Without a limit, the file says "max".
+        if (limit := file.read_text("ascii").strip()).isdecimal():
+            memory = min(memory, int(limit))
+    return max(min(usable_cores(), memory // _BYTES_PER_WORKER - 1), 1)
 
 
 def _model_folder() -> str:

@@ -1,13 +1,16 @@
 """Bad input ends AllenNLP's commands as it ends ours: with one message and no traceback."""
 
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+from allennlp.common.checks import ConfigurationError
 
 from negation_parsing.errors import InputError
 
 
 class FatalInputError(InputError, SystemExit):
-    """Python code can catch this as an `InputError`; uncaught, it exits with its message."""
+    """Ends the `allennlp` command with its message. It is never raised in another program."""
 
     def __init__(self, cause: str, location: str = "") -> None:
         super().__init__(cause, location)
@@ -16,7 +19,19 @@ class FatalInputError(InputError, SystemExit):
 
 @contextmanager
 def without_traceback(location: str = "") -> Iterator[None]:
+    """Python callers get the error itself, since a `SystemExit` would stop their event loop."""
     try:
         yield
     except InputError as error:
-        raise FatalInputError(error.cause, error.location or location) from None
+        kind = FatalInputError if _is_in_allennlp_command() else InputError
+        raise kind(error.cause, error.location or location) from None
+    except ConfigurationError as error:
+        if _is_in_allennlp_command():
+            raise FatalInputError(error.message, location) from None
+        raise
+
+
+def _is_in_allennlp_command() -> bool:
+    """Whether `allennlp.commands.main` is among our callers. It has no hook for errors."""
+    callers = (frame.f_globals.get("__name__") for frame, _ in traceback.walk_stack(None))
+    return "allennlp.commands" in callers

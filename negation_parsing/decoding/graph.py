@@ -27,8 +27,8 @@ def as_negation(sentence: Sentence, phenomenon: str) -> Sentence:
 
 def padded_heads(rows: Sequence[Sequence[int]]) -> np.ndarray:
     heads = np.full((len(rows), max(map(len, rows))), ROOT, np.int64)
-    for padded, own in zip(heads, rows, strict=True):
-        padded[: len(own)] = own
+    for padded, row in zip(heads, rows, strict=True):
+        padded[: len(row)] = row
     return heads
 
 
@@ -49,7 +49,7 @@ class GraphDecoder:
     ) -> list[Sentence]:
         """The sentences, labelled with each phenomenon of `scores`."""
         found = {
-            name: self._resolve(score, [as_negation(one, name) for one in sentences])
+            name: self._resolve(score, [as_negation(sentence, name) for sentence in sentences])
             if gold_cues
             else self._predict(score, sentences)
             for name, score in scores.items()
@@ -67,30 +67,29 @@ class GraphDecoder:
         for index, token in np.argwhere(margins > 0).tolist():
             if token < len(sentences[index].tokens):
                 graphs[index][ROOT, token + 1] = CUE
+        decoded = self._decode(score, sentences, graphs, (CUE,))
         return [
-            [replace(one, confidence=_chance(own[[p.token for p in one.cue]])) for one in found]
-            for found, own in zip(
-                self._decode(score, sentences, graphs, (CUE,)), margins, strict=True
-            )
+            [_with_confidence(negation, of_words) for negation in negations]
+            for negations, of_words in zip(decoded, margins, strict=True)
         ]
 
     def _resolve(self, score: Score, sentences: Sequence[Sentence]) -> list[list[Negation]]:
         """For each cue of each sentence's `negations`, the scope and event that the model finds."""
         graphs: list[Graph] = [{} for _ in sentences]
         for sentence, graph in zip(sentences, graphs, strict=True):
-            for one in sentence.negations:
-                head, *others = sorted({piece.token + 1 for piece in one.cue})
+            for given in sentence.negations:
+                head, *others = sorted({piece.token + 1 for piece in given.cue})
                 graph[ROOT, head] = CUE
                 graph.update({(head, other): MULTIWORD for other in others})
         decoded = self._decode(score, sentences, graphs, (CUE, MULTIWORD))
         return [self._on_given_cues(*pair) for pair in zip(sentences, decoded, strict=True)]
 
     def _on_given_cues(self, sentence: Sentence, decoded: Sequence[Negation]) -> list[Negation]:
-        by_head = {one.cue[0].token: one for one in decoded}
+        by_head = {found.cue[0].token: found for found in decoded}
         resolved = []
         for given in sentence.negations:
             found = by_head.get(given.cue[0].token, Negation(()))
-            scope, event = ([p.token for p in part] for part in (found.scope, found.event))
+            scope, event = ([piece.token for piece in part] for part in (found.scope, found.event))
             resolved.append(
                 around_cue(sentence.tokens, given.cue, scope, event, self.mapping.affixes)
             )
@@ -126,7 +125,7 @@ class GraphDecoder:
                     graphs[indices[place]].setdefault(arc, self.mapping.labels[label])
         if self.attach_orphans:
             graphs = list(map(self.mapping.attach_orphans, lengths, graphs))
-        return list(map(self.mapping.decode, (one.tokens for one in sentences), graphs))
+        return list(map(self.mapping.decode, (sentence.tokens for sentence in sentences), graphs))
 
 
 def _arcs(logits: np.ndarray) -> list[list[int]]:
@@ -138,5 +137,9 @@ def _arcs(logits: np.ndarray) -> list[list[int]]:
     return np.column_stack([*present.nonzero(), labelled[present].argmax(1)]).tolist()
 
 
-def _chance(margins: np.ndarray) -> float:
-    return round(float(np.exp(-np.logaddexp(0, -float(margins.max())))), 4)
+def _with_confidence(negation: Negation, margins: np.ndarray) -> Negation:
+    """`margins` says, for each word, by how much the cue label's logit passes the null label's."""
+    margin = float(margins[[piece.token for piece in negation.cue]].max())
+    # The logistic function, in a form that cannot overflow.
+    probability = float(np.exp(-np.logaddexp(0, -margin)))
+    return replace(negation, confidence=round(probability, 4))

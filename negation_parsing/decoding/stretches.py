@@ -1,14 +1,14 @@
 """The hybrid's input: a sentence's pieces, in stretches that the encoder takes in one pass."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from negation_parsing.annotation import Part
-from negation_parsing.text.windows import Framing
+from negation_parsing.text.windows import Framing, Window, longest_kept, word_windows
 
 MARKS = BEFORE, AFTER, WORD_CUE, AFFIX_CUE = range(4)
 
@@ -47,27 +47,11 @@ class Stretch(NamedTuple):
 
 def cut(words: Sequence[Sequence[int]], framing: Framing) -> list[Stretch]:
     """One stretch, or if the words' pieces are too many, several that overlap by about half."""
-    ends = list(accumulate(map(len, words), initial=0))
-    if ends[-1] <= framing.window:
-        return [_stretch(words, framing, range(len(words)), range(len(words)))]
-    margin = framing.window // 4
-    core = framing.window - 2 * margin
-    words = [word[:core] for word in words]
-    ends = list(accumulate(map(len, words), initial=0))
-    bounds = [0]
-    while bounds[-1] < len(words):
-        bounds.append(bisect_right(ends, ends[bounds[-1]] + core) - 1)
-    return [
-        _stretch(
-            words,
-            framing,
-            range(
-                bisect_left(ends, ends[start] - margin), bisect_right(ends, ends[stop] + margin) - 1
-            ),
-            range(start, stop),
-        )
-        for start, stop in pairwise(bounds)
-    ]
+    if sum(map(len, words)) <= framing.window:
+        return [_stretch(words, framing, Window(range(len(words)), range(len(words))))]
+    words = [word[: longest_kept(framing.window)] for word in words]
+    windows = word_windows(list(map(len, words)), framing.window)
+    return [_stretch(words, framing, window) for window in windows]
 
 
 def holding(stretches: Sequence[Stretch], cue: Part) -> int:
@@ -75,12 +59,12 @@ def holding(stretches: Sequence[Stretch], cue: Part) -> int:
     return bisect_right(stretches, cue[0].token, key=lambda stretch: stretch.kept.start) - 1
 
 
-def _stretch(words: Sequence[Sequence[int]], framing: Framing, seen: range, kept: range) -> Stretch:
-    inside = words[seen.start : seen.stop]
+def _stretch(words: Sequence[Sequence[int]], framing: Framing, window: Window) -> Stretch:
+    inside = words[window.read.start : window.read.stop]
     owners = [place for place, word in enumerate(inside) for _ in word]
     return Stretch(
-        [*framing.opening, *chain.from_iterable(inside), *framing.closing],
+        framing.frame(list(chain.from_iterable(inside))),
         np.array([-1] * len(framing.opening) + owners + [-1] * len(framing.closing)),
-        seen,
-        kept,
+        window.read,
+        window.kept,
     )

@@ -29,8 +29,8 @@ class NegationMetric(Metric):
     ) -> None:
         """Each argument holds one sequence of negations for each sentence."""
         rows = [
-            thesis.sentence_counts(own, predicted, self._as_published)
-            for predicted, own in zip(predictions, gold, strict=True)
+            thesis.sentence_counts(expected, predicted, self._as_published)
+            for predicted, expected in zip(predictions, gold, strict=True)
         ]
         counts = torch.tensor(rows, dtype=torch.long).reshape(-1, thesis.COUNTS_LENGTH).sum(0)
         if is_distributed():

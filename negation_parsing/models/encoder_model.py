@@ -12,11 +12,14 @@ from allennlp.data import Vocabulary
 from allennlp.models import Model
 
 from negation_parsing.annotation import Sentence
-from negation_parsing.dataset_readers.boundary import FatalInputError, without_traceback
+from negation_parsing.archives import extraction
+from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.errors import InputError
 from negation_parsing.files import expand_folders
-from negation_parsing.models import bundle, extraction
-from negation_parsing.modules.word_encoder import WordEncoder
+from negation_parsing.models import bundle
+from negation_parsing.modules.threads import limit_threads
+from negation_parsing.modules.word_encoder import ConfigCheck, WordEncoder
+from negation_parsing.text.batching import group_by_length
 
 logger = logging.getLogger(__name__)
 
@@ -32,11 +35,19 @@ class EncoderModel(Model):
 
     @contextmanager
     def _building(
-        self, encoder: Lazy[WordEncoder], start_from: str | None, from_archive: bool
+        self,
+        encoder: Lazy[WordEncoder],
+        start_from: str | None,
+        from_archive: bool,
+        check_config: ConfigCheck | None = None,
     ) -> Iterator[None]:
-        """Sets `self.encoder`. After the block, the weights of `start_from` are loaded."""
+        """Sets `self.encoder`. After the block, the weights of `start_from` are loaded.
+
+        `check_config` can refuse a transformer before its weights are downloaded.
+        """
+        limit_threads()
         if not start_from:
-            self._build_encoder(encoder, from_archive)
+            self._build_encoder(encoder, from_archive, check_config)
             yield
             return
         start_from = expand_folders(start_from)
@@ -44,12 +55,15 @@ class EncoderModel(Model):
             weights = extraction.read_weights(extraction.weights_file(folder))
             _use_bundle(encoder._params, folder)
             self._inherit(folder, _read_vocabulary(folder), start_from)
-            self._build_encoder(encoder, from_archive)
+            self._build_encoder(encoder, from_archive, check_config)
         yield
-        self._take_weights(weights, start_from)
+        with without_traceback():
+            self._take_weights(weights, start_from)
 
-    def _build_encoder(self, encoder: Lazy[WordEncoder], from_archive: bool) -> None:
-        self.encoder = encoder.construct()
+    def _build_encoder(
+        self, encoder: Lazy[WordEncoder], from_archive: bool, check_config: ConfigCheck | None
+    ) -> None:
+        self.encoder = encoder.construct(check_config=check_config)
         # Some tokenizers save themselves by copying the files that they came from.
         if self.serialization_dir and not from_archive and is_global_primary():
             bundle.save(self.encoder, self.serialization_dir)
@@ -62,14 +76,14 @@ class EncoderModel(Model):
 
     def _take_weights(self, weights: dict[str, torch.Tensor], archive: str) -> None:
         """A part that the archive lacks, or has in another size, starts afresh."""
-        own = self.state_dict()
+        needed = self.state_dict()
         fitting = {
             name: tensor
             for name, tensor in weights.items()
-            if name in own and own[name].shape == tensor.shape
+            if name in needed and needed[name].shape == tensor.shape
         }
         if not fitting:
-            raise FatalInputError("none of this archive's weights fit the model", archive)
+            raise InputError("none of this archive's weights fit the model", archive)
         if fresh := self.load_state_dict(fitting, strict=False).missing_keys:
             logger.warning("Not taken from %s: %s", archive, ", ".join(fresh))
 
@@ -78,17 +92,15 @@ class EncoderModel(Model):
         return next(self.parameters()).device
 
     def _groups(self, sentences: Sequence[Sentence]) -> Iterator[list[int]]:
-        """Indices of sentences of like length, so that callers need not sort their batches."""
+        """Indices of sentences of like length, so that callers need not sort their batches.
+
+        An empty sentence is in no group.
+        """
         budget = _WORDS_PER_GROUP.get(self._device.type, _WORDS_PER_GROUP["cpu"])
-        group: list[int] = []
-        for length, index in sorted((len(one.tokens), i) for i, one in enumerate(sentences)):
-            if group and (len(group) + 1) * length > budget:
-                yield group
-                group = []
-            if length:
-                group.append(index)
-        if group:
-            yield group
+        places = [place for place, sentence in enumerate(sentences) if sentence.tokens]
+        lengths = [len(sentences[place].tokens) for place in places]
+        for group in group_by_length(lengths, max_cells=budget):
+            yield [places[index] for index in group]
 
     @classmethod
     def _load(
@@ -108,12 +120,18 @@ class EncoderModel(Model):
             weights = extraction.read_weights(weights_file or extraction.weights_file(folder))
             vocabulary = _read_vocabulary(folder)
         model = Model.from_params(params=settings, vocab=vocabulary, serialization_dir=str(folder))
-        # Old transformers saves this constant with the weights, and new transformers does not.
-        constants = {k: v for k, v in model.state_dict().items() if k.endswith(".position_ids")}
-        learned = {k: v for k, v in weights.items() if not k.endswith(".position_ids")}
-        model.load_state_dict(learned | constants)
+        weights = {name: tensor for name, tensor in weights.items() if not _is_constant(name)}
+        weights |= {
+            name: tensor for name, tensor in model.state_dict().items() if _is_constant(name)
+        }
+        model.load_state_dict(weights)
         model._restore(folder)
         return model.cuda(cuda_device) if cuda_device >= 0 else model
+
+
+def _is_constant(name: str) -> bool:
+    """Old transformers saves these with the weights, and new transformers does not."""
+    return name.endswith(".position_ids")
 
 
 def _read_vocabulary(folder: Path) -> Vocabulary:
@@ -130,7 +148,7 @@ def _use_bundle(encoder: Params, folder: Path) -> None:
         encoder.params.update(kind.bundled_settings(found))
     else:
         logger.warning(
-            'This archive was trained without "include_in_archive": ["%s/*"], so its encoder '
-            "comes from where it did in training.",
+            "This archive has no tokenizer, so its encoder comes from where it did in training. "
+            'Its run was interrupted, or its config lacks "include_in_archive": ["%s/*"].',
             bundle.FOLDER,
         )

@@ -17,9 +17,9 @@ from negation_parsing.decoding.gate import Gate, read_gate
 from negation_parsing.metrics.negation_metric import NegationMetric
 from negation_parsing.models import bundle
 from negation_parsing.models.encoder_model import EncoderModel
+from negation_parsing.modules.augmentation import SpellingNoise
+from negation_parsing.modules.precision import prediction_autocast, training_autocast
 from negation_parsing.text import check_length
-from negation_parsing.training.augmentation import SpellingNoise
-from negation_parsing.training.precision import prediction_autocast, training_autocast
 
 logger = logging.getLogger(__name__)
 
@@ -84,18 +84,20 @@ class NegationModel(EncoderModel):
             check_length(sentence)
         if gold_cues:
             require_labels(sentences, self.phenomena)
-        predictions = [one.with_annotation(dict.fromkeys(self.phenomena, ())) for one in sentences]
+        nothing = dict.fromkeys(self.phenomena, ())
+        predictions = [sentence.with_annotation(nothing) for sentence in sentences]
         for indices in self._groups(sentences):
             with prediction_autocast(self.mixed_precision, self._device):
                 found = self._annotate_group([sentences[index] for index in indices], gold_cues)
-            for index, one in zip(indices, found, strict=True):
-                predictions[index] = one
+            for index, predicted in zip(indices, found, strict=True):
+                predictions[index] = predicted
         return predictions
 
     def forward_on_instances(self, instances: list[Instance]) -> list[dict[str, Any]]:
         sentences = [instance["sentences"].metadata for instance in instances]
         with without_traceback():
-            return [{"predictions": one} for one in self.annotate(sentences, self._gold_cues)]
+            predictions = self.annotate(sentences, self._gold_cues)
+        return [{"predictions": predicted} for predicted in predictions]
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         """The columns of each phenomenon that the data was labelled for."""
@@ -122,16 +124,19 @@ class NegationModel(EncoderModel):
         for name, metric in self._metrics.items():
             labelled = [i for i, sentence in enumerate(sentences) if name in sentence.annotated]
             metric(
-                *([side[i].instances(name) for i in labelled] for side in (predictions, sentences))
+                [predictions[index].instances(name) for index in labelled],
+                [sentences[index].instances(name) for index in labelled],
             )
             if labelled:
                 self._scored.add(name)
-        return {"predictions": predictions} | (
-            {"loss": torch.stack(losses).sum()} if losses else {}
-        )
+        output: dict[str, Any] = {"predictions": predictions}
+        if losses:
+            output["loss"] = torch.stack(losses).sum()
+        return output
 
     def _warn_of_training_split(self, sentences: Sequence[Sentence]) -> None:
-        if not self._warned_of_training_split and any(one.split == "train" for one in sentences):
+        has_training_split = any(sentence.split == "train" for sentence in sentences)
+        if has_training_split and not self._warned_of_training_split:
             self._warned_of_training_split = True
             logger.warning(
                 "These scores include the training split; put #dev or #test after the corpus."

@@ -1,6 +1,7 @@
 """From words to one vector a word."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from itertools import accumulate, chain, pairwise
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from torch.nn.utils.rnn import pad_sequence
 from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.modules import pretrained
 from negation_parsing.modules.layer_attention import LayerAttention
+from negation_parsing.text.batching import group_by_length
 from negation_parsing.text.normalisation import normalise
 from negation_parsing.text.windows import Framing, Row
 
@@ -21,9 +23,14 @@ _PIECES_PER_PASS = 8192
 # On a CPU, another pass is cheaper than this much padding.
 _CPU_PADDING_PER_PASS = 192
 _DROPOUT_NAMES = {
-    "hidden": ("hidden_dropout_prob", "dropout"),
+    "hidden": ("hidden_dropout_prob", "dropout", "embedding_dropout", "mlp_dropout"),
     "attention": ("attention_probs_dropout_prob", "attention_dropout"),
 }
+# Their attention fills a half-precision tensor with a number that only fp32 can hold.
+_FULL_PRECISION_TYPES = ("deberta",)
+
+ConfigCheck = Callable[[Any], None]
+"""Raises an error if a model cannot use the transformer that has this Hugging Face config."""
 
 
 class WordEncoder(torch.nn.Module, Registrable):
@@ -58,6 +65,9 @@ class TransformerWordEncoder(WordEncoder):
     output_dropout : dropout on the word vectors.
     max_pieces : the size of a window, special tokens included; at most the model's own limit.
     load_weights : if false, start from random weights.
+    lower_case : whether a WordPiece tokenizer lower-cases. By default it does as its files say,
+        and if they are silent, it keeps the case if its vocabulary has capitals.
+    check_config : given by the model, never by a config.
     """
 
     def __init__(
@@ -72,6 +82,8 @@ class TransformerWordEncoder(WordEncoder):
         output_dropout: float = 0.1,
         max_pieces: int = 512,
         load_weights: bool = True,
+        lower_case: bool = None,  # type: ignore[assignment]
+        check_config: Any = None,
     ) -> None:
         super().__init__()
         if pooling not in ("mean", "first"):
@@ -83,10 +95,14 @@ class TransformerWordEncoder(WordEncoder):
             if rate is not None
         }
         with without_traceback():
-            folder = pretrained.fetch(model_name)
-            self.tokenizer = pretrained.load_tokenizer(folder)
+            folder = pretrained.fetch_without_weights(model_name)
+            config = pretrained.load_config(folder)
+            if check_config:
+                check_config(config)
+            self.tokenizer = pretrained.load_tokenizer(folder, lower_case)
+            if load_weights:
+                folder = pretrained.fetch(model_name)
         self.transformer = pretrained.load_transformer(folder, load_weights, dropouts)
-        config = self.transformer.config
         self.mix = (
             LayerAttention(config.num_hidden_layers, layer_dropout) if layer_attention else None
         )
@@ -158,26 +174,18 @@ class TransformerWordEncoder(WordEncoder):
         rows = [row for pieces in sentences for row in self.framing.rows(pieces)]
         vectors: dict[int, torch.Tensor] = {}
         for indices in self._passes([len(row.pieces) for row in rows]):
-            own = [rows[index] for index in indices]
-            sizes = [row.stop - row.start for row in own]
-            vectors.update(zip(indices, self._pass(own, mix).split(sizes), strict=True))
+            together = [rows[index] for index in indices]
+            sizes = [row.stop - row.start for row in together]
+            vectors.update(zip(indices, self._pass(together, mix).split(sizes), strict=True))
         return torch.cat([vectors[index] for index in range(len(rows))])
 
     def _passes(self, lengths: list[int]) -> Iterator[list[int]]:
         """The rows that go through the transformer together, the longest first."""
         on_cpu = self.transformer.device.type == "cpu"
         allowed = _CPU_PADDING_PER_PASS if on_cpu else _PIECES_PER_PASS
-        group: list[int] = []
-        width = padding = 0
-        for index in sorted(range(len(lengths)), key=lambda one: -lengths[one]):
-            padding += width - lengths[index]
-            if group and (padding > allowed or (len(group) + 1) * width > _PIECES_PER_PASS):
-                yield group
-                group = []
-            if not group:
-                width, padding = lengths[index], 0
-            group.append(index)
-        yield group
+        return group_by_length(
+            lengths, max_cells=_PIECES_PER_PASS, max_padding=allowed, longest_first=True
+        )
 
     def _pass(self, rows: list[Row], mix: LayerAttention | None) -> torch.Tensor:
         device = self.transformer.device
@@ -195,7 +203,9 @@ class TransformerWordEncoder(WordEncoder):
     def piece_vectors(
         self, ids: torch.Tensor, mask: torch.Tensor, mix: LayerAttention | None
     ) -> torch.Tensor:
-        output = self.transformer(
-            input_ids=ids, attention_mask=mask, output_hidden_states=mix is not None
-        )
+        needs_fp32 = self.transformer.config.model_type in _FULL_PRECISION_TYPES
+        with torch.autocast(ids.device.type, enabled=False) if needs_fp32 else nullcontext():
+            output = self.transformer(
+                input_ids=ids, attention_mask=mask, output_hidden_states=mix is not None
+            )
         return mix(output.hidden_states[1:]) if mix else output.last_hidden_state

@@ -37,12 +37,13 @@ class NegationPredictor(Predictor):
 
     def predict_batch_json(self, inputs: list[Record]) -> list[Record]:
         with without_traceback():
-            texts = [(source, list(own)) for source, own in map(records.read_source, inputs)]
-            predictions = iter(self._model.annotate([one for _, own in texts for one in own]))
+            texts = [(source, list(found)) for source, found in map(records.read_source, inputs)]
+            every_sentence = [sentence for _, sentences in texts for sentence in sentences]
+            predictions = iter(self._model.annotate(every_sentence))
         answers = []
         for source, sentences in texts:
-            own = list(islice(predictions, len(sentences)))
-            instances = spans_by_phenomenon(own, self._model.phenomena)
+            predicted = list(islice(predictions, len(sentences)))
+            instances = spans_by_phenomenon(predicted, self._model.phenomena)
             answers.append(records.to_record(source, instances))
         return answers
 

@@ -13,7 +13,7 @@ class JsonLinesSerializer(Serializer):
     """One line a sentence, where AllenNLP's own writes one line a batch."""
 
     def __call__(self, batch: Any, output_dict: dict[str, Any], *args: Any, **kwargs: Any) -> str:
-        lines = (dump_record(sentence_record(one)) for one in output_dict["predictions"])
+        lines = (dump_record(sentence_record(sentence)) for sentence in output_dict["predictions"])
         return "".join(lines).removesuffix("\n")
 
     def _to_params(self) -> dict[str, Any]:

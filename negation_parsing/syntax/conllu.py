@@ -24,7 +24,7 @@ def is_treebank(name: str | Path) -> bool:
     """Whether `name` is a file, or a folder with files, named like CoNLL-U."""
     path, _ = parse_name(name)
     return any(
-        one.suffix.lower() == SUFFIX for one in (path.iterdir() if path.is_dir() else [path])
+        file.suffix.lower() == SUFFIX for file in (path.iterdir() if path.is_dir() else [path])
     )
 
 
@@ -37,11 +37,13 @@ def read_treebank(name: str | Path) -> list[Sentence]:
     files = [path]
     if path.is_dir():
         check_complete(path)
-        files = sorted(one for one in path.iterdir() if one.suffix.lower() == SUFFIX)
+        files = sorted(file for file in path.iterdir() if file.suffix.lower() == SUFFIX)
     files = [file for file in files if file.stem.lower().endswith(split)]
     if not files:
         raise InputError(f"there is no file named *{split}{SUFFIX}", str(path))
-    sentences = [replace(one, split=_split_of(file)) for file in files for one in _read(file)]
+    sentences = [
+        replace(sentence, split=_split_of(file)) for file in files for sentence in _read(file)
+    ]
     if not sentences:
         raise InputError("there are no sentences", str(path))
     return sentences

@@ -9,6 +9,7 @@ from negation_parsing.errors import InputError
 from negation_parsing.files import digest_of, expand_folders
 from negation_parsing.syntax.cache import Tokens, cached_parses
 from negation_parsing.syntax.conllu import is_treebank, read_treebank
+from negation_parsing.text.batching import group_by_length
 from negation_parsing.text.normalisation import normalise
 
 # Finding the best tree takes time that grows with the cube of the length.
@@ -33,14 +34,21 @@ def with_trees(sentences: Sequence[Sentence], source: str | Path) -> list[Senten
 
     `source` is CoNLL-U, whose sentences are found by their words, or a UD parser's archive.
     """
-    wanted = [one for one in sentences if one.all_instances]
+    wanted = [sentence for sentence in sentences if sentence.all_instances]
     path = Path(expand_folders(source))
     if weights := _weights_of_parser(path):
         trees = _parse(wanted, path, weights)
     else:
-        known = {_key(one.tokens): one.syntax for one in read_treebank(source)}
-        trees = {one.tokens: tree for one in wanted if (tree := known.get(_key(one.tokens)))}
-    return [replace(one, syntax=trees.get(one.tokens, one.syntax)) for one in sentences]
+        known = {_key(sentence.tokens): sentence.syntax for sentence in read_treebank(source)}
+        trees = {
+            sentence.tokens: tree
+            for sentence in wanted
+            if (tree := known.get(_key(sentence.tokens)))
+        }
+    return [
+        replace(sentence, syntax=trees.get(sentence.tokens, sentence.syntax))
+        for sentence in sentences
+    ]
 
 
 def _key(tokens: Tokens) -> Tokens:
@@ -53,9 +61,8 @@ def _weights_of_parser(path: Path) -> Path | None:
     if not path.exists() or is_treebank(path):
         return None
     if path.is_dir():
-        return next(
-            (one for name in ("weights.th", "best.th") if (one := path / name).exists()), None
-        )
+        candidates = (path / name for name in ("weights.th", "best.th"))
+        return next(filter(Path.exists, candidates), None)
     with path.open("rb") as file:
         return path if file.read(len(_ARCHIVE_START)) == _ARCHIVE_START else None
 
@@ -68,11 +75,12 @@ def _parse(sentences: Sequence[Sentence], archive: Path, weights: Path) -> dict[
         from negation_parsing.models.loading import load_parser  # Brings in torch.
 
         parser = load_parser(archive)
-        ordered = sorted(missing, key=len)
-        for start in range(0, len(ordered), _BATCH_SIZE):
-            batch = ordered[start : start + _BATCH_SIZE]
+        for group in group_by_length(list(map(len, missing)), max_size=_BATCH_SIZE):
+            batch = [missing[index] for index in group]
             for tokens, tree in zip(batch, parser.parse(list(map(Sentence, batch))), strict=True):
                 yield tokens, (tree.heads, tree.relations)
 
-    found = cached_parses(f"ud {digest_of(weights)}", (one.tokens for one in sentences), parse)
+    found = cached_parses(
+        f"ud {digest_of(weights)}", (sentence.tokens for sentence in sentences), parse
+    )
     return {tokens: Syntax(*map(tuple, tree)) for tokens, tree in found.items()}

@@ -1,5 +1,12 @@
-"""Overlapping windows over a sequence that is too long for an encoder."""
+"""Overlapping windows over a sequence that is too long for an encoder.
 
+A model that only needs vectors may cut anywhere. The hybrid parses inside a window, so its
+windows hold whole words.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 
@@ -32,10 +39,13 @@ class Framing(NamedTuple):
         """The length of a full row."""
         return len(self.opening) + self.window + len(self.closing)
 
+    def frame(self, pieces: list[int]) -> list[int]:
+        return self.opening + pieces + self.closing
+
     def rows(self, pieces: list[int]) -> list[Row]:
         return [
             Row(
-                self.opening + pieces[read.start : read.stop] + self.closing,
+                self.frame(pieces[read.start : read.stop]),
                 len(self.opening) + kept.start - read.start,
                 len(self.opening) + kept.stop - read.start,
             )
@@ -47,7 +57,7 @@ def windows(length: int, size: int) -> list[Window]:
     """Windows whose kept ranges tile ``range(length)``, with a quarter window of context."""
     if length <= size:
         return [Window(range(length), range(length))]
-    margin = size // 4
+    margin = _margin(size)
     found = []
     position = 0
     while position < length:
@@ -56,3 +66,27 @@ def windows(length: int, size: int) -> list[Window]:
         found.append(Window(range(start, start + size), range(position, end)))
         position = end
     return found
+
+
+def word_windows(word_sizes: Sequence[int], size: int) -> list[Window]:
+    """The same in whole words, for words of so many pieces. None may pass `longest_kept(size)`."""
+    margin = _margin(size)
+    offsets = list(accumulate(word_sizes, initial=0))
+    bounds = [0]
+    while bounds[-1] < len(word_sizes):
+        bounds.append(bisect_right(offsets, offsets[bounds[-1]] + longest_kept(size)) - 1)
+    found = []
+    for start, stop in pairwise(bounds):
+        read_start = bisect_left(offsets, offsets[start] - margin)
+        read_stop = bisect_right(offsets, offsets[stop] + margin) - 1
+        found.append(Window(range(read_start, read_stop), range(start, stop)))
+    return found
+
+
+def longest_kept(size: int) -> int:
+    """The pieces of a window that are left when it has context on both sides."""
+    return size - 2 * _margin(size)
+
+
+def _margin(size: int) -> int:
+    return size // 4

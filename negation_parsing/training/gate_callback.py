@@ -21,11 +21,13 @@ class LearnGate(TrainerCallback):
         # Without a gate to add to, the new one would lack the cues that the model knew before.
         if getattr(model, "gate", None) is None:
             return
-        sentences = (one["sentences"].metadata for one in trainer.data_loader.iter_instances())
-        shares = [learn_gate(sentences, model.phenomena)]
+        instances = trainer.data_loader.iter_instances()
+        sentences = (instance["sentences"].metadata for instance in instances)
+        learned = learn_gate(sentences, model.phenomena)
+        shares = [learned]
         if is_distributed():
-            own, shares = shares[0], [Gate()] * torch.distributed.get_world_size()
-            torch.distributed.all_gather_object(shares, own)
+            shares = [Gate()] * torch.distributed.get_world_size()
+            torch.distributed.all_gather_object(shares, learned)
         for share in shares:
             model.gate |= share
         if is_primary:

@@ -19,9 +19,11 @@ class FusedAdamW(Optimizer, torch.optim.AdamW):
         eps: float = 1e-8,
         weight_decay: float = 0.01,
     ) -> None:
+        # A distributed run prefixes each name, which would defeat a pattern that begins with ^.
+        weights = [(name.removeprefix("module."), weight) for name, weight in model_parameters]
         fused = {"fused": True} if torch.__version__ >= "2.4" else {}
         super().__init__(
-            params=make_parameter_groups(model_parameters, parameter_groups),
+            params=make_parameter_groups(weights, parameter_groups),
             lr=lr,
             betas=betas,
             eps=eps,

@@ -9,6 +9,7 @@ from allennlp.data import BatchSampler, Instance
 
 from negation_parsing.dataset_readers.treebank_reader import TreeField
 from negation_parsing.decoding.gate import Gate, learn_gate
+from negation_parsing.text.batching import group_by_length
 
 
 @BatchSampler.register("negation")
@@ -52,22 +53,26 @@ class NegationBatchSampler(BatchSampler):
         negation, treebank = self._choose(instances)
         self._epoch += 1
         draw = random.Random(self._seed + self._epoch)
-        size = self._batch_size
         batches = []
         for chosen in negation, treebank:
             draw.shuffle(chosen)
-            if self._sort_by_length:
-                # The jitter varies the batches from epoch to epoch.
-                chosen.sort(key=lambda i: len(instances[i]["sentences"]) * draw.uniform(0.95, 1.05))
-            batches += [chosen[i : i + size] for i in range(0, len(chosen), size)]
+            lengths = [self._length_to_sort_by(instances[index], draw) for index in chosen]
+            for group in group_by_length(lengths, max_size=self._batch_size):
+                batches.append([chosen[place] for place in group])
         draw.shuffle(batches)
         return batches
 
     def get_num_batches(self, instances: Sequence[Instance]) -> int:
-        return sum(math.ceil(len(one) / self._batch_size) for one in self._choose(instances))
+        return sum(math.ceil(len(chosen) / self._batch_size) for chosen in self._choose(instances))
 
     def get_batch_size(self) -> int:
         return self._batch_size
+
+    def _length_to_sort_by(self, instance: Instance, draw: random.Random) -> float:
+        if not self._sort_by_length:
+            return 0
+        # The jitter varies the batches from epoch to epoch.
+        return len(instance["sentences"]) * draw.uniform(0.95, 1.05)
 
     def _choose(self, instances: Sequence[Instance]) -> tuple[list[int], list[int]]:
         """The indices of this epoch's negation sentences, and of its treebank sentences."""
@@ -88,10 +93,10 @@ class NegationBatchSampler(BatchSampler):
 
     def _lookalikes(self, instances: Sequence[Instance]) -> Gate:
         if self._gate is None:
-            fields = [one["sentences"] for one in instances]
-            own = [field for field in fields if not isinstance(field, TreeField)]
-            phenomena = own[0].task.phenomena if own else ()
-            self._gate = learn_gate((field.metadata for field in own), phenomena)
+            fields = [instance["sentences"] for instance in instances]
+            labelled = [field for field in fields if not isinstance(field, TreeField)]
+            phenomena = labelled[0].task.phenomena if labelled else ()
+            self._gate = learn_gate((field.metadata for field in labelled), phenomena)
         return self._gate
 
     def _next_share(self, indices: list[int], share: float) -> list[int]:

@@ -1,4 +1,5 @@
 import json
+import math
 import pickle
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ import spacy
 from negation_parsing import InputError, load
 from negation_parsing.cli import main
 from negation_parsing.corpora import read_corpus
+from negation_parsing.runtime.checksums import write_checksums
 
 
 @pytest.fixture(scope="module")
@@ -32,13 +34,13 @@ def operators(folder):
 
 
 def confidences(sentences):
-    return [one.confidence for sentence in sentences for one in sentence.negations]
+    return [found.confidence for sentence in sentences for found in sentence.negations]
 
 
 @pytest.mark.parametrize("gold_cues", [False, True])
 def test_in_fp32_it_answers_as_the_archive_does(exact, model, sample, gold_cues):
     expected, found = (
-        list(one.annotate_sentences(sample, gold_cues)) for one in (model, load(exact))
+        list(annotator.annotate_sentences(sample, gold_cues)) for annotator in (model, load(exact))
     )
     assert found == expected and len(confidences(found)) > 100
     assert confidences(found) == pytest.approx(confidences(expected), abs=2e-4)
@@ -48,7 +50,9 @@ def test_so_it_does_past_the_window_and_on_odd_words(exact, model):
     long = "the old pump did not start and " * 40
     texts = [long, "x" * 500 + " is not it", "", "No", {"tokens": ["\u200b", "not", "[SEP]", "é"]}]
     for expected, found in zip(model(texts), load(exact)(texts), strict=True):
-        assert [one[:3] for one in found.negations] == [one[:3] for one in expected.negations]
+        assert [parts[:3] for parts in found.negations] == [
+            parts[:3] for parts in expected.negations
+        ]
 
 
 def test_the_graph_is_fused_and_has_8_bit_products(export, exact):
@@ -58,9 +62,11 @@ def test_the_graph_is_fused_and_has_8_bit_products(export, exact):
 
 
 def test_no_two_neighbouring_products_can_overflow_16_bits(export):
-    stored = map(onnx.numpy_helper.to_array, onnx.load(export / "encoder.onnx").graph.initializer)
-    matrices = [one.astype(int) for one in stored if one.dtype == "int8"]
-    assert len(matrices) >= 10
+    graph = onnx.load(export / "encoder.onnx").graph
+    stored = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in graph.initializer}
+    products = [node for node in graph.node if node.op_type == "MatMulIntegerToFloat"]
+    matrices = [stored[node.input[1]].astype(int) for node in products]
+    assert len(matrices) == 12
     for matrix in matrices:
         assert 127 * 255 * 0.99 < 255 * abs(matrix[::2] + matrix[1::2]).max() < 2**15
 
@@ -78,7 +84,7 @@ def test_the_report_says_what_changed(export, model, root):
 
 
 def test_an_answer_does_not_depend_on_the_batch(export, sample):
-    texts = [one.text for one in sample]
+    texts = [sentence.text for sentence in sample]
     together = list(load(export)(texts))
     assert list(load(export, batch_size=1)(texts)) == together
     assert list(load(export, batch_size=37)(texts[::-1])) == together[::-1]
@@ -102,6 +108,7 @@ def test_whoever_can_read_one_file_can_read_all(export):
 def test_the_gate_can_be_switched_off(export, cli, tmp_path):
     shut = shutil.copytree(export, tmp_path / "shut")
     (shut / "gate.json").write_text('{"cues": ["never"], "edges": [], "harmless": []}')
+    write_checksums(shut)
     assert not load(shut)("It is not here.").negations
     assert load(shut, gate=False)("It is not here.").negations
     assert (
@@ -145,7 +152,7 @@ def test_spacy_runs_it_in_several_processes(export):
 @pytest.mark.parametrize(
     "name, change, cause",
     [
-        ("export.json", lambda data: data.replace(b'version": 1', b'version": 3'), "upgrade"),
+        ("export.json", lambda data: data.replace(b'version": 1', b'version": 99'), "upgrade"),
         ("export.json", lambda data: data[:40], "damaged"),
         ("encoder.weights", lambda data: data[:1000], "damaged"),
         ("negation.onnx", lambda data: data[:1000], "damaged"),
@@ -153,11 +160,45 @@ def test_spacy_runs_it_in_several_processes(export):
         ("gate.json", lambda data: b"[]", "damaged"),
     ],
 )
-def test_a_damaged_export_is_named(export, tmp_path, name, change, cause):
+@pytest.mark.parametrize("has_checksums", [True, False])
+def test_a_damaged_export_is_named(export, tmp_path, name, change, cause, has_checksums):
     folder = shutil.copytree(export, tmp_path / "broken")
+    if not has_checksums:
+        (folder / "SHA256SUMS").unlink()
     (folder / name).write_bytes(change((folder / name).read_bytes()))
     with pytest.raises(InputError, match=f"broken: .*{cause}"):
         load(folder)
+
+
+def test_weights_that_are_half_zeros_are_refused(export, tmp_path):
+    weights = shutil.copytree(export, tmp_path / "broken") / "encoder.weights"
+    whole = weights.read_bytes()
+    weights.write_bytes(whole[: len(whole) // 2].ljust(len(whole), b"\0"))
+    with pytest.raises(InputError, match="encoder.weights does not match its checksum"):
+        load(weights.parent)
+
+
+def test_a_lost_gate_is_noticed(export, tmp_path):
+    folder = shutil.copytree(export, tmp_path / "broken")
+    (folder / "gate.json").unlink()
+    with pytest.raises(InputError, match="gate.json is missing"):
+        load(folder)
+
+
+def test_an_older_export_without_checksums_loads(export, tmp_path):
+    folder = shutil.copytree(export, tmp_path / "older")
+    (folder / "SHA256SUMS").unlink()
+    expected = load(export)("It is not here.").negations
+    assert expected and load(folder)("It is not here.").negations == expected
+
+
+def test_the_embeddings_have_8_bits_too(export, exact):
+    def type_of_largest(folder):
+        graph = onnx.load(folder / "encoder.onnx", load_external_data=False).graph
+        return max(graph.initializer, key=lambda tensor: math.prod(tensor.dims)).data_type
+
+    assert type_of_largest(export) == onnx.TensorProto.INT8
+    assert type_of_largest(exact) == onnx.TensorProto.FLOAT
 
 
 def test_mistakes_leave_nothing(export, archive, ud_archive, root, tmp_path, capsys):

@@ -1,5 +1,7 @@
 """Untrained parsers of other kinds than the quickstart's, whose random scores use every path."""
 
+import json
+
 import pytest
 import torch
 from allennlp.common import Params
@@ -47,6 +49,10 @@ def build(tmp_path_factory):
     return build
 
 
+def targets(sentences):
+    return [instance.target for sentence in sentences for instance in sentence.all_instances]
+
+
 @pytest.mark.parametrize(
     "reader, encoder, settings",
     [
@@ -54,6 +60,11 @@ def build(tmp_path_factory):
         ({"mapping": "syntactic"}, {"layer_attention": False, "max_pieces": 21}, {}),
         ({"mapping": "direct"}, {}, {"all_rows": True, "attach_orphans": True}),
         ({}, {"layer_attention": False}, {"type": "negation_hybrid"}),
+        (
+            {"phenomenon": ["negation", "past"]},
+            {"layer_attention": False},
+            {"type": "negation_hybrid", "targets": True},
+        ),
         (
             {"phenomenon": "speculation"},
             {"layer_attention": False, "max_pieces": 21},
@@ -67,8 +78,24 @@ def test_the_export_answers_as_the_parser_does(
     parser = build(reader, encoder, **settings)
     write_export(parser, tmp_path, "none")
     expected = parser.annotate(sentences)
-    assert all(any(one.instances(name) for one in expected) for name in parser.phenomena)
-    assert ExportedModel(tmp_path).annotate(sentences) == expected
+    assert all(any(sentence.instances(name) for sentence in expected) for name in parser.phenomena)
+    found = ExportedModel(tmp_path).annotate(sentences)
+    assert found == expected and targets(found) == targets(expected)
+    assert any(targets(found)) == settings.get("targets", False)
+
+
+@pytest.mark.parametrize(
+    "reader, settings, version",
+    [
+        ({"phenomenon": "both"}, {}, 1),
+        ({}, {"type": "negation_hybrid"}, 2),
+        ({"phenomenon": "both"}, {"type": "negation_hybrid"}, 3),
+        ({"phenomenon": "past"}, {}, 3),
+    ],
+)
+def test_an_export_has_the_lowest_version_that_holds_it(build, tmp_path, reader, settings, version):
+    write_export(build(reader, {"layer_attention": False}, **settings), tmp_path, "none", False)
+    assert json.loads((tmp_path / "export.json").read_text())["format_version"] == version
 
 
 def test_a_tagger_is_refused(build, tmp_path):

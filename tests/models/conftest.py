@@ -2,6 +2,7 @@ from collections import defaultdict
 
 import pytest
 import torch
+import transformers
 
 from negation_parsing.corpora import read_corpus
 from negation_parsing.decoding import cue_tags
@@ -10,8 +11,12 @@ from negation_parsing.decoding import cue_tags
 @pytest.fixture(scope="module")
 def of_each_kind(root):
     kinds = defaultdict(list)
-    for one in sorted(read_corpus(root / "fixtures/sample#train"), key=lambda s: len(s.tokens)):
-        kinds[tuple(cue_tags.kind_of(one.tokens, n.cue) for n in one.negations)].append(one)
+    for sentence in sorted(
+        read_corpus(root / "fixtures/sample#train"), key=lambda s: len(s.tokens)
+    ):
+        kinds[
+            tuple(cue_tags.kind_of(sentence.tokens, found.cue) for found in sentence.negations)
+        ].append(sentence)
     return [sentences[0] for sentences in kinds.values()]
 
 
@@ -29,3 +34,25 @@ def assert_learns(of_each_kind):
         assert model.annotate(of_each_kind, gold_cues=True) == of_each_kind
 
     return check
+
+
+@pytest.fixture(scope="session")
+def tiny_modernbert(tiny_encoder, tmp_path_factory):
+    """Untrained, with global and local layers in each half, and a window that sentences pass."""
+    folder = tmp_path_factory.mktemp("modernbert")
+    tokenizer = transformers.AutoTokenizer.from_pretrained(tiny_encoder)
+    tokenizer.save_pretrained(folder)
+    config = transformers.ModernBertConfig(
+        vocab_size=len(tokenizer),
+        hidden_size=48,
+        intermediate_size=64,
+        num_hidden_layers=4,
+        num_attention_heads=2,
+        global_attn_every_n_layers=2,
+        local_attention=8,
+        initializer_range=0.1,
+        pad_token_id=tokenizer.pad_token_id,
+    )
+    torch.manual_seed(0)
+    transformers.ModernBertModel(config).save_pretrained(folder)
+    return folder

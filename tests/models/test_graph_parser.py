@@ -143,7 +143,7 @@ def test_the_metric_can_reproduce_the_published_faults(build, sample):
     "settings, message",
     [
         ({"mapping": "nope"}, "choose from direct, nested, simple_span"),
-        ({"phenomenon": "irony"}, "choose from negation"),
+        ({"phenomenon": "not a name"}, "cannot name a phenomenon"),
         ({"affixes": {"prefix": ["un"]}}, "not prefix"),
     ],
 )

@@ -1,8 +1,10 @@
+import json
 import shutil
 from itertools import groupby, product
 
 import numpy as np
 import pytest
+import safetensors.torch
 import torch
 from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
@@ -11,11 +13,14 @@ from allennlp.models import Model
 from hypothesis import given
 from hypothesis import strategies as st
 
-from negation_parsing import Negation, Piece, Sentence, plugin  # noqa: F401
+from negation_parsing import InputError, Negation, Piece, Sentence, plugin  # noqa: F401
 from negation_parsing.annotation import whole_tokens
-from negation_parsing.decoding import crf
+from negation_parsing.decoding import crf, cue_tags
 from negation_parsing.decoding.stretches import cut, holding
+from negation_parsing.export.writing import write_export
 from negation_parsing.models.hybrid.loss import log_total
+from negation_parsing.models.loading import load_archive
+from negation_parsing.runtime.model import ExportedModel
 from negation_parsing.text.windows import Framing
 
 
@@ -25,8 +30,8 @@ def build(tiny_encoder):
         torch.manual_seed(0)
         reader = DatasetReader.by_name("negation_corpus")(phenomenon=phenomenon)
         vocabulary = Vocabulary.from_instances([reader.text_to_instance(["No"])])
-        own = {"model_name": str(tiny_encoder), "layer_attention": False, "hidden_dropout": 0}
-        settings = {"type": "negation_hybrid", "encoder": own | dict(encoder), **settings}
+        defaults = {"model_name": str(tiny_encoder), "layer_attention": False, "hidden_dropout": 0}
+        settings = {"type": "negation_hybrid", "encoder": defaults | dict(encoder), **settings}
         return Model.from_params(Params(settings), vocab=vocabulary)
 
     return build
@@ -73,18 +78,20 @@ def test_stretches_fit_the_window_and_answer_for_each_word_once(sizes, window):
     stretches = cut(
         [[word] * size for word, size in enumerate(sizes)], Framing([-1], [-1], window, 0, 0)
     )
-    assert [word for one in stretches for word in one.kept] == list(range(len(sizes)))
-    for index, one in enumerate(stretches):
-        assert len(one.pieces) <= window + 2
-        assert one.pieces[1:-1] == (one.owners[1:-1] + one.words.start).tolist()
-        assert set(one.pieces[1:-1]) == set(one.words) >= set(one.kept)
-        assert {holding(stretches, (Piece(word, "not"),)) for word in one.kept} == {index}
+    assert [word for stretch in stretches for word in stretch.kept] == list(range(len(sizes)))
+    for index, stretch in enumerate(stretches):
+        assert len(stretch.pieces) <= window + 2
+        assert stretch.pieces[1:-1] == (stretch.owners[1:-1] + stretch.words.start).tolist()
+        assert set(stretch.pieces[1:-1]) == set(stretch.words) >= set(stretch.kept)
+        assert {holding(stretches, (Piece(word, "not"),)) for word in stretch.kept} == {index}
 
 
-def test_the_halves_make_the_transformer(build):
-    halves = build().eval().halves
-    words = [halves.encoder.pieces(text.split()) for text in ("No", "He was not there at all")]
-    stretches = [one for own in words for one in cut(own, halves.encoder.framing)]
+@pytest.mark.parametrize("encoder", ["tiny_encoder", "tiny_modernbert"])
+def test_the_halves_make_the_transformer(build, request, encoder):
+    halves = build({"model_name": str(request.getfixturevalue(encoder))}).eval().halves
+    texts = "No", "He was not there at all , and so we did not go to the old shop"
+    sentences = [halves.encoder.pieces(text.split()) for text in texts]
+    stretches = [stretch for words in sentences for stretch in cut(words, halves.encoder.framing)]
     ids = torch.tensor([piece for stretch in stretches for piece in stretch.pieces])
     sizes = [len(stretch.pieces) for stretch in stretches]
     packed = halves.upper(halves.lower(ids, sizes), sizes)
@@ -96,6 +103,53 @@ def test_the_halves_make_the_transformer(build):
 @pytest.mark.parametrize("boundaries", [True, False])
 def test_it_can_learn_every_kind_of_negation(build, assert_learns, boundaries):
     assert_learns(build(boundaries=boundaries), rate=3e-3)
+
+
+def test_it_can_learn_on_modernbert(build, assert_learns, tiny_modernbert):
+    assert_learns(build({"model_name": str(tiny_modernbert)}), rate=3e-3)
+
+
+@pytest.mark.parametrize("int8", ["none", "all"])
+def test_a_modernbert_hybrid_is_exported(build, of_each_kind, tiny_modernbert, tmp_path, int8):
+    model = build({"model_name": str(tiny_modernbert)}, scorer={"hidden_dim": 32})
+    optimizer = torch.optim.Adam(model.parameters(), 5e-3)
+    for _ in range(60):
+        optimizer.zero_grad()
+        model.train()(of_each_kind)["loss"].backward()
+        optimizer.step()
+    write_export(model.eval(), tmp_path, int8)
+    expected = model.annotate(of_each_kind)
+    assert any(sentence.negations for sentence in expected)
+    assert ExportedModel(tmp_path).annotate(of_each_kind) == expected
+
+
+def test_the_profile_trains_modernbert(allennlp, root, tiny_modernbert, tmp_path):
+    config, run = tmp_path / "modern.jsonnet", tmp_path / "run"
+    config.write_text(
+        f"local profiles = import '{root}/training_configs/profiles.libsonnet';"
+        f"local corpus = {{train: '{root}/fixtures/formats/starsem.txt', dev: self.train}};"
+        f"profiles.cpu(corpus, encoder={{name: '{tiny_modernbert}', lr: 1e-3}}, epochs=3)"
+        " + profiles.hybrid + profiles.frozen(1) + {model+: {bfloat16: true}}"
+    )
+    allennlp("train", config, "-s", run)
+    trained = load_archive(run / "model.tar.gz", "cpu").encoder.transformer.state_dict()
+    pretrained = safetensors.torch.load_file(tiny_modernbert / "model.safetensors")
+    changed = {name for name, weight in pretrained.items() if not weight.equal(trained[name])}
+    assert changed == {name for name in trained if not name.startswith(("embed", "layers.0."))}
+
+
+def test_too_many_cues_are_refused_and_recorded(build, cli, tmp_path):
+    model = build(scorer={"hidden_dim": 8}).eval()
+    # Every word is a cue to this tagger.
+    model.cue_scorer.weight.data[cue_tags.WORD, -1, -1] = 10
+    write_export(model, tmp_path, "none")
+    records = "".join(json.dumps({"tokens": ["no"] * count}) + "\n" for count in (100, 101, 1))
+    result = cli("annotate", tmp_path, "--on-error", "record", input=records)
+    at_limit, past_limit, short = map(json.loads, result.stdout.splitlines())
+    assert len(at_limit["negations"]) == 100 and len(short["negations"]) == 1
+    assert "101 cues, and the limit is 100" in past_limit["error"]
+    with pytest.raises(InputError, match="the limit is 100"):
+        model.annotate([Sentence(("no",) * 101)])
 
 
 def test_one_model_learns_several_phenomena_and_their_targets(build):

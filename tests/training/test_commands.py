@@ -1,10 +1,13 @@
 """The real `allennlp train`, `evaluate` and `predict`."""
 
 import json
+import tarfile
 import time
 
+import pytest
 import torch
 
+from negation_parsing import load
 from negation_parsing.corpora import read_corpus
 
 SAMPLE_TEST = "fixtures/sample#test"
@@ -66,7 +69,7 @@ def test_predict(allennlp, archive, model, tmp_path):
     source.write_text("\r\n".join(map(json.dumps, records)), "utf-8-sig")
     allennlp("predict", archive, source, "--batch-size", 2, "--output-file", output)
     answers = read_lines(output)
-    cues = [[one["cue"][0]["text"] for one in answer["negations"]] for answer in answers]
+    cues = [[found["cue"][0]["text"] for found in answer["negations"]] for answer in answers]
     assert cues == [["n’t", "not"], ["not"], ["not"], [], ["never"]]
     assert answers[0]["id"] == 1 and answers[0]["note"] is None
     assert answers[2]["text"] == "It is not New York"
@@ -82,7 +85,7 @@ def test_predict_with_the_reader_takes_unlabelled_text(allennlp, archive, tmp_pa
     source, output = tmp_path / "in.jsonl", tmp_path / "out.jsonl"
     source.write_text('{"text": "Fine. It is not here."}\n')
     allennlp("predict", archive, source, "--use-dataset-reader", "--output-file", output)
-    assert [(one.text, len(one.negations)) for one in read_corpus(output)] == [
+    assert [(sentence.text, len(sentence.negations)) for sentence in read_corpus(output)] == [
         ("Fine.", 0),
         ("It is not here.", 1),
     ]
@@ -106,3 +109,50 @@ def test_a_killed_run_recovers_to_the_same_weights(
     allennlp(*train, "--recover")
     unbroken, recovered = (torch.load(run / "best.th") for run in (archive.parent, folder))
     torch.testing.assert_close(recovered, unbroken, atol=0, rtol=0)
+
+
+def test_a_terminated_run_leaves_a_whole_archive_with_its_gate_and_logs(
+    start_allennlp, tiny_overrides, tmp_path
+):
+    overrides = tiny_overrides | {
+        "trainer.num_epochs": 1000,
+        "trainer.callbacks": ["track_epoch_callback"],
+        "tensorboard": True,
+    }
+    folder = tmp_path / "run"
+    process, streams = start_allennlp(
+        "train", "training_configs/quickstart.jsonnet", "-s", folder, "-o", json.dumps(overrides)
+    )
+    while not (folder / "metrics_epoch_1.json").exists():
+        assert process.is_alive()
+        time.sleep(0.02)
+    process.terminate()
+    process.join()
+    assert process.exitcode == 143 and "Traceback" not in (streams / "err").read_text()
+    with tarfile.open(folder / "model.tar.gz") as archive:
+        assert {"bundle/tokenizer.json", "bundle/gate.json"} <= set(archive.getnames())
+    assert load(folder / "model.tar.gz")("It is.").text == "It is."
+    assert list(folder.glob("log/train/events.*"))
+
+
+@pytest.mark.parametrize(
+    "setting, value",
+    [
+        ("trainer.no_grad", ["no_such_weight"]),
+        ("trainer.optimizer", {"type": "adam", "parameter_groups": [[["no_such_weight"], {}]]}),
+    ],
+)
+def test_a_pattern_that_matches_no_weight_is_an_error(
+    allennlp, tiny_overrides, tmp_path, setting, value
+):
+    overrides = json.dumps(tiny_overrides | {setting: value})
+    config = "training_configs/quickstart.jsonnet"
+    result = allennlp("train", config, "-s", tmp_path, "-o", overrides, fails=True)
+    assert f"error: {setting}" in result.stderr
+    assert "no_such_weight matches no weight" in result.stderr
+
+
+def test_find_lr_draws_its_plot(allennlp, tiny_overrides, tmp_path):
+    options = "-s", tmp_path, "-o", json.dumps(tiny_overrides), "--num-batches", 11
+    allennlp("find-lr", "training_configs/quickstart.jsonnet", *options)
+    assert (tmp_path / "lr-losses.png").read_bytes().startswith(b"\x89PNG")

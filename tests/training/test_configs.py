@@ -3,14 +3,17 @@ import re
 from functools import cache
 from pathlib import Path
 
+import _jsonnet
 import pytest
+import torch
 from allennlp.commands.train import TrainModel
 from allennlp.common import Params
 from allennlp.data import DatasetReader
+from allennlp.training.learning_rate_schedulers import LearningRateScheduler
 
 from negation_parsing import Negation, Piece, Sentence, plugin  # noqa: F401
 from negation_parsing.corpora import read_corpus
-from negation_parsing.training.augmentation import SpellingNoise
+from negation_parsing.modules.augmentation import SpellingNoise
 from negation_parsing.training.sampler import NegationBatchSampler
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -28,6 +31,7 @@ def build(config, tiny_encoder, folder, ud_archive=None, teacher=None):
     """The config's trainer, on a few small sentences and a tiny encoder."""
     text = as_json(config)
     for pattern, stand_in in (
+        (r"\$NEGATION_RUNS/data/[^\"]+", ROOT / "fixtures/formats/starsem.txt"),
         (r"\$NEGATION_RUNS/\w*ud_[^\"]+", ud_archive),
         (r"\$NEGATION_RUNS/[^\"]+", teacher),
         (r"\$NEGATION_DATA/UD_[^\"]+", ROOT / "fixtures/formats/treebank.conllu"),
@@ -61,13 +65,52 @@ def test_the_thesis_rate_peaks_after_one_epoch(tiny_encoder, tmp_path):
     assert max(rates) == pytest.approx(4e-5) and rates.index(max(rates)) + 1 == 114
 
 
+@pytest.mark.parametrize(
+    "settings, steps_per_epoch, peak",
+    [({}, 24, 7), ({}, 240, 72), ({"warmup_share": 0.5}, 24, 36), ({"warmup_steps": 1}, 24, 1)],
+)
+def test_the_profiles_warm_up_fits_the_run(settings, steps_per_epoch, peak):
+    profile = f"(import '{ROOT}/training_configs/profiles.libsonnet').cpu({{train: '', dev: ''}})"
+    trainer = json.loads(_jsonnet.evaluate_snippet("config", profile))["trainer"]
+    optimizer = torch.optim.SGD([torch.zeros(1)], lr=1)
+    schedule = LearningRateScheduler.from_params(
+        Params(trainer["learning_rate_scheduler"] | settings),
+        optimizer=optimizer,
+        num_epochs=3,
+        num_steps_per_epoch=steps_per_epoch,
+    )
+    rates = []
+    for step in range(3 * steps_per_epoch + 1):
+        schedule.step_batch(step)
+        rates.append(optimizer.param_groups[0]["lr"])
+    assert (rates[0], rates.index(1), rates[-1]) == (0, peak, 0)
+
+
+def test_a_recorded_runs_config_keeps_its_warm_up():
+    compared = 0
+    for record in ROOT.glob("benchmarks/results/*/config.json"):
+        run = json.loads(record.with_name("run.json").read_text())
+        if (config := run.get("config")) in CONFIGS:
+            then, now = json.loads(record.read_text()), json.loads(as_json(config))
+            key = "learning_rate_scheduler"
+            assert now["trainer"].get(key) == then["trainer"].get(key), config
+            compared += 1
+    assert compared
+
+
+def test_bioscope_gets_no_spelling_noise():
+    configs = [config for config in CONFIGS if "bioscope" in config]
+    assert configs and not any(json.loads(as_json(name))["model"].get("noise") for name in configs)
+
+
 def test_no_config_trains_on_dev_or_test():
     for config in CONFIGS:
         settings = json.loads(as_json(config))
         paths = settings["train_data_path"]
         paths = [paths] if isinstance(paths, str) else paths
         for path in paths + settings["dataset_reader"].get("raw_text", []):
-            assert path.endswith("#train")
+            # The build recipes write the files in that folder, which have no splits.
+            assert path.endswith("#train") or path.startswith("$NEGATION_RUNS/data/")
 
 
 @pytest.mark.parametrize("name", ["conandoyle", "bioscope", "sfu", "graph_conll", "jsonl", "brat"])

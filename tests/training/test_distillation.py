@@ -5,7 +5,7 @@ from allennlp.common import Params
 from allennlp.data import DatasetReader
 
 from negation_parsing import InputError, load, plugin  # noqa: F401
-from negation_parsing.models import loading
+from negation_parsing.training import distillation
 
 
 def read(teacher, raw_text, gold, **settings):
@@ -25,7 +25,7 @@ def test_the_teacher_labels_each_new_sentence_once(archive, model, root, tmp_pat
     assert [one.text for one in labelled[:2]] == ["The door did not open .", "It rained ."]
     assert labelled[0].negations and len(labelled) > 6
     assert labelled == list(model.annotate_sentences(labelled))
-    monkeypatch.setattr(loading, "load_teacher", None)
+    monkeypatch.setattr(distillation, "load_teacher", None)
     assert read(archive, raw_text, gold)[1:] == labelled
 
 

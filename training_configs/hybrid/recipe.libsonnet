@@ -1,5 +1,5 @@
 // The most accurate recipe: the hybrid, pre-trained on all corpora in one scheme, then fine-tuned.
-local profiles = import '../profiles.libsonnet';
+local profiles = (import '../profiles.libsonnet').recorded;
 
 {
   // The rate falls to nothing and the last epoch is kept, so no time goes on validation.

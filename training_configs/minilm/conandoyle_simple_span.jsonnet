@@ -1,4 +1,4 @@
 local corpora = import '../corpora.libsonnet';
-local profiles = import '../profiles.libsonnet';
+local profiles = (import '../profiles.libsonnet').recorded;
 
 profiles.cpu(corpora.conandoyle, 'simple_span', profiles.encoders.minilm)

@@ -1,5 +1,5 @@
 local corpora = import '../corpora.libsonnet';
-local profiles = import '../profiles.libsonnet';
+local profiles = (import '../profiles.libsonnet').recorded;
 
 profiles.cpu(corpora.reannotated, encoder=profiles.encoders.minilm)
 + profiles.negbert(corpora.reannotated)

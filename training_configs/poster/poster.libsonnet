@@ -1,6 +1,6 @@
 // The experiment of Yoshida et al., "Negation Scope Conversion": a scope tagger for given cues.
 local corpora = import '../corpora.libsonnet';
-local profiles = import '../profiles.libsonnet';
+local profiles = (import '../profiles.libsonnet').recorded;
 
 local sherlock = corpora.conandoyle { events: false };
 local by_scopes = { trainer+: { validation_metric: ['+scope_token_f1', '+scope_f1'] } };

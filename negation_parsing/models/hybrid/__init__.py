@@ -3,5 +3,6 @@
 from negation_parsing.models.hybrid.bert import BertHalves
 from negation_parsing.models.hybrid.halves import Halves
 from negation_parsing.models.hybrid.model import Hybrid
+from negation_parsing.models.hybrid.modernbert import ModernBertHalves
 
-__all__ = ["BertHalves", "Halves", "Hybrid"]
+__all__ = ["BertHalves", "Halves", "Hybrid", "ModernBertHalves"]

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from allennlp.common.checks import ConfigurationError
 
-from negation_parsing.models.hybrid.halves import Halves, is_piece, passes
+from negation_parsing.models.hybrid.halves import Halves, Layout, attend, is_piece, passes
 from negation_parsing.modules.word_encoder import TransformerWordEncoder
 
 
@@ -14,10 +14,13 @@ from negation_parsing.modules.word_encoder import TransformerWordEncoder
 class BertHalves(Halves):
     def __init__(self, encoder: TransformerWordEncoder, lower_layers: int | None) -> None:
         super().__init__(encoder, lower_layers)
-        if encoder.transformer.config.position_embedding_type != "absolute":
-            raise ConfigurationError("the hybrid's encoder must have absolute positions")
         layers = list(encoder.transformer.encoder.layer)
         self._lower_layers, self._upper_layers = layers[: self.split], layers[self.split :]
+
+    @classmethod
+    def check_variant(cls, config: Any) -> None:
+        if config.position_embedding_type != "absolute":
+            raise ConfigurationError("the hybrid's encoder must have absolute positions")
 
     def lower(self, ids: torch.Tensor, sizes: Sequence[int]) -> torch.Tensor:
         real = is_piece(sizes, ids.device)
@@ -55,30 +58,21 @@ def _through(layers: Sequence[Any], packed: torch.Tensor, sizes: Sequence[int]) 
     return torch.cat([_pass(layers, *part) for part in passes(packed, sizes)])
 
 
-def _pass(layers: Sequence[Any], hidden: torch.Tensor, sizes: Sequence[int]) -> torch.Tensor:
+def _pass(layers: Sequence[Any], hidden: torch.Tensor, layout: Layout) -> torch.Tensor:
     """Run the layers on unpadded pieces. Only attention needs a padded batch."""
-    real = is_piece(sizes, "cpu")
-    places = real.flatten().nonzero().flatten().to(hidden.device)
-    real = real.to(hidden.device)
     for layer in layers:
-        context = _attend(layer.attention.self, hidden, real, places)
+        context = _attend(layer.attention.self, hidden, layout)
         hidden = layer.feed_forward_chunk(layer.attention.output(context, hidden))
     return hidden.float()
 
 
-def _attend(
-    attention: Any, hidden: torch.Tensor, real: torch.Tensor, places: torch.Tensor
-) -> torch.Tensor:
-    def by_head(packed: torch.Tensor) -> torch.Tensor:
-        padded = packed.new_zeros(real.numel(), packed.size(1)).index_copy(0, places, packed)
-        return padded.view(*real.shape, attention.num_attention_heads, -1).transpose(1, 2).float()
+def _attend(attention: Any, hidden: torch.Tensor, layout: Layout) -> torch.Tensor:
+    def by_head(projection: torch.nn.Module) -> torch.Tensor:
+        padded = layout.pad(projection(hidden))
+        heads = padded.view(*layout.real.shape, attention.num_attention_heads, -1)
+        return heads.transpose(1, 2).float()
 
-    query, key, value = (
-        by_head(part(hidden)) for part in (attention.query, attention.key, attention.value)
-    )
-    # On a CPU, products this small are slower in bfloat16.
-    with torch.autocast(hidden.device.type, enabled=False):
-        scores = query @ key.transpose(2, 3) * attention.attention_head_size**-0.5
-        weights = scores.masked_fill(~real[:, None, None], -torch.inf).softmax(3)
-        context = attention.dropout(weights) @ value
-    return context.transpose(1, 2).reshape(real.numel(), -1).index_select(0, places)
+    query, key, value = map(by_head, (attention.query, attention.key, attention.value))
+    dropout = attention.dropout.p if attention.training else 0.0
+    visible = layout.real[:, None, None]
+    return layout.pack(attend(query, key, value, visible, attention.attention_head_size, dropout))

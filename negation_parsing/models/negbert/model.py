@@ -16,7 +16,7 @@ from negation_parsing.decoding import cue_tags
 from negation_parsing.decoding.cues import around_cue, check_cue_count
 from negation_parsing.errors import InputError
 from negation_parsing.models.negation_model import NegationModel
-from negation_parsing.modules.tagger import Tagger
+from negation_parsing.models.negbert.tagger import Tagger
 from negation_parsing.modules.word_encoder import WordEncoder
 
 _CUE_ENCODINGS = ("augment", "replace")
@@ -87,11 +87,19 @@ class NegBert(NegationModel):
         losses = []
         (name,) = self.phenomena
         if self.finds_cues:
-            tags = [cue_tags.to_tags(one.tokens, one.instances(name)) for one in sentences]
+            tags = [
+                cue_tags.to_tags(sentence.tokens, sentence.instances(name))
+                for sentence in sentences
+            ]
             losses.append(self._taggers["cue"].loss(_unmarked(sentences), tags))
         for part in self._parts:
-            teaching = (one for one in sentences if part == "scope" or not one.events_unknown)
-            if pairs := [(own.tokens, one) for own in teaching for one in own.instances(name)]:
+            pairs = [
+                (sentence.tokens, instance)
+                for sentence in sentences
+                if part == "scope" or not sentence.events_unknown
+                for instance in sentence.instances(name)
+            ]
+            if pairs:
                 losses.append(self._part_loss(part, pairs))
         # With no cue tagger, a batch without cues has nothing to teach.
         return sum(losses, torch.zeros((), device=self._device, requires_grad=True))
@@ -99,34 +107,37 @@ class NegBert(NegationModel):
     def _part_loss(
         self, part: str, pairs: Sequence[tuple[Sequence[str], Negation]]
     ) -> torch.Tensor:
-        marked = [cue_tags.mark(tokens, one.cue, self._augment) for tokens, one in pairs]
+        marked = [cue_tags.mark(tokens, instance.cue, self._augment) for tokens, instance in pairs]
         labels = [[0] * len(tokens) for tokens, _ in pairs]
-        for row, (_, one) in zip(labels, pairs, strict=True):
-            for piece in getattr(one, part):
+        for row, (_, instance) in zip(labels, pairs, strict=True):
+            for piece in getattr(instance, part):
                 row[piece.token] = 1
         return self._taggers[part].loss(marked, labels)
 
     def _annotate_group(self, sentences: Sequence[Sentence], gold_cues: bool) -> list[Sentence]:
         (name,) = self.phenomena
         if gold_cues:
-            cues = [[Negation(one.cue) for one in own.instances(name)] for own in sentences]
+            cues = [
+                [Negation(given.cue) for given in sentence.instances(name)]
+                for sentence in sentences
+            ]
         else:
             cues = self._find_cues(sentences)
         for sentence, of_sentence in zip(sentences, cues, strict=True):
             check_cue_count(sentence, len(of_sentence))
         # Each cue gets a copy of its sentence.
-        owners = [
-            sentence.with_annotation({"negation": [one]})
-            for sentence, own in zip(sentences, cues, strict=True)
-            for one in own
+        copies = [
+            sentence.with_annotation({"negation": [cue]})
+            for sentence, of_sentence in zip(sentences, cues, strict=True)
+            for cue in of_sentence
         ]
         resolved: dict[int, Negation] = {}
-        for indices in self._groups(owners):
-            resolved.update(zip(indices, self._resolve([owners[i] for i in indices]), strict=True))
-        in_order = (resolved[index] for index in range(len(owners)))
+        for indices in self._groups(copies):
+            resolved.update(zip(indices, self._resolve([copies[i] for i in indices]), strict=True))
+        in_order = (resolved[index] for index in range(len(copies)))
         return [
-            sentence.with_annotation({name: [next(in_order) for _ in own]})
-            for sentence, own in zip(sentences, cues, strict=True)
+            sentence.with_annotation({name: [next(in_order) for _ in of_sentence]})
+            for sentence, of_sentence in zip(sentences, cues, strict=True)
         ]
 
     def _find_cues(self, sentences: Sequence[Sentence]) -> list[list[Negation]]:
@@ -134,20 +145,23 @@ class NegBert(NegationModel):
             raise InputError("this model has no cue tagger; give it a corpus's cues (--gold-cues)")
         rows = (row.detach().cpu().numpy() for row in self._taggers["cue"](_unmarked(sentences)))
         return [
-            cue_tags.from_logits(one.tokens, logits, self.task.affixes, self._merge_multiword)
-            for one, logits in zip(sentences, rows, strict=True)
+            cue_tags.from_logits(sentence.tokens, logits, self.task.affixes, self._merge_multiword)
+            for sentence, logits in zip(sentences, rows, strict=True)
         ]
 
-    def _resolve(self, owners: Sequence[Sentence]) -> list[Negation]:
-        marked = [cue_tags.mark(one.tokens, one.negations[0].cue, self._augment) for one in owners]
-        tagged: dict[str, list[list[int]]] = {"event": [[] for _ in owners]}
+    def _resolve(self, copies: Sequence[Sentence]) -> list[Negation]:
+        marked = [
+            cue_tags.mark(sentence.tokens, sentence.negations[0].cue, self._augment)
+            for sentence in copies
+        ]
+        tagged: dict[str, list[list[int]]] = {"event": [[] for _ in copies]}
         for part in self._parts:
             rows = self._taggers[part](marked)
             tagged[part] = [row.argmax(1).nonzero().flatten().tolist() for row in rows]
         resolved = []
-        for one, scope, event in zip(owners, tagged["scope"], tagged["event"], strict=True):
-            (given,) = one.negations
-            whole = around_cue(one.tokens, given.cue, scope, event, self.task.affixes)
+        for sentence, scope, event in zip(copies, tagged["scope"], tagged["event"], strict=True):
+            (given,) = sentence.negations
+            whole = around_cue(sentence.tokens, given.cue, scope, event, self.task.affixes)
             resolved.append(replace(whole, confidence=given.confidence))
         return resolved
 
@@ -160,4 +174,4 @@ class NegBertScopes(NegBert):
 
 
 def _unmarked(sentences: Sequence[Sentence]) -> list[tuple[Sequence[str], Sequence[int]]]:
-    return [(one.tokens, range(len(one.tokens))) for one in sentences]
+    return [(sentence.tokens, range(len(sentence.tokens))) for sentence in sentences]

@@ -7,13 +7,15 @@ from typing import Any
 
 from allennlp.data import DatasetReader, Instance
 
-from negation_parsing.annotation import Negation, Piece, Sentence
+from negation_parsing.annotation import Negation, Part, Piece, Sentence
 from negation_parsing.dataset_readers.corpus_reader import CorpusReader
 from negation_parsing.errors import InputError
 from negation_parsing.files import digest_of, expand_folders
 from negation_parsing.inference.raw_text import read_raw_text
+from negation_parsing.models.loading import load_teacher
 from negation_parsing.syntax.cache import Tokens, cached_parses
 from negation_parsing.text import MAX_SENTENCE_TOKENS
+from negation_parsing.text.batching import group_by_length
 
 logger = logging.getLogger(__name__)
 
@@ -52,24 +54,26 @@ class DistillationReader(CorpusReader):
 
     def _corpora(self, names: list[str]) -> list[list[Instance]]:
         corpora = super()._corpora(names)
-        gold = [one["sentences"].metadata for corpus in corpora for one in corpus]
-        if all(one.split in ("dev", "test") for one in gold):
+        gold = [instance["sentences"].metadata for corpus in corpora for instance in corpus]
+        if all(sentence.split in ("dev", "test") for sentence in gold):
             return corpora
-        labelled = self._labelled({one.tokens for one in gold})
+        labelled = self._labelled({sentence.tokens for sentence in gold})
         if self._mapping.needs_trees and self._trees:
             labelled = self._with_trees(labelled)
         logger.info("%s labelled %d sentences", self._teacher, len(labelled))
         return [*corpora, list(map(self.text_to_instance, labelled))]
 
     def _labelled(self, known: set[Tokens]) -> list[Sentence]:
-        sentences = [one for name in self._raw_text for one in read_raw_text(name)]
-        for one in sentences:
-            if one.split in ("dev", "test"):
+        sentences = [sentence for name in self._raw_text for sentence in read_raw_text(name)]
+        for sentence in sentences:
+            if sentence.split in ("dev", "test"):
                 raise InputError(
-                    f"this sentence is in a {one.split} split; put #train after the corpus",
-                    one.location,
+                    f"this sentence is in a {sentence.split} split; put #train after the corpus",
+                    sentence.location,
                 )
-        new = dict.fromkeys(one.tokens for one in sentences if one.tokens not in known)
+        new = dict.fromkeys(
+            sentence.tokens for sentence in sentences if sentence.tokens not in known
+        )
         wanted = [tokens for tokens in new if len(tokens) <= self._max_tokens]
         teacher = Path(expand_folders(self._teacher))
         if not teacher.is_file():
@@ -78,15 +82,13 @@ class DistillationReader(CorpusReader):
         labels = cached_parses(identity, wanted, lambda missing: self._label(teacher, missing))
         return [
             Sentence(tokens).with_annotation(
-                {name: map(_negation, own) for name, own in labels[tokens].items()}
+                {name: map(_negation, stored) for name, stored in labels[tokens].items()}
             )
             for tokens in wanted
             if labels[tokens] is not None
         ]
 
     def _label(self, teacher: Path, missing: Sequence[Tokens]) -> Iterator[tuple[Tokens, Any]]:
-        from negation_parsing.models.loading import load_teacher  # Which imports this module.
-
         model = load_teacher(teacher, self._device)
         if lacking := [name for name in self._task.phenomena if name not in model.phenomena]:
             raise InputError(f"the teacher does not mark {lacking[0]}", str(teacher))
@@ -95,18 +97,21 @@ class DistillationReader(CorpusReader):
             missing = list(filter(gate.admits, missing))
         elif self._gated:
             logger.warning("%s has no gate, so it labels every sentence", teacher)
-        ordered = sorted(missing, key=len)
-        for start in range(0, len(ordered), _BATCH_SIZE):
-            for one in model.annotate(list(map(Sentence, ordered[start : start + _BATCH_SIZE]))):
-                yield (
-                    one.tokens,
-                    {
-                        name: [(own.cue, own.scope, own.event) for own in one.instances(name)]
-                        for name in self._task.phenomena
-                    },
-                )
+        for group in group_by_length(list(map(len, missing)), max_size=_BATCH_SIZE):
+            for sentence in model.annotate([Sentence(missing[index]) for index in group]):
+                labels = {
+                    name: list(map(_parts, sentence.instances(name)))
+                    for name in self._task.phenomena
+                }
+                yield sentence.tokens, labels
+
+
+def _parts(instance: Negation) -> list[Part]:
+    """What the cache keeps of an instance. It has a fourth part if the teacher marks targets."""
+    parts = [instance.cue, instance.scope, instance.event]
+    return parts if instance.target is None else [*parts, instance.target]
 
 
 def _negation(parts: list[list[list[Any]]]) -> Negation:
-    cue, scope, event = (tuple(Piece(*piece) for piece in part) for part in parts)
-    return Negation(cue, scope, event)
+    cue, scope, event, *target = (tuple(Piece(*piece) for piece in part) for part in parts)
+    return Negation(cue, scope, event, target=target[0] if target else None)

@@ -13,12 +13,12 @@ from allennlp.training.metrics import Metric
 from negation_parsing.annotation import Sentence
 from negation_parsing.decoding.graph import GraphDecoder, as_negation
 from negation_parsing.export.writing import GraphWriter
+from negation_parsing.models.graph_parser.head import GraphHead
 from negation_parsing.models.negation_model import NegationModel
 from negation_parsing.modules.arc_scorer import ArcScorer, BiaffineArcScorer
-from negation_parsing.modules.graph_head import GraphHead
+from negation_parsing.modules.augmentation import SpellingNoise
 from negation_parsing.modules.word_encoder import WordEncoder
 from negation_parsing.runtime import folder as files
-from negation_parsing.training.augmentation import SpellingNoise
 
 
 @Model.register("negation_graph_parser")

@@ -14,9 +14,9 @@ from torch.nn.utils.rnn import pad_sequence
 from negation_parsing.annotation import Sentence, Syntax
 from negation_parsing.dataset_readers.treebank_reader import RELATIONS_NAMESPACE
 from negation_parsing.models.encoder_model import EncoderModel
+from negation_parsing.modules.precision import training_autocast
 from negation_parsing.modules.word_encoder import WordEncoder
 from negation_parsing.syntax.trees import check_parsable
-from negation_parsing.training.precision import training_autocast
 
 
 @Model.register("ud_parser")
@@ -62,12 +62,12 @@ class UdParser(EncoderModel):
             )
 
     def forward(self, sentences: list[Sentence]) -> dict[str, Any]:
-        trees = [one.syntax for one in sentences if one.syntax]
+        trees = [sentence.syntax for sentence in sentences if sentence.syntax]
         ids = self.vocab.get_token_to_index_vocabulary(RELATIONS_NAMESPACE)
         # A relation that training never met counts as the rarest one that it did.
-        relations = [[ids.get(name, len(ids) - 1) for name in one.relations] for one in trees]
+        relations = [[ids.get(name, len(ids) - 1) for name in tree.relations] for tree in trees]
         gold = {
-            "head_indices": self._padded([one.heads for one in trees]),
+            "head_indices": self._padded([tree.heads for tree in trees]),
             "head_tags": self._padded(relations),
         }
         return {"loss": self._run(sentences, gold)["loss"]}
@@ -92,13 +92,13 @@ class UdParser(EncoderModel):
 
     def _run(self, sentences: Sequence[Sentence], gold: dict[str, torch.Tensor]) -> dict[str, Any]:
         with training_autocast(self.training and self._bfloat16, self._device):
-            vectors = self.encoder([one.tokens for one in sentences])
-        mask = self._padded([[1] * len(one.tokens) for one in sentences])
+            vectors = self.encoder([sentence.tokens for sentence in sentences])
+        mask = self._padded([[1] * len(sentence.tokens) for sentence in sentences])
         return self.parser(
             words={"words": {"vectors": vectors.float(), "mask": mask.bool()}},
             # The parser uses tags only to leave punctuation out of its scores.
             pos_tags=mask,
-            metadata=[{"words": one.tokens, "pos": ()} for one in sentences],
+            metadata=[{"words": sentence.tokens, "pos": ()} for sentence in sentences],
             **gold,
         )
 

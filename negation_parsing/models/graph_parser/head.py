@@ -59,9 +59,11 @@ class GraphHead(torch.nn.Module):
         graphs = [self._mapping.encode(sentence) for sentence in sentences]
         lengths = [len(sentence.tokens) for sentence in sentences]
         rows = [[ROOT, *self._trained_rows(*pair)] for pair in zip(lengths, graphs, strict=True)]
-        gold = [{arc: self._label_ids[label] for arc, label in one.items()} for one in graphs]
+        gold = [{arc: self._label_ids[label] for arc, label in graph.items()} for graph in graphs]
         logits, labels = scored_cells(self.scorer, words, lengths, rows, gold)
-        if EVENT not in self._label_ids or not any(one.events_unknown for one in sentences):
+        if EVENT not in self._label_ids or not any(
+            sentence.events_unknown for sentence in sentences
+        ):
             return cross_entropy(logits, labels)
         # Where an unmarked event could be, the gold label and the event's count as one.
         events = list(map(self._possible_events, sentences, rows))
@@ -73,7 +75,7 @@ class GraphHead(torch.nn.Module):
     def _possible_events(self, sentence: Sentence, rows: list[int]) -> dict[tuple[int, int], int]:
         if not sentence.events_unknown:
             return {}
-        everywhere = tuple(replace(one, event=one.scope) for one in sentence.negations)
+        everywhere = tuple(replace(gold, event=gold.scope) for gold in sentence.negations)
         graph = self._mapping.encode(replace(sentence, negations=everywhere))
         heads = set(rows)
         arcs = (arc for arc, label in graph.items() if label == EVENT and arc[0] in heads)

@@ -1,0 +1,5 @@
+"""The dependency parser."""
+
+from negation_parsing.models.ud_parser.model import UdParser
+
+__all__ = ["UdParser"]

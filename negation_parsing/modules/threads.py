@@ -1,0 +1,18 @@
+"""Keeping torch's threads to the cores that the process really has."""
+
+import os
+
+import torch
+
+from negation_parsing.cores import usable_cores
+
+
+def limit_threads() -> None:
+    """torch counts the host's cores, whatever a container's quota. OMP_NUM_THREADS still rules."""
+    if os.environ.get("OMP_NUM_THREADS"):
+        return
+    # The workers of a distributed run share the cores.
+    workers = int(os.environ.get("ALLENNLP_PROCS_PER_NODE", 1))
+    limit = max(usable_cores() // workers, 1)
+    if torch.get_num_threads() > limit:
+        torch.set_num_threads(limit)
