@@ -1,9 +1,11 @@
 """Every request here goes to a server that the test starts."""
 
+import csv
 import hashlib
 import re
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from urllib.parse import unquote
 
 import pytest
 
@@ -27,13 +29,16 @@ class Handler(BaseHTTPRequestHandler):
     """Serves `server.folder`. Each request for `BIG` first uses up one of `server.faults`."""
 
     def do_GET(self):
-        name, wanted = self.path[1:], self.headers["Range"]
+        name, wanted = unquote(self.path[1:]), self.headers["Range"]
         self.server.requests.append((name, wanted))
         fault = self.server.faults.pop(0) if name == BIG and self.server.faults else None
         if fault == "hang up":
             return
         if isinstance(fault, int):
             self.send_error(fault)
+            return
+        if not (self.server.folder / name).is_file():
+            self.send_error(404)
             return
         body = (self.server.folder / name).read_bytes()
         body = {"corrupt": body[::-1], "short": b"<html>", "long": body * 2}.get(fault, body)
@@ -59,6 +64,7 @@ def server(monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.requests, server.faults = [], []
         server.url = f"http://127.0.0.1:{server.server_port}"
+        monkeypatch.setattr(distributions, "GITHUB", server.url)
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
         yield server
@@ -78,7 +84,8 @@ def fetch(server, save, run, tmp_path, monkeypatch):
     lines = []
     for name, content in FILES.items():
         save(f"served/{name}", content)
-        lines.append(f"{hashlib.sha256(content).hexdigest()} {len(content)} {name}\n")
+        digest = hashlib.sha256(content).hexdigest()
+        lines.append(f"{digest}\t{len(content)}\t{name}\towner/corpora\tc0ffee\tall data/{name}\n")
     monkeypatch.setattr(distributions, "MANIFEST", save("manifest.txt", "".join(lines)))
     monkeypatch.delenv("NEGATION_DATA", raising=False)
     monkeypatch.chdir(tmp_path)
@@ -177,17 +184,57 @@ def test_mistakes(fetch, save, server):
     assert not server.requests
 
 
-def test_the_shipped_manifest_and_addresses():
-    files = {name: one.files() for name, one in DISTRIBUTIONS.items()}
-    counts = {"conandoyle": 7, "bioscope": 4, "sfu": 401, "ewt": 4, "ajpar": 3}
-    assert {name: len(own) for name, own in files.items()} == counts
+def test_without_a_mirror_files_come_from_their_repositories(fetch, run, server, save, data):
+    for name, content in FILES.items():
+        save(f"github/owner/corpora/c0ffee/all data/{name}", content)
+    server.folder = data.with_name("github")
+    run("download", "--also", "ewt", "--also", "ajpar")
+    assert contents(data) == FILES
+
+
+def test_every_corpus_has_files_at_fixed_commits():
     pinned = re.compile(r"https://raw\.githubusercontent\.com/[^/]+/[^/]+/[0-9a-f]{40}/\S+")
-    assert all(pinned.fullmatch(file.url) for own in files.values() for file in own)
+    for distribution in DISTRIBUTIONS.values():
+        assert distribution.files()
+        assert all(pinned.fullmatch(file.url) for file in distribution.files())
 
 
-def test_the_real_corpora_match_the_shipped_manifest(corpora, server, cli, data):
+@pytest.fixture
+def remote_paths(corpora):
+    """Each local path's repository, commit and path, from the table kept with the corpora."""
+    if not (corpora / "REMOTE.tsv").is_file():
+        pytest.skip("the corpora have no REMOTE.tsv")
+    with (corpora / "REMOTE.tsv").open(encoding="utf-8", newline="") as table:
+        rows = list(csv.DictReader(table, delimiter="\t"))
+    folders = {distribution.folder for distribution in DISTRIBUTIONS.values()}
+    return {
+        row["local"]: f"{row['repository']}/{row['commit']}/{row['path']}"
+        for row in rows
+        if row["local"].split("/")[0] in folders
+    }
+
+
+def test_the_manifest_has_the_published_addresses(remote_paths):
+    assert remote_paths == {
+        f"{distribution.folder}/{file.path}": unquote(file.url).split("/", 3)[3]
+        for distribution in DISTRIBUTIONS.values()
+        for file in distribution.files()
+    }
+
+
+def test_the_real_corpora_come_from_a_server_laid_out_like_github(
+    corpora, remote_paths, server, run, data
+):
+    server.folder = data.with_name("github")
+    for local, remote in remote_paths.items():
+        (server.folder / remote).parent.mkdir(parents=True, exist_ok=True)
+        (server.folder / remote).symlink_to(corpora / local)
+    run("download", data, *(f"--also={name}" for name in DISTRIBUTIONS))
+    assert contents(data) == {local: (corpora / local).read_bytes() for local in remote_paths}
+
+
+def test_the_real_corpora_come_from_a_mirror(corpora, server, cli, data):
     server.folder, server.faults = corpora, ["cut"]
-    present = [name for name, one in DISTRIBUTIONS.items() if (corpora / one.folder).is_dir()]
-    output = cli("download", data, "--mirror", server.url, *(f"--also={n}" for n in present))
+    output = cli("download", data, "--mirror", server.url)
     assert "401 files verified, 401 of them fetched" in output.stdout
     assert (data / BIG).read_bytes() == (corpora / BIG).read_bytes()
