@@ -5,6 +5,8 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 PLUGIN := --include-package negation_parsing
 QUICKSTART := runs/quickstart
+LOCK := uv pip compile --quiet --universal --python-version 3.10 --no-header --no-annotate \
+	--override requirements/overrides.txt --extra export setup.cfg requirements/training.in
 
 .PHONY: install quickstart model test lint lock
 
@@ -27,10 +29,7 @@ quickstart: $(INSTALLED)
 
 # It states its cost first, and goes on where it stopped.
 model: $(INSTALLED)
-	@$(BIN)/python benchmarks/build_model.py --cost
-	$(BIN)/pip install --quiet bllipparser==2021.11.7
-	$(BIN)/python -c 'from negation_parsing.conversion import bllip; bllip.provide_model()'
-	$(BIN)/python benchmarks/build_model.py
+	$(BIN)/negation-parsing build-model large
 
 test: $(INSTALLED)
 	$(BIN)/pytest
@@ -40,8 +39,10 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# Needs uv.
+# Needs uv. The training lock is the part of the development lock that users install.
 lock:
-	uv pip compile --quiet setup.cfg requirements/development.in --extra export --extra ray \
-		--override requirements/overrides.txt --universal --python-version 3.10 \
-		--no-header --no-annotate --output-file requirements/lock.txt
+	$(LOCK) requirements/development.in --extra parquet --extra ray --extra spacy \
+		--output-file requirements/lock.txt
+	$(LOCK) --constraint requirements/lock.txt --output-file requirements/training.txt
+	uv pip compile --quiet --python-version 3.11 --no-header --no-annotate requirements/peers.in \
+		--output-file requirements/peers.txt

@@ -1,7 +1,7 @@
 """Finds negation in text: the cue, its scope and the negated event.
 
 >>> import negation_parsing
->>> model = negation_parsing.load("runs/cd/model.tar.gz")
+>>> model = negation_parsing.load()
 >>> model("He was unhappy.").negations
 """
 

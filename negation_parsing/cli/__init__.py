@@ -4,14 +4,14 @@ Each has ``add_arguments(parser)`` and ``run(arguments)``, and its docstring is 
 """
 
 import argparse
-import io
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from negation_parsing import __version__
-from negation_parsing.errors import InputError
+from negation_parsing.cli import signals, streams
+from negation_parsing.errors import InputError, explain_missing, require_training
 
 PROGRAM = "negation-parsing"
 COMMANDS = {
@@ -19,6 +19,7 @@ COMMANDS = {
     "export": "write a fast model, which needs no torch",
     "bulk": "annotate large JSON Lines or Parquet files on Ray",
     "view": "draw scopes, graphs and errors as a page",
+    "summary": "say what is most often negated in a collection",
     "score": "score a system's output against gold",
     "compare": "test whether two systems differ",
     "errors": "break a system's errors down by kind",
@@ -27,44 +28,68 @@ COMMANDS = {
     "convert": "write a corpus in another format or annotation scheme",
     "rules": "give cues their scopes by rule, from constituency trees",
     "init": "copy the training configs and the sample corpus into a folder",
+    "build-model": "download, train, export and evaluate a model from a recipe",
+    "install-training": "add AllenNLP and torch to this environment",
+    "install-parser": "compile the BLLIP parser, for the scope rules, and fetch its model",
 }
+_NEED_TRAINING = ("export",)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    argv = sys.argv[1:] if argv is None else argv
-    for stream in sys.stdout, sys.stderr:
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    arguments = _parser(argv[0] if argv else "").parse_args(argv)
-    try:
-        arguments.run(arguments)
-        sys.stdout.flush()
-    except InputError as error:
-        return _fail(str(error))
-    except BrokenPipeError:
-        # The reader, such as `head`, has all it wants. Keep Python from flushing again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    except OSError as error:
-        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-    except KeyboardInterrupt:
-        return 130
+    with signals.unwinding() as received:
+        try:
+            streams.prepare()
+            _run(sys.argv[1:] if argv is None else argv)
+        except BaseException as error:
+            # An interrupted import can end in any exception, so the signal is what counts.
+            if received:
+                return 128 + received[0]
+            return _report(error)
+        finally:
+            streams.drop_unwritable_output()
     return 0
 
 
 def note(message: str) -> None:
     """Tell the user something, if there is anything, apart from the command's output."""
     if message:
-        print(f"{PROGRAM}: {message}", file=sys.stderr)
+        print(f"{PROGRAM}: {streams.printable(message)}", file=sys.stderr)
 
 
-def _fail(message: str) -> int:
-    note(f"error: {message}")
+def _run(argv: Sequence[str]) -> None:
+    chosen = argv[0] if argv else ""
+    arguments = _parser(chosen).parse_args(argv)
+    if chosen in _NEED_TRAINING:
+        require_training(chosen)
+    arguments.run(arguments)
+    sys.stdout.flush()
+
+
+def _report(error: BaseException) -> int:
+    """The exit status, after one message. An error that is our own fault keeps its traceback."""
+    if isinstance(error, KeyboardInterrupt):
+        return 130
+    if isinstance(error, BrokenPipeError):
+        # The reader, such as `head`, has all it wants.
+        return 141
+    if isinstance(error, ModuleNotFoundError):
+        error = explain_missing(error) or error
+    if isinstance(error, OSError) and error.filename:
+        note(f"error: {error.filename}: {error.strerror}")
+    elif isinstance(error, InputError | OSError):
+        note(f"error: {error}")
+    else:
+        raise error
     return 1
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(streams.printable(message))
+
+
 def _parser(chosen: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog=PROGRAM, description="Find, convert and score negation cues, scopes and events."
     )
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
@@ -72,7 +97,7 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary)
         if name == chosen:
-            module = import_module(f"{__name__}.{name}")
+            module = import_module(f"{__name__}.{name.replace('-', '_')}")
             command.description = module.__doc__
             module.add_arguments(command)
             command.set_defaults(run=module.run)

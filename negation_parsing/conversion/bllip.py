@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import sys
 import threading
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -51,7 +50,7 @@ def provide_model() -> None:
         _parser(_model_folder())
     except InputError:
         if not nltk.download(MODEL):
-            sys.exit(f"error: NLTK could not download {MODEL}")
+            raise InputError(f"NLTK could not download {MODEL}; run this again") from None
 
 
 def _treebank_spelling(tokens: Tokens) -> Tokens:
@@ -82,7 +81,7 @@ def _parse_all(
     try:
         with suppress(BrokenProcessPool):
             for words in sentences:
-                jobs[pool.submit(_parse_one, folder, words)] = words
+                jobs[pool.submit(_parse_sentence, folder, words)] = words
         for job in tqdm(as_completed(jobs), "parsing", len(jobs), leave=False, disable=None):
             # Finished jobs come in any order, so good ones can follow those of a dead worker.
             if not isinstance(job.exception(), BrokenProcessPool):
@@ -115,12 +114,12 @@ def _model_folder() -> str:
         import_module("bllipparser")
         return str(nltk.data.find(f"models/{MODEL}").path)
     except ImportError:
-        steps = "pip install bllipparser, then "
+        missing, command = "the BLLIP parser", "negation-parsing install-parser"
     except LookupError:
-        steps = ""
+        missing, command = "the BLLIP parser's model", f"python -m nltk.downloader {MODEL}"
     raise InputError(
-        "this sentence needs a tree, and the BLLIP parser is not installed; run "
-        f"{steps}python -m nltk.downloader {MODEL}, or give bracketed trees with --trees FILE"
+        f"this sentence needs a tree, and {missing} is not installed; run {command}, "
+        "or give bracketed trees with --trees FILE"
     )
 
 
@@ -146,6 +145,6 @@ def _parser(folder: str) -> Any:
         raise InputError(f"BLLIP's model in {folder} is damaged ({error})") from None
 
 
-def _parse_one(folder: str, words: Tokens) -> str | None:
+def _parse_sentence(folder: str, words: Tokens) -> str | None:
     parses = _parser(folder).parse(list(words))
     return str(parses[0].ptb_parse) if len(parses) else None
