@@ -35,10 +35,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     model_options.add_reading(parser)
     parser.add_argument(
         "--to",
-        choices=annotate_output.FORMATS,
+        metavar="FORMAT",
         type=str.lower,
-        help="the output format; marked is for reading (default: by OUT's name, else jsonl, or a "
-        "corpus's own format)",
+        help=f"{', '.join(annotate_output.FORMATS)}; marked is for reading (default: by OUT's "
+        "name, else jsonl, or a corpus's own format)",
     )
     model_options.add_entities_and_cues(parser)
     parser.add_argument(
@@ -145,7 +145,7 @@ def _annotate_corpus(name: str, arguments: Namespace) -> None:
         if is_given:
             raise InputError(f"{option} does not apply to a corpus", name)
     refuse_overwrite(arguments.output, [name])
-    corpus = read_corpus(name, arguments.mapping)
+    corpus = read_corpus(name, arguments.mapping, brat_types=arguments.brat_types)
     note(corpus.dropped_report())
     target = arguments.to or annotate_output.default_for(corpus.format, arguments.output)
     annotate_output.check_format(target, arguments)
@@ -158,7 +158,7 @@ def _annotate_corpus(name: str, arguments: Namespace) -> None:
         annotate_output.write_sentences(sentences, target, layout, arguments)
     labelled = {phenomenon for sentence in corpus for phenomenon in sentence.annotated}
     kept = sorted(labelled.difference(backend.phenomena))
-    if kept and target not in annotate_output.NEGATION_ONLY:
+    if kept and annotate_output.holds_all_phenomena(target):
         note(f"the {' and '.join(kept)} in the output is the corpus's own, not this model's")
 
 

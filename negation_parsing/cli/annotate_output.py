@@ -19,22 +19,37 @@ from negation_parsing.tables.layout import Layout
 from negation_parsing.tables.parquet_reading import column_types
 from negation_parsing.tables.parquet_writing import write_parquet
 
-NEGATION_ONLY = ("starsem", "graph")
 _BRAT, _MARKED = "brat", "marked"
 _TABLES = (kinds.JSONL, kinds.CSV, kinds.TSV, kinds.PARQUET)
-FORMATS = (*_TABLES, *NEGATION_ONLY, _BRAT, _MARKED)
+FORMATS = (*_TABLES, "starsem", "graph", _BRAT, _MARKED)
 
 
 def default_for(corpus_format: str, output: str) -> str:
     """A corpus comes back in its own format, if that can be written there."""
-    can_be_folder = output != "-" and not kinds.is_gzip_name(output)
-    if corpus_format in NEGATION_ONLY or (corpus_format == _BRAT and can_be_folder):
-        return corpus_format
-    return kinds.JSONL
+    from negation_parsing.corpora.writing import writable_formats
+
+    is_one_file = output == "-" or kinds.is_gzip_name(output)
+    if corpus_format not in writable_formats() or (corpus_format == _BRAT and is_one_file):
+        return kinds.JSONL
+    return corpus_format
+
+
+def holds_all_phenomena(target: str) -> bool:
+    if target in (*_TABLES, _MARKED):
+        return True
+    from negation_parsing.corpora.writing import writable_formats
+
+    return writable_formats()[target].holds_all_phenomena
 
 
 def check_format(target: str, arguments: Namespace) -> None:
     """Refuse now what would otherwise fail after the model's work."""
+    if target not in FORMATS:
+        from negation_parsing.corpora.writing import writable_formats
+
+        if target not in writable_formats():
+            known = ", ".join(dict.fromkeys([*FORMATS, *writable_formats()]))
+            raise InputError(f"cannot write the format {target!r}; choose from {known}")
     if target not in _TABLES and (arguments.on_error == "record" or arguments.entities):
         option = "--entities" if arguments.entities else "--on-error record"
         raise InputError(f"{option} needs JSON Lines, CSV or Parquet output")
@@ -96,7 +111,7 @@ def _write_corpus(
 ) -> None:
     from negation_parsing.corpora import write_corpus
 
-    if target in NEGATION_ONLY and layout.phenomena != (NEGATION,):
+    if not holds_all_phenomena(target) and layout.phenomena != (NEGATION,):
         if NEGATION not in layout.phenomena:
             raise InputError(f"the {target} format holds only negation; use --to jsonl")
         note(f"the {target} format holds only negation; --to jsonl keeps the other phenomena too")

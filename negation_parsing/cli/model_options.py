@@ -38,6 +38,9 @@ def add_reading(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--encoding", metavar="NAME", help="of the input, such as cp1252 or utf-16 (default: UTF-8)"
     )
+    parser.add_argument(
+        "--brat-types", metavar="NAME=MEANING,...", help="what a brat corpus's own types mean"
+    )
 
 
 def reading(arguments: Namespace) -> Reading:

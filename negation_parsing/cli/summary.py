@@ -68,17 +68,17 @@ def run(arguments: Namespace) -> None:
 def _entries(names: list[str], arguments: Namespace) -> Iterator[Entry]:
     for name in names:
         if is_corpus(name, arguments.format):
-            yield from _corpus_entries(name)
+            yield from _corpus_entries(name, arguments.brat_types)
         else:
             yield from entries_of(list_inputs([name], note), model_options.reading(arguments))
 
 
-def _corpus_entries(name: str) -> Iterator[Entry]:
+def _corpus_entries(name: str, brat_types: str | None) -> Iterator[Entry]:
     from negation_parsing.corpora import read_corpus
     from negation_parsing.corpora.base import by_source
     from negation_parsing.corpora.formats.jsonl import record_of_sentences
 
-    corpus = read_corpus(name)
+    corpus = read_corpus(name, brat_types=brat_types)
     note(corpus.dropped_report())
     for sentences in by_source(corpus):
         yield Entry(record_of_sentences(sentences), sentences[0].location)

@@ -1,14 +1,13 @@
 """The Python API: load a model, and call it."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from importlib.util import find_spec
 from itertools import islice, starmap
 from pathlib import Path
 from typing import Any, Literal, overload
 
 from negation_parsing.annotation import Sentence
 from negation_parsing.decoding.cue_list import CueList, Phrases
-from negation_parsing.errors import InputError
+from negation_parsing.errors import InputError, require_training
 from negation_parsing.inference import frames
 from negation_parsing.inference.answers import BadRecord
 from negation_parsing.inference.document import Document
@@ -168,8 +167,7 @@ def load_backend(
         from negation_parsing.runtime.model import ExportedModel
 
         return ExportedModel(model, gate, cue_list)
-    if not find_spec("allennlp"):
-        raise InputError("this is not an export, and an archive needs AllenNLP", str(model))
+    require_training(f"{model} is not an export, and an archive")
     from negation_parsing.models.loading import load_archive  # Brings in torch.
 
     loaded = load_archive(model, device)

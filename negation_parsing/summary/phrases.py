@@ -13,6 +13,7 @@ _BETWEEN_ITEMS = re.compile(
 )
 _LEADING_WORDS = re.compile(r"^(\d+[.)] )?((a|an|any|the) )?")
 _EDGE_MARKS = " .,;:!?\"'“”‘’*-–—/"
+_PLAIN_MARKS = str.maketrans("’", "'", "()[]")
 # A line that ends sooner was ended on purpose, as in a list, and was not wrapped.
 _WRAPPED_LINE_CHARACTERS = 40
 
@@ -29,8 +30,8 @@ def phrases_of(instance: SpanNegation, text: str) -> list[str]:
 
 
 def folded(text: str) -> str:
-    """One spelling for texts that differ in letter case, spacing or outer punctuation."""
-    words = unicodedata.normalize("NFC", text).lower().replace("’", "'").split()
+    """One spelling for texts that differ in letter case, spacing, brackets or outer punctuation."""
+    words = unicodedata.normalize("NFC", text).lower().translate(_PLAIN_MARKS).split()
     return " ".join(words).strip(_EDGE_MARKS)
 
 

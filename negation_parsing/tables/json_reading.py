@@ -41,16 +41,20 @@ def line_entries(
 def document_entries(text: str, name: str, undecoded: str) -> Iterator[Entry]:
     """An array's items are objects or strings. Nothing after a fault of syntax can be read."""
     cursor = _Cursor(text, name)
-    while cursor.position < len(text):
-        if not cursor.take("["):
+    if not cursor.take("["):
+        while cursor.position < len(text):
             yield cursor.read_entry("", undecoded)
-            continue
-        count = 0
-        while not cursor.take("]"):
-            if count and not cursor.take(","):
-                raise InputError("invalid JSON: expected ',' or ']' after an item", cursor.location)
-            count += 1
-            yield cursor.read_entry(f", item {count}", undecoded)
+        return
+    count = 0
+    while not cursor.take("]"):
+        if count and not cursor.take(","):
+            raise InputError("invalid JSON: expected ',' or ']' after an item", cursor.location)
+        count += 1
+        yield cursor.read_entry(f", item {count}", undecoded)
+    if cursor.position < len(text):
+        raise InputError(
+            "more follows the JSON array; JSON Lines has an object on each line", cursor.location
+        )
 
 
 class _Cursor:

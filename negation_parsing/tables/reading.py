@@ -15,6 +15,7 @@ from negation_parsing.tables.csv_reading import csv_entries
 from negation_parsing.tables.entry import UNDECODED, Entry, encoding_fault
 from negation_parsing.tables.parquet_reading import parquet_entries
 from negation_parsing.tables.partitions import partition_columns, with_columns
+from negation_parsing.tables.pipes import with_head_buffered
 
 TEXT, LINES = "text", "lines"
 FORMATS = (TEXT, LINES, kinds.JSONL, kinds.CSV, kinds.PARQUET)
@@ -74,9 +75,9 @@ def decoded_lines(stream: IO[bytes], encoding: str | None) -> Iterator[str]:
 
 
 def _entries(stream: Any, name: str, fields: dict[str, str], reading: Reading) -> Iterator[Entry]:
-    if not hasattr(stream, "peek"):
-        stream = io.BufferedReader(stream)
-    seekable = stream.seekable()
+    seekable = stream.seekable() and hasattr(stream, "peek")
+    if not seekable:
+        stream = with_head_buffered(stream, kinds.HEAD_BYTES)
     if stream.peek(kinds.HEAD_BYTES).startswith(kinds.GZIP_START):
         stream, seekable = gzip.GzipFile(fileobj=stream), False
     head = stream.peek(kinds.HEAD_BYTES)

@@ -10,6 +10,7 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from unittest.mock import Mock
 
 import pyarrow
 import pyarrow.parquet
@@ -17,6 +18,7 @@ import pytest
 import requests
 
 from negation_parsing import InputError, load
+from negation_parsing.bulk import cluster
 from negation_parsing.bulk.cluster import LOCAL_ENVIRONMENT
 from negation_parsing.bulk.job import Job
 from negation_parsing.bulk.shards import shards_of
@@ -53,11 +55,11 @@ job.load_backend, job.record_of = lambda *all: log("load") or load(*all), faulty
 @pytest.fixture(scope="module")
 def records(root):
     sample = read_corpus(root / "fixtures/sample#test")
-    return [{"id": number, "text": one.text} for number, one in enumerate(sample)][:80]
+    return [{"id": number, "text": item.text} for number, item in enumerate(sample)][:80]
 
 
 def save(records, path):
-    path.write_text("".join(json.dumps(one) + "\n" for one in records), "utf-8")
+    path.write_text("".join(json.dumps(item) + "\n" for item in records), "utf-8")
     return path
 
 
@@ -102,7 +104,7 @@ def test_a_killed_worker_and_a_killed_driver_lose_and_repeat_nothing(
     assert log.read_text().split()[1::2] == ["load", *map(str, range(70, 80))]
     expected = cli("annotate", export, source).stdout
     assert "".join(part.read_text("utf-8") for part in parts_of(out)) == expected
-    assert {one.name for one in {*out.iterdir()} - {*parts_of(out)}} == {"_job.json", "_SUCCESS"}
+    assert {item.name for item in {*out.iterdir()} - {*parts_of(out)}} == {"_job.json", "_SUCCESS"}
 
 
 def test_a_local_ray_can_send_no_request_elsewhere(monkeypatch):
@@ -111,6 +113,16 @@ def test_a_local_ray_can_send_no_request_elsewhere(monkeypatch):
     monkeypatch.setattr(socket, "getaddrinfo", lambda *_: pytest.fail("a host was looked up"))
     with pytest.raises(requests.exceptions.InvalidProxyURL):
         requests.get("http://metadata.invalid/")
+
+
+def test_a_local_ray_gets_only_the_cores_that_are_usable(monkeypatch):
+    ray = Mock()
+    monkeypatch.setitem(sys.modules, "ray", ray)
+    monkeypatch.setitem(sys.modules, "ray.data", ray.data)
+    monkeypatch.setattr(os, "environ", dict(os.environ))
+    monkeypatch.setattr(cluster, "usable_cores", lambda: 3)
+    with cluster._ray(None, None):
+        assert ray.init.call_args.kwargs["num_cpus"] == 3
 
 
 def run(export, source, to, column=None, errors=False, size=7):
@@ -133,8 +145,8 @@ def test_every_pair_of_formats_gives_the_single_process_answers(
     source = save(records, tmp_path / "in")
     if source_format == "parquet":
         pyarrow.parquet.write_table(pyarrow.Table.from_pylist(records), source, row_group_size=30)
-    expected = [one.to_json() for one in load(export)(records)]
-    assert sum(bool(one["negations"]) for one in expected) > 20
+    expected = [item.to_json() for item in load(export)(records)]
+    assert sum(bool(item["negations"]) for item in expected) > 20
     assert run(export, source, "jsonl") == expected
     assert run(export, source, "parquet").to_pylist() == expected
 
@@ -162,19 +174,19 @@ def test_lines_are_counted_through_shards_as_people_save_them(export, tmp_path, 
         run(export, source, "parquet", size=2)
     assert len(parts_of(tmp_path / "out-parquet")) == 1
     errors = run(export, source, "parquet", errors=True, size=2)["error"].to_pylist()
-    assert errors == [one.get("error") for one in expected]
+    assert errors == [item.get("error") for item in expected]
 
 
 @pytest.mark.parametrize("values, size", [([1, "x"], 2), ([1, "x"], 1), ([1.5, True], 2)])
 def test_a_key_that_parquet_cannot_hold_is_named(export, tmp_path, values, size):
-    source = save([{"rank": one, "text": "a"} for one in values], tmp_path / "in.jsonl")
+    source = save([{"rank": item, "text": "a"} for item in values], tmp_path / "in.jsonl")
     with pytest.raises(InputError, match="rank.*use --to jsonl"):
         run(export, source, "parquet", size=size)
 
 
 def test_parts_end_with_one_schema(export, tmp_path):
     first, second = {"n": 1, "by": None}, {"n": 2.5, "by": "Ann", "tags": ["x"]}
-    source = save([one | {"text": "a"} for one in (first, second)], tmp_path / "in.jsonl")
+    source = save([item | {"text": "a"} for item in (first, second)], tmp_path / "in.jsonl")
     table = run(export, source, "parquet", size=1)
     assert table.select([*second]).to_pylist() == [first | {"tags": None}, second]
 
@@ -185,7 +197,7 @@ def test_a_mended_input_goes_on_and_a_changed_one_does_not(export, records, tmp_
         run(export, source, "jsonl", column="review")
     with pytest.raises(InputError, match="in.jsonl:11: "):
         run(export, source, "jsonl")
-    assert [one["id"] for one in run(export, save(records[:11], source), "jsonl")] == [*range(11)]
+    assert [item["id"] for item in run(export, save(records[:11], source), "jsonl")] == [*range(11)]
 
     job = Job(export, tmp_path / "other", "jsonl", None, False, True, "cpu", ())
     shards = shards_of(source, 50)

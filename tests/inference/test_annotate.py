@@ -37,7 +37,9 @@ def records(output):
 
 
 def summary(output):
-    return [(one.get("id"), one["text"], len(one["negations"])) for one in records(output)]
+    return [
+        (answer.get("id"), answer["text"], len(answer["negations"])) for answer in records(output)
+    ]
 
 
 def test_a_text_file_keeps_its_line_ends(annotate):
@@ -122,14 +124,14 @@ def test_a_bad_record_stops_it_and_leaves_the_old_output(
 
 def test_one_column_keeps_its_spaces_commas_and_blank_cells(annotate):
     output = annotate({"a.tsv": 'text\n  Big, and good\n""\n'})
-    assert [one["text"] for one in records(output)] == ["  Big, and good", ""]
+    assert [answer["text"] for answer in records(output)] == ["  Big, and good", ""]
 
 
 def test_nothing_in_a_folder_is_passed_over(annotate, tmp_path):
     (tmp_path / "in").mkdir()
     (tmp_path / "in/c").symlink_to("gone")
     output = annotate({"in/a.csv": "x,y\n1,2\n", "in/b.txt": "Yes."}, "in", "--on-error", "record")
-    assert ["error" in one for one in records(output)] == [True, False, True]
+    assert ["error" in answer for answer in records(output)] == [True, False, True]
 
 
 def test_errors_can_take_a_bad_records_place(annotate):

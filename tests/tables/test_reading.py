@@ -22,6 +22,17 @@ def parquet(records):
     return buffer.getvalue()
 
 
+class SlowPipe(io.RawIOBase):
+    def __init__(self, content):
+        self._content = io.BytesIO(content)
+
+    def readable(self):
+        return True
+
+    def readinto(self, buffer):
+        return self._content.readinto(memoryview(buffer)[:1])
+
+
 def given(answers, keys=("id", "text")):
     return [{key: answer[key] for key in keys} for answer in answers]
 
@@ -63,7 +74,7 @@ def test_every_way_to_save_a_table_gives_its_records(annotate, save, name, conte
     ids=["array", "gzip", "parquet"],
 )
 def test_standard_input_is_recognised_by_its_content(annotate, monkeypatch, content):
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(SlowPipe(content))))
     assert given(annotate()) == RECORDS
 
 
@@ -130,9 +141,10 @@ def test_a_wrong_encoding_is_named(run, save, encoding, message):
         ("a.csv", 'text,"note\nNo.,a\nYes.,b\n', "a.csv:1: invalid CSV in lines 1 to 3"),
         ("a.csv", "text,a,a\nNo.,1,2\n", "repeats the name 'a'"),
         ("a.csv", "Title\nid,text\n1,a,b\n", "a.csv:3: this row has 3 cells"),
+        ("a.jsonl", '["Not", "so"]\n["Yes"]', "a.jsonl:2: more follows the JSON array"),
         ("a.csv", "", "this file is empty"),
     ],
-    ids=range(20),
+    ids=range(21),
 )
 def test_what_cannot_be_read_gets_its_real_cause(run, save, name, content, message):
     assert message in run("annotate", save(name, content), fails=True)

@@ -1,0 +1,104 @@
+"""What the names on a command line stand for, and which of them may be overwritten."""
+
+import io
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from negation_parsing.inference.model_names import split_model
+
+
+def test_the_model_may_be_left_out(annotate, save, models):
+    names = save("a.txt", "No."), save("notes/export.json", '{"text": "No."}')[:5]
+    assert ["speculations" in answer for answer in annotate(*names)] == [True, True]
+    assert "speculations" in annotate("notes")[0]
+    named = annotate(models / "negation", "--batch-size", 1, *names)
+    assert ["speculations" in answer for answer in named] == [False, False]
+
+
+def test_archives_runs_and_damaged_models_are_models(save):
+    with tarfile.open("unnamed", "w:gz") as archive:
+        archive.addfile(tarfile.TarInfo("config.json"), io.BytesIO())
+    for name in "run/model.tar.gz", "half/config.json", "half/vocabulary/labels.txt":
+        save(name, "cut short")
+    for name in "unnamed", "run", "run/model.tar.gz", "half":
+        assert split_model([name, "a.txt"]) == (name, ["a.txt"])
+
+
+@pytest.mark.parametrize("command", [["annotate"], ["summary"], ["bulk", "-o", "out"]])
+def test_a_mistyped_model_is_an_error(run, save, command):
+    error = run(*command, "runs/fsat", save("a.jsonl", [{"text": "No."}]), fails=True)
+    assert "runs/fsat: no such model archive or folder" in error
+
+
+@pytest.mark.parametrize(
+    "name, output",
+    [
+        ("notes", "notes/b.txt"),
+        ("notes", "notes/gold.jsonl"),
+        ("notes", "notes/r.csv"),
+        ("notes", "link"),
+        ("notes/r.csv", "notes/../notes/r.csv"),
+        ("corpus/dev.txt", "corpus/dev.txt"),
+        ("corpus#dev", "corpus/dev.txt"),
+        ("notes", "cues.txt"),
+    ],
+)
+def test_an_input_is_never_overwritten(run, save, root, name, output):
+    shutil.copytree(root / "fixtures/sample", "corpus")
+    gold = {"text": "No.", "negations": [{"cue": [{"start": 0, "end": 2}]}]}
+    save("notes/gold.jsonl", [gold])
+    save("notes/r.csv", "text\nNo.")
+    os.link(save("notes/b.txt", "No."), "link")
+    cues = save("cues.txt", "nil")
+    before = Path(output).read_bytes()
+    assert "would overwrite" in run("annotate", name, "-o", output, "--cues", cues, fails=True)
+    assert Path(output).read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.csv", "out.jsonl.gz", "out.parquet", "out"])
+def test_a_rerun_replaces_its_own_output_in_the_folder(run, save, name):
+    save("notes/a.txt", "No cough.")
+    save("notes/b.txt", b"\xe9")
+    written = set()
+    for _ in range(2):
+        run("annotate", "notes", "-o", f"notes/{name}", "--on-error", "record")
+        written.add(Path("notes", name).read_bytes())
+    assert len(written) == 1
+
+
+@pytest.mark.parametrize("note", ["a.txt", "notes1.txt", "z/z/z.md", "r.csv"])
+def test_a_corpus_among_notes_is_refused(run, save, root, note):
+    shutil.copytree(root / "fixtures/sample", "in")
+    save(f"in/{note}", "text\nNo cough.")
+    assert f"mixes a corpus (dev.txt) with other texts ({note})" in run(
+        "annotate", "in", fails=True
+    )
+
+
+def test_a_brat_corpus_may_have_types_of_its_own(annotate, save):
+    save("in/a.txt", "Nil else.")
+    save("in/a.ann", "T1\tMaybe 0 3\tNil\n")
+    (answer,) = annotate("in", "--brat-types", "Maybe=irony")
+    assert answer["other_phenomena"]["irony"][0]["cue"][0]["text"] == "Nil"
+
+
+def test_litter_and_pipes_in_a_folder_are_skipped_with_a_note(run, save):
+    litter = ["Thumbs.db", "desktop.ini", "a.txt~", "~$a.docx"]
+    for name in "a.txt", *litter:
+        save(f"in/{name}", "No.")
+    os.mkfifo("in/pipe")
+    output = run("annotate", "in")
+    assert output.out.count("\n") == 1
+    assert all(f"left out in/{name}," in output.err for name in [*litter, "pipe"])
+
+
+def test_annotating_a_pipe_imports_nothing_heavy():
+    heavy = {"pandas", "pyarrow", "lxml", "requests", "tqdm", "torch", "negation_parsing.corpora"}
+    code = f"import sys, negation_parsing.cli.annotate; print(sys.modules.keys() & {heavy})"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
