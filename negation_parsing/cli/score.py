@@ -4,16 +4,21 @@ A recorded run's folder can stand for a system, and then needs no GOLD before it
 """
 
 import gc
+import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from negation_parsing.cli import note, options
+from negation_parsing.cli.streams import printable
 from negation_parsing.errors import InputError
 from negation_parsing.scoring import Breakdown, Comparison, Scores, score
 from negation_parsing.scoring.recorded import is_recorded_run
 from negation_parsing.scoring.resampling import SAMPLES, SEED
 from negation_parsing.scoring.suites import SUITES
+
+# The control characters that JSON does not escape. A terminal would obey them.
+_RAW_IN_JSON = re.compile(r"[\x7f-\x9f]")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -80,7 +85,10 @@ def run(arguments: Namespace) -> None:
 def show(result: Scores | Comparison | Breakdown, as_json: bool) -> None:
     for remark in result.notes:
         note(remark)
-    print(result.as_json() if as_json else result.as_text())
+    if as_json:
+        print(_RAW_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", result.as_json()))
+    else:
+        print(printable(result.as_text()))
 
 
 @contextmanager

@@ -51,7 +51,9 @@ def figures(counts: Sequence[int]) -> Figures:
 
 
 def _count(gold: Sequence[Negation], system: Sequence[Negation], tags: Sequence[str]) -> Counts:
-    expected, found = ([official.prepare(one, tags) for one in side] for side in (gold, system))
+    expected, found = (
+        [official.prepare(negation, tags) for negation in side] for side in (gold, system)
+    )
     rows = official.sentence_rows(expected, found)
     if _loses_an_event_error(expected, found):
         rows["negated"] = rows["negated"]._replace(fn=rows["negated"].fn - 1)
@@ -69,10 +71,10 @@ def _loses_an_event_error(gold: Sequence[Instance], system: Sequence[Instance]) 
 def _count_without_last_token(gold: Corpus, system: Corpus, phenomenon: str) -> Counts:
     last = len(gold.sentences[-1].tokens) - 1
     expected, found = (
-        [_without_token(one, last) for one in corpus.sentences[-1].instances(phenomenon)]
+        [_without_token(negation, last) for negation in corpus.sentences[-1].instances(phenomenon)]
         for corpus in (gold, system)
     )
-    if not all(one.cue for one in found):
+    if not all(negation.cue for negation in found):
         raise InputError(
             f"{gold.name} has no final blank line, so the last token is ignored, and that leaves "
             f"a {phenomenon} without a cue, {_TRY_EXTENDED}",

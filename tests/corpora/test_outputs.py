@@ -81,6 +81,18 @@ def test_any_phenomenon_and_targets_are_kept_or_reported(run, save, tmp_path):
     assert read_corpus(output).sentences[0].negations[0].cue[0].text == "If"
 
 
+def test_a_corpus_cannot_send_escape_codes_to_the_terminal(run, save, tmp_path):
+    word = "a\x1b[2J\x9b2J"
+    gold = save("gold.txt", f"d 0 0 no _ DT (NP* no _ _\nd 0 1 {word} _ NN *) _ _ _\n")
+    explained = run("rules", gold, tmp_path / "system.txt", "--explain").err
+    listed = run("errors", gold, tmp_path / "system.txt").out
+    as_json = run("errors", gold, tmp_path / "system.txt", "--json").out
+    for shown in explained, listed, as_json:
+        assert "[2J" in shown
+        assert not {"\x1b", "\x9b"} & set(shown)
+    assert json.loads(as_json)["errors"][0]["tokens"] == ["no", word]
+
+
 def test_recognising_a_format_imports_nothing_heavy(formats):
     code = (
         "import sys, pathlib; from negation_parsing.corpora.detection import detect_format;"
