@@ -53,7 +53,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def note(message: str) -> None:
     """Tell the user something, if there is anything, apart from the command's output."""
     if message:
-        print(f"{PROGRAM}: {streams.printable(message)}", file=sys.stderr)
+        print(f"{PROGRAM}: {streams.spell_out_controls(message)}", file=sys.stderr)
 
 
 def _run(argv: Sequence[str]) -> None:
@@ -85,7 +85,7 @@ def _report(error: BaseException) -> int:
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        super().error(streams.printable(message))
+        super().error(streams.spell_out_controls(message))
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:

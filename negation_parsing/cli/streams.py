@@ -12,7 +12,7 @@ from negation_parsing.errors import InputError
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def printable(text: str) -> str:
+def spell_out_controls(text: str) -> str:
     r"""`text` with its control characters spelled out, as ``\x1b``, so that none takes effect."""
     return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
 

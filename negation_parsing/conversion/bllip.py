@@ -113,7 +113,13 @@ def _model_folder() -> str:
     try:
         import_module("bllipparser")
         return str(nltk.data.find(f"models/{MODEL}").path)
-    except ImportError:
+    except ImportError as error:
+        if error.name not in (None, "bllipparser"):
+            # Its wrapper retries under another name, so the first error is the one that says why.
+            cause = error.__context__ or error
+            raise InputError(
+                f"the parser is installed but fails to load ({cause})", "BLLIP"
+            ) from None
         missing, command = "the BLLIP parser", "negation-parsing install-parser"
     except LookupError:
         missing, command = "the BLLIP parser's model", f"python -m nltk.downloader {MODEL}"

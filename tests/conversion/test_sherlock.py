@@ -220,6 +220,9 @@ def test_the_rules_command_uses_the_parser_too(cli, stand_in_parser, tmp_path):
 def test_a_missing_parser_or_model_says_how_to_install_it(convert, no_parser, tmp_path):
     _, message = convert("We row", "We {never} [row]", env=no_parser, fails=True)
     assert "in.jsonl:2" in message and "negation-parsing install-parser" in message
+    (tmp_path / "bllipparser.py").write_text("import _CharniakParser")
+    _, message = convert("We {never} [row]", env=no_parser, fails=True)
+    assert "fails to load (No module named '_CharniakParser')" in message
     (tmp_path / "bllipparser.py").write_text("")
     shutil.rmtree(tmp_path / "models")
     _, message = convert("We {never} [row]", env=no_parser, fails=True)
