@@ -43,7 +43,7 @@ def frame_by_instance(column: Any, answers: Iterable[Document | BadRecord], erro
     positions = []
     for position, answer in enumerate(answers):
         if isinstance(answer, BadRecord):
-            found = [{ERROR: str(answer.error)}]
+            found: list[dict[str, Any]] = [{ERROR: str(answer.error)}]
         else:
             found = instance_rows(answer.to_json()) or [{}]
         rows += found
