@@ -31,7 +31,12 @@ class PieceEncoder(torch.nn.Module):
 
 
 def write_layers(
-    module: torch.nn.Module, given: str, encoder: TransformerWordEncoder, path: Path, fuse: bool
+    module: torch.nn.Module,
+    given: str,
+    typical: np.ndarray,
+    encoder: TransformerWordEncoder,
+    path: Path,
+    fuse: bool,
 ) -> None:
     """In fp32. `module` takes `given`, which is the pieces' `ids` or else vectors, and a mask.
 
@@ -43,14 +48,16 @@ def write_layers(
         width = min(pieces, encoder.framing.window)
         mask = torch.arange(width) < torch.tensor([[width]] + [[width // 2 + 1]] * (sentences - 1))
         if given != "ids":
-            return {given: torch.randn(*mask.shape, config.hidden_size), "mask": mask.long()}
+            return {given: torch.randn(*mask.shape, typical.shape[-1]), "mask": mask.long()}
         ids = torch.randint(config.vocab_size, mask.shape)
         return {given: ids.masked_fill(~mask, encoder.framing.padding), "mask": mask.long()}
 
     axes = {0: "sentences", 1: "pieces"}
     _trace(module.eval(), example(2, 7), {given: axes, "mask": axes, "vectors": axes}, path)
     if fuse:
-        _fuse(path, config.num_attention_heads, config.hidden_size)
+        is_narrower = given != "ids" and typical.shape[-1] != config.hidden_size
+        # Given zeros, fusion reads the sizes from the graph.
+        _fuse(path, *((0, 0) if is_narrower else (config.num_attention_heads, config.hidden_size)))
     other = example(3, 19)
     _verify(module, other, path, lambda vectors: vectors[other["mask"].numpy() > 0])
 

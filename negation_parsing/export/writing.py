@@ -46,7 +46,7 @@ class GraphWriter:
         # Past 2 GB, torch writes a file for each weight.
         with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
             traced = Path(scratch, name)
-            graphs.write_layers(module, input_name, self._encoder, traced, self._fuse)
+            graphs.write_layers(module, input_name, typical, self._encoder, traced, self._fuse)
             (output,) = open_graph(traced).run(None, given)
             graph = onnx.load(traced)
             if self._int8 != "none":
@@ -59,8 +59,11 @@ class GraphWriter:
         shutil.copymode(path, weights)
         return output
 
-    def write_scorer(self, name: str, scorer: ArcScorer) -> None:
-        graphs.write_scorer(scorer, self._encoder.get_output_dim(), self._folder / name)
+    def write_scorer(self, name: str, scorer: ArcScorer, input_dim: int | None = None) -> None:
+        """`input_dim` is the size of a word's vector, if it is not the encoder's."""
+        graphs.write_scorer(
+            scorer, input_dim or self._encoder.get_output_dim(), self._folder / name
+        )
 
     def write_array(self, name: str, values: torch.Tensor) -> None:
         np.save(self._folder / name, values.detach().numpy())

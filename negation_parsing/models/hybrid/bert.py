@@ -26,19 +26,19 @@ class BertHalves(Halves):
         real = is_piece(sizes, ids.device)
         padded = ids.new_full(real.shape, self.encoder.framing.padding).masked_scatter(real, ids)
         embedded = self.encoder.transformer.embeddings(input_ids=padded)[real]
-        return _through(self._lower_layers, embedded, sizes)
+        return through(self._lower_layers, embedded, sizes)
 
     def upper(self, vectors: torch.Tensor, sizes: Sequence[int]) -> torch.Tensor:
-        return _through(self._upper_layers, vectors, sizes)
+        return through(self._upper_layers, vectors, sizes)
 
     def padded_halves(self) -> tuple[torch.nn.Module, torch.nn.Module]:
         return (
-            _PaddedLayers(self.encoder.transformer.embeddings, self._lower_layers),
-            _PaddedLayers(torch.nn.Identity(), self._upper_layers),
+            PaddedLayers(self.encoder.transformer.embeddings, self._lower_layers),
+            PaddedLayers(torch.nn.Identity(), self._upper_layers),
         )
 
 
-class _PaddedLayers(torch.nn.Module):
+class PaddedLayers(torch.nn.Module):
     """Some of a transformer's layers, after `entry`."""
 
     def __init__(self, entry: torch.nn.Module, layers: list[torch.nn.Module]) -> None:
@@ -54,7 +54,7 @@ class _PaddedLayers(torch.nn.Module):
         return hidden
 
 
-def _through(layers: Sequence[Any], packed: torch.Tensor, sizes: Sequence[int]) -> torch.Tensor:
+def through(layers: Sequence[Any], packed: torch.Tensor, sizes: Sequence[int]) -> torch.Tensor:
     return torch.cat([_pass(layers, *part) for part in passes(packed, sizes)])
 
 

@@ -8,6 +8,8 @@ from allennlp.common.checks import ConfigurationError
 
 from negation_parsing.modules.word_encoder import TransformerWordEncoder, WordEncoder
 
+# As `lower_layers`, for a model whose upper half lies outside the encoder.
+ALL_LAYERS = -1
 # Bounds the memory of attention on a very long sentence.
 _CELLS_PER_PASS = {"cpu": 1 << 21, "cuda": 1 << 23}
 
@@ -74,6 +76,8 @@ class Halves:
 def _split(config: Any, lower_layers: int | None) -> int:
     layers = config.num_hidden_layers
     split = layers // 2 if lower_layers is None else lower_layers
+    if split == ALL_LAYERS:
+        return layers
     if not 0 < split < layers:
         raise ConfigurationError(f"lower_layers must be from 1 to {layers - 1}")
     return split

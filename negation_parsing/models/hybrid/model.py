@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import torch
 from allennlp.common import Lazy
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.models import Model
 from torch.nn import functional
@@ -18,8 +19,9 @@ from negation_parsing.decoding.cue_list import CueList
 from negation_parsing.decoding.hybrid import HybridDecoder, Instances, MarkedCue
 from negation_parsing.decoding.stretches import AFFIX_CUE, MARKS, WORD_CUE, Stretch, cut
 from negation_parsing.export.writing import GraphWriter
-from negation_parsing.models.hybrid.halves import Halves
+from negation_parsing.models.hybrid.halves import ALL_LAYERS, Halves
 from negation_parsing.models.hybrid.loss import log_total
+from negation_parsing.models.hybrid.narrow import NarrowHalves, NarrowUpper
 from negation_parsing.models.negation_model import NegationModel
 from negation_parsing.modules.arc_scorer import ArcScorer, BiaffineArcScorer
 from negation_parsing.modules.word_encoder import WordEncoder
@@ -48,6 +50,7 @@ class Hybrid(NegationModel):
     targets : also mark the words that each cue really denies or qualifies.
     disguised_cues : the share of training sentences in which a random piece stands in for one cue.
         That teaches the upper layers to trust the mark, as they must for a cue that a user adds.
+    narrow_upper : new, narrow layers as the upper half. The whole encoder is then the lower half.
 
     `noise`, `bfloat16`, `metric`, `start_from` and `gold_cues` are as for `negation_graph_parser`.
     """
@@ -65,9 +68,16 @@ class Hybrid(NegationModel):
         from_archive: bool = False,
         targets: bool = False,
         disguised_cues: float = 0.0,
+        narrow_upper: Lazy[NarrowUpper] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
+        if narrow_upper and lower_layers is not None:
+            raise ConfigurationError("with narrow_upper the whole encoder is the lower half")
+        if lower_layers == ALL_LAYERS:
+            raise ConfigurationError("lower_layers must be at least 1")
+        if narrow_upper:
+            lower_layers = ALL_LAYERS
         self.marks_targets = targets
         self._disguised_cues = disguised_cues
         self._decoder = HybridDecoder(self.phenomena, self.task.affixes, targets)
@@ -75,6 +85,10 @@ class Hybrid(NegationModel):
         with self._building(encoder, start_from, from_archive):
             self.halves = Halves.of(self.encoder, lower_layers)
             size = self.encoder.get_output_dim()
+            if narrow_upper:
+                self.narrow_upper = narrow_upper.construct(input_dim=size)
+                self.halves = NarrowHalves(self.halves, self.narrow_upper)
+                size = self.narrow_upper.size
             tags = len(self.phenomena) * len(cue_tags.TAGS)
             self.cue_scorer = scorer.construct(input_dim=size, num_labels=tags)
             arc_scores = self._crf_scores + 1 if targets else self._crf_scores
@@ -89,9 +103,10 @@ class Hybrid(NegationModel):
         lower, upper = self.halves.padded_halves()
         vectors = writer.write_encoder(files.ENCODER, lower)
         writer.write_layers(files.UPPER, upper, "marked", vectors)
+        size = self.marks.size(1)
         writer.write_array(files.MARKS, self.marks)
-        writer.write_scorer(files.CUE_SCORER, self.cue_scorer)
-        writer.write_scorer(files.scorer_file(self.phenomena[0]), self.arc_scorer)
+        writer.write_scorer(files.CUE_SCORER, self.cue_scorer, size)
+        writer.write_scorer(files.scorer_file(self.phenomena[0]), self.arc_scorer, size)
         return {"kind": "hybrid", "targets": self.marks_targets}
 
     def _training_loss(self, sentences: Sequence[Sentence]) -> torch.Tensor:
