@@ -13,7 +13,7 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from negation_parsing.annotation import Negation, Piece, Sentence
     from negation_parsing.errors import InputError
-    from negation_parsing.inference import Annotator, Document, load
+    from negation_parsing.inference import Annotator, Document, Status, load
     from negation_parsing.spans import Span, SpanNegation
 
 __all__ = [
@@ -25,6 +25,7 @@ __all__ = [
     "Sentence",
     "Span",
     "SpanNegation",
+    "Status",
     "load",
 ]
 
@@ -32,7 +33,7 @@ __all__ = [
 _MODULES = {
     **dict.fromkeys(("Negation", "Piece", "Sentence"), "annotation"),
     "InputError": "errors",
-    **dict.fromkeys(("Annotator", "Document", "load"), "inference"),
+    **dict.fromkeys(("Annotator", "Document", "Status", "load"), "inference"),
     **dict.fromkeys(("Span", "SpanNegation"), "spans"),
 }
 

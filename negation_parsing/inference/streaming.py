@@ -10,6 +10,7 @@ from negation_parsing import records
 from negation_parsing.annotation import Sentence, Source
 from negation_parsing.errors import InputError
 from negation_parsing.inference.document import Document
+from negation_parsing.inference.headed_lists import HeadedItem, read_with_headings, with_links
 from negation_parsing.spans import SpanNegation, to_spans
 from negation_parsing.text import check_length
 
@@ -55,26 +56,30 @@ class _Waiting:
     source: Source
     location: str
     found: dict[str, list[SpanNegation]] = field(default_factory=lambda: defaultdict(list))
+    links: dict[str, list[SpanNegation]] = field(default_factory=lambda: defaultdict(list))
     error: InputError | None = None
 
-    def add(self, prediction: Sentence | InputError) -> None:
+    def add(self, prediction: Sentence | InputError, item: HeadedItem | None) -> None:
         if isinstance(prediction, InputError):
             self.error = self.error or prediction
         elif prediction.all_instances:
             for name in prediction.annotated:
-                self.found[name] += to_spans(prediction, name)
+                if item:
+                    self.links[name] += item.links(prediction, name)
+                else:
+                    self.found[name] += to_spans(prediction, name)
 
     def answer(self, phenomena: Sequence[str], marks_targets: bool) -> Document | Failure:
         if self.error:
             return Failure(self.error.at(self.location), self.source.fields)
-        instances = {name: self.found[name] for name in phenomena}
+        instances = {name: with_links(self.found[name], self.links[name]) for name in phenomena}
         return Document.of(self.source, instances, marks_targets)
 
 
 class _Batch(NamedTuple):
     """Sentences with their texts, and the texts that are complete once these are answered."""
 
-    owners: list[_Waiting]
+    owners: list[tuple[_Waiting, HeadedItem | None]]
     sentences: list[Sentence]
     complete: list[_Waiting | Failure]
 
@@ -87,15 +92,15 @@ def annotate_texts(
 ) -> Iterator[Document | Failure]:
     """An answer for each text. A batch may hold many texts, or a part of a long one."""
     marks_targets = getattr(backend, "marks_targets", False)
-    batches = ((batch, batch.sentences) for batch in _batches(texts, batch_size))
+    batches = ((batch, batch.sentences) for batch in _batches(texts, batch_size, marks_targets))
     for batch, finish in _started(backend, batches, batch_size):
         try:
             predictions: Sequence[Sentence | InputError] = finish()
         except InputError:
             # One sentence was refused, and only its own text may fail for it.
             predictions = [_alone(backend, sentence) for sentence in batch.sentences]
-        for owner, prediction in zip(batch.owners, predictions, strict=True):
-            owner.add(prediction)
+        for (owner, item), prediction in zip(batch.owners, predictions, strict=True):
+            owner.add(prediction, item)
         on_progress(len(predictions))
         for done in batch.complete:
             if isinstance(done, Failure):
@@ -157,7 +162,15 @@ def _started(
     yield from running
 
 
-def _batches(texts: Iterable[Text | Failure], size: int) -> Iterator[_Batch]:
+def _readings(text: Text, with_headings: bool) -> Iterator[tuple[Sentence, HeadedItem | None]]:
+    for sentence in text.sentences:
+        yield sentence, None
+    if with_headings:
+        for item in read_with_headings(text.source):
+            yield item.sentence, item
+
+
+def _batches(texts: Iterable[Text | Failure], size: int, with_headings: bool) -> Iterator[_Batch]:
     batch = _Batch([], [], [])
     for text in texts:
         if isinstance(text, Failure):
@@ -165,12 +178,12 @@ def _batches(texts: Iterable[Text | Failure], size: int) -> Iterator[_Batch]:
         else:
             waiting = _Waiting(text.source, text.location)
             try:
-                for sentence in text.sentences:
+                for sentence, item in _readings(text, with_headings):
                     if len(batch.sentences) >= size:
                         yield batch
                         batch = _Batch([], [], [])
                     check_length(sentence)
-                    batch.owners.append(waiting)
+                    batch.owners.append((waiting, item))
                     batch.sentences.append(sentence)
                 batch.complete.append(waiting)
             except InputError as error:

@@ -1,0 +1,81 @@
+"""Carrying a heading's cue to the items of its list: *Patient denies:* and then a symptom a line.
+
+A model reads one sentence at a time, so each item is given to it a second time, after its heading.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from negation_parsing.annotation import Negation, Sentence, Source
+from negation_parsing.spans import Span, SpanNegation, to_spans
+from negation_parsing.text.lists import headed_items
+from negation_parsing.text.tokens import tokenise
+
+# What a heading says of its list stands at its end, and an item's subject at its start.
+_MOST_HEADING_TOKENS, _MOST_ITEM_TOKENS = 30, 100
+
+
+class HeadedItem(NamedTuple):
+    """A heading's tokens and then an item's, as one sentence."""
+
+    sentence: Sentence
+    heading_length: int
+
+    def links(self, prediction: Sentence, phenomenon: str) -> list[SpanNegation]:
+        """The cues whose target is in the other part, each with only what lies there."""
+        found = []
+        for instance in prediction.instances(phenomenon):
+            cue_in_heading = instance.cue[0].token < self.heading_length
+            scope, target = (
+                tuple(
+                    piece for piece in part if (piece.token < self.heading_length) != cue_in_heading
+                )
+                for part in (instance.scope, instance.target or ())
+            )
+            if target:
+                found.append(Negation(instance.cue, scope, (), instance.confidence, target))
+        return to_spans(prediction.with_annotation({phenomenon: found}), phenomenon)
+
+
+def read_with_headings(source: Source) -> Iterator[HeadedItem]:
+    # A record that gives its tokens, or says that it is one sentence, is not laid out in lines.
+    if "tokens" in source.fields or source.fields.get("sentence") == source.text:
+        return
+    for (start, end), items in headed_items(source.text):
+        words, starts = tokenise(source.text[start:end], start)
+        words, starts = words[-_MOST_HEADING_TOKENS:], starts[-_MOST_HEADING_TOKENS:]
+        for start, end in items:
+            item_words, item_starts = tokenise(source.text[start:end], start)
+            sentence = Sentence(
+                (*words, *item_words[:_MOST_ITEM_TOKENS]),
+                annotated=(),
+                source=source,
+                starts=(*starts, *item_starts[:_MOST_ITEM_TOKENS]),
+            )
+            yield HeadedItem(sentence, len(words))
+
+
+def with_links(instances: list[SpanNegation], links: Sequence[SpanNegation]) -> list[SpanNegation]:
+    """The instances in cue order, with each link's scope and target added to those of its cue."""
+    if not links:
+        return instances
+    by_cue = defaultdict(list)
+    for instance in (*instances, *links):
+        by_cue[instance.cue[0].start].append(instance)
+    return [
+        same_cue[0]._replace(
+            scope=_joined(instance.scope for instance in same_cue),
+            target=_joined(instance.target or () for instance in same_cue),
+        )
+        for _, same_cue in sorted(by_cue.items())
+    ]
+
+
+def _joined(parts: Iterable[Sequence[Span]]) -> tuple[Span, ...]:
+    """In text order. Of spans that overlap, the first stays."""
+    joined: list[Span] = []
+    for span in sorted(span for part in parts for span in part):
+        if not joined or joined[-1].end <= span.start:
+            joined.append(span)
+    return tuple(joined)
