@@ -4,9 +4,12 @@ import argparse
 import sys
 from pathlib import Path
 
-from recorded import RESULTS, read_predictions, read_run
+# Python puts this script's folder on the path, but the package is found from the folder above.
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from negation_parsing.annotation import NEGATION, PHENOMENA
+from benchmarks.recorded_runs import read_predictions, read_run
+from benchmarks.results_folder import results_folder
+from negation_parsing.annotation import NEGATION
 from negation_parsing.corpora import write_corpus
 from negation_parsing.errors import InputError
 
@@ -15,10 +18,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("name", metavar="NAME", help="a folder in benchmarks/results, or a path")
     parser.add_argument("output", metavar="OUT")
-    parser.add_argument("--phenomenon", choices=PHENOMENA, help="default: the run's first")
+    parser.add_argument("--phenomenon", help="default: the run's first")
     parser.add_argument("--test", default="", metavar="LABEL", help="one of its other_tests")
     arguments = parser.parse_args()
-    folder = RESULTS / arguments.name
+    folder = results_folder() / arguments.name
     if not folder.is_dir():
         folder = Path(arguments.name)
     try:

@@ -33,9 +33,23 @@ def test_examples_run(page, archive, root, tmp_path, monkeypatch):
             assert result.returncode == 0, result.stderr[-2000:]
 
 
-def test_links_lead_somewhere_and_the_readme_lists_every_page(root):
-    pages = sorted(root.glob("docs/*.md"))
-    for page in root / "README.md", *pages:
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), (page.name, target)
-    assert all(f"docs/{page.name}" in (root / "README.md").read_text("utf-8") for page in pages)
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text("utf-8")), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_links_lead_to_a_file_and_a_heading(root):
+    broken = []
+    for page in root / "README.md", *root.glob("docs/**/*.md"):
+        prose = BLOCK.sub("", page.read_text("utf-8"))
+        for link in re.findall(r"\]\((?!https?:)([^)]+)", prose):
+            file, _, anchor = link.partition("#")
+            target = page.parent / file if file else page
+            if not target.exists() or (anchor and anchor not in anchors_of(target)):
+                broken.append((page.name, link))
+    assert broken == []
+
+
+def test_the_readme_lists_every_page(root):
+    readme = (root / "README.md").read_text("utf-8")
+    assert [page.name for page in root.glob("docs/*.md") if f"docs/{page.name}" not in readme] == []

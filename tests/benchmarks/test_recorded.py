@@ -1,121 +1,105 @@
-import json
+"""The committed records, against their predictions and the docs."""
+
 import re
+import shlex
+import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-from negation_parsing import InputError
-from negation_parsing.corpora import read_corpus
-from negation_parsing.scoring import thesis
+from benchmarks import __main__ as runner
+from benchmarks import recorded_runs
+from benchmarks.packaged import calibration, entities, gate
+from benchmarks.papers import recipe_scores, sineva_findings, yoshida_findings
+from benchmarks.results_folder import COMMITTED_RESULTS, read_json, read_result
+from benchmarks.speed import extreme_inputs, side_by_side
+from benchmarks.systems.models import export_digest
+from benchmarks.tables.command import NOT_RECORDED, TABLES
+from negation_parsing.runtime import PACKAGED_MODEL
 
-ROOT = Path(__file__).resolve().parents[2]
-RUNS = sorted(path.parent.name for path in ROOT.glob("benchmarks/results/*/run.json"))
-
-
-def script(name, *arguments, **options):
-    command = [sys.executable, f"benchmarks/{name}.py", *map(str, arguments)]
-    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, **options)
-
-
-def assert_scores(gold, predictions, phenomenon, test):
-    prefix = "" if phenomenon == "negation" else f"{phenomenon}_"
-    for key, as_published in ("test", False), ("test_as_published", True):
-        counts = [
-            thesis.sentence_counts(own.instances(phenomenon), found.negations, as_published)
-            for own, found in zip(gold, predictions, strict=True)
-        ]
-        for name, value in thesis.columns([sum(one) for one in zip(*counts, strict=True)]).items():
-            assert test[key][prefix + name] == value
+RUNS = [run for run in recorded_runs.all_runs() if recorded_runs.read_run(run)["phenomena"]]
 
 
-@pytest.mark.parametrize("name", [name for name in RUNS if not re.match("(thesis_)?ud_", name)])
-def test_recorded_predictions_give_the_recorded_scores(name, corpora, monkeypatch):
-    monkeypatch.setenv("NEGATION_DATA", str(corpora))
-    monkeypatch.syspath_prepend(ROOT / "benchmarks")
-    import recorded
-
-    folder = recorded.RESULTS / name
-    run = recorded.read_run(folder)
-    assert run["phenomena"]
+@pytest.mark.parametrize("folder", RUNS, ids=lambda folder: folder.name)
+def test_recorded_predictions_give_the_recorded_scores(folder, corpora):
+    run = recorded_runs.read_run(folder)
     for label, test in {"": run, **run.get("other_tests", {})}.items():
-        gold = recorded.read_gold(test["corpus"], test.get("reannotated", False))
-        for phenomenon in run["phenomena"]:
-            assert_scores(
-                gold, recorded.read_predictions(folder, phenomenon, label), phenomenon, test
-            )
+        gold = recorded_runs.read_gold(folder, label)
+        found = {
+            name: recorded_runs.read_predictions(folder, name, label) for name in run["phenomena"]
+        }
+        predictions = [
+            sentence.with_annotation({name: found[name][index].negations for name in found})
+            for index, sentence in enumerate(gold)
+        ]
+        assert recorded_runs.scores(gold, predictions, False) == test["test"]
+        assert recorded_runs.scores(gold, predictions, True) == test["test_as_published"]
 
 
-def test_a_run_is_recorded_once(tiny_overrides, tmp_path):
-    overrides = json.dumps(tiny_overrides | {"trainer.num_epochs": 2})
-    arguments = "training_configs/quickstart.jsonnet", "--seed", 5, "--overrides", overrides
-    arguments += "--runs", tmp_path / "runs", "--results", tmp_path
-    result = script("run", *arguments)
-    assert result.returncode == 0, result.stderr[-2000:]
-    folder = tmp_path / "quickstart_seed5"
-    assert json.loads((folder / "config.json").read_text())["pytorch_seed"] == 5
-    assert script("rebuild", folder, tmp_path / "out.txt").returncode == 0
-    gold, rebuilt = read_corpus(ROOT / "fixtures/sample#test"), read_corpus(tmp_path / "out.txt")
-    assert_scores(gold, rebuilt, "negation", json.loads((folder / "run.json").read_text()))
-    assert "already recorded" in script("run", *arguments).stderr
+@pytest.mark.parametrize("module", [recipe_scores, yoshida_findings])
+def test_summaries_come_from_the_predictions_of_every_seed(module, corpora):
+    assert module.measure() == read_result(module.RECORD)
 
 
-def test_a_run_is_not_reused_once_its_config_has_changed(tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "benchmarks")
-    from negation_parsing.recipes import runs as training_runs
-
-    config, folder = tmp_path / "a.jsonnet", tmp_path / "run"
-    monkeypatch.setattr(training_runs, "allennlp", lambda *_: ["mkdir", folder, "--"])
-    monkeypatch.chdir(tmp_path)
-    config.write_text("{epochs: 1}")
-    first = training_runs.train(config, {}, folder)
-    assert training_runs.train(config, {}, folder) == first
-    config.write_text("{epochs: 2}")
-    with pytest.raises(InputError, match="has changed"):
-        training_runs.train(config, {}, folder)
+def test_sinevas_findings_rest_on_every_recorded_seed():
+    stored = read_result(sineva_findings.RECORD)["findings"]
+    for title, comparisons in sineva_findings.FINDINGS.items():
+        for row, comparison in zip(stored[title], comparisons, strict=True):
+            experiments = sineva_findings.runs_of(comparison)
+            assert row["runs"] == [[seed.name for seed in seeds] for seeds in experiments]
 
 
-def test_rebuild_names_the_runs_that_exist(tmp_path):
-    result = script("rebuild", "nothing", tmp_path / "out.txt")
-    assert result.returncode and RUNS[0] in result.stderr
+@pytest.mark.parametrize(
+    "name",
+    [
+        "packaged/run",
+        *(module.RECORD for module in (calibration, entities, extreme_inputs, gate, side_by_side)),
+    ],
+)
+def test_the_packaged_models_records_are_of_the_model_that_ships(name):
+    record = COMMITTED_RESULTS / f"{name}.json"
+    if not record.exists():
+        pytest.skip("this has not been recorded")
+    assert read_json(record)["model_sha256"] == export_digest(PACKAGED_MODEL)
 
 
-def test_the_docs_tables_are_current():
-    result = script("tables", "--check")
-    assert result.returncode == 0, result.stderr
+def test_a_record_without_published_scores_still_gives_them(corpora, tmp_path):
+    folder = shutil.copytree(COMMITTED_RESULTS / "sfu_minilm_seed1", tmp_path / "run")
+    run = recorded_runs.read_run(folder)
+    text = (folder / "run.json").read_text()
+    (folder / "run.json").write_text(text.replace("test_as_published", "another_key"))
+    assert recorded_runs.scores_as_published(folder) == run["test_as_published"] != run["test"]
 
 
-def test_a_commands_memory_leaves_out_the_benchmarks_own(monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "benchmarks")
-    from processes import cost_of
-
-    held = b"x" * (300 << 20)
-    assert cost_of([sys.executable, "-c", "print('done')"]).peak_megabytes < len(held) >> 21
-    with pytest.raises(SystemExit, match="broken"):
-        cost_of([sys.executable, "-c", "raise OSError('bro' + 'ken')"])
+def test_rebuild_names_the_runs_that_exist(root, tmp_path):
+    command = [sys.executable, root / "benchmarks/rebuild.py", "nothing", "out.txt"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode and RUNS[0].name in done.stderr
 
 
-def test_levers_that_only_save_time_keep_the_answers(archive):
-    done = script("levers", archive, "--corpus", "fixtures/sample#dev", "--threads", 1, check=True)
-    rows = {one["variant"]: one for one in json.loads(done.stdout)["rows"]}
-    default = rows["the default"]
-    assert default["scores"]["cue_f1"] > 0
-    for variant in (
-        "every row scored",
-        "decoding cell by cell",
-        "no tokenising while the encoder runs",
-    ):
-        assert rows[variant]["scores"] == default["scores"]
-        assert rows[variant]["agreement"] == default["agreement"]
+def test_the_docs_tables_are_current(benchmark):
+    benchmark("tables", "--check", NEGATION_RESULTS=COMMITTED_RESULTS)
 
 
-def test_the_headline_comes_from_the_predictions_and_beats_each_published_row(corpora, monkeypatch):
-    monkeypatch.setenv("NEGATION_DATA", str(corpora))
-    monkeypatch.syspath_prepend(ROOT / "benchmarks")
-    import best_scores
+def test_tables_and_pictures_are_written_without_records_and_stale_ones_fail(benchmark, tmp_path):
+    page = tmp_path / "docs/research/page.md"
+    page.parent.mkdir(parents=True)
+    page.write_text("".join(f"<!-- table: {name} -->\nold\n<!-- end -->\n" for name in TABLES))
+    benchmark("tables", "--root", tmp_path)
+    assert f"<!-- table: entities -->\n{NOT_RECORDED}<!-- end -->" in page.read_text("utf-8")
+    benchmark("tables", "--root", tmp_path, "--check")
+    (tmp_path / "docs/images/mappings.svg").write_text("<svg/>")
+    (tmp_path / "README.md").write_text("<!-- table: misspelt -->\n<!-- end -->\n")
+    options = "--root", tmp_path, "--check"
+    errors = benchmark("tables", *options, fails=True, NEGATION_RESULTS=COMMITTED_RESULTS).stderr
+    assert all(name in errors for name in ("page.md", "seeds.svg", "mappings.svg", "misspelt"))
 
-    rescored = best_scores.measure()
-    assert rescored == json.loads((ROOT / "benchmarks/results/best.json").read_text())
-    for name, row in best_scores.ROWS.items():
-        assert rescored["rows"][name]["mean"] > row.published
+
+def test_the_commands_that_the_docs_quote_exist(root):
+    pages = [root / "README.md", *root.glob("docs/**/*.md")]
+    docs = "".join(page.read_text("utf-8") for page in pages)
+    commands = re.findall(r"python -m benchmarks (\w[^`\n]*)", docs)
+    assert len(commands) > 10
+    for command in commands:
+        assert callable(runner.parse(shlex.split(command, comments=True)).run)

@@ -1,0 +1,54 @@
+"""Measure, record and rerun the figures in the docs. Run this from the top of the checkout."""
+
+import argparse
+import subprocess
+import sys
+from importlib import import_module
+
+from negation_parsing.errors import InputError
+
+# Each command's module and summary. A module has `add_arguments` and `run`, and is imported on use.
+COMMANDS = {
+    "run": ("training.command", "train and record a config or a set of experiments"),
+    "rerun": ("training.rerun", "train a recorded table's runs again, stating the cost first"),
+    "tables": ("tables.command", "rewrite the docs' tables and plots from the records"),
+    "packaged": ("packaged.conandoyle", "the packaged model on ConanDoyle-neg"),
+    "entities": ("packaged.entities", "its entity flags, beside negspacy and medspaCy"),
+    "gate": ("packaged.gate", "what its gate skips and keeps"),
+    "calibration": ("packaged.calibration", "its confidence against how often it is right"),
+    "speed": ("speed.side_by_side", "words a second, beside negspacy and medspaCy"),
+    "extreme-inputs": ("speed.extreme_inputs", "time on extreme inputs, at two sizes"),
+    "scaling": ("speed.scaling", "time and memory of `annotate` as its input grows"),
+    "scoring-speed": ("speed.scoring", "time of `score` as its input grows"),
+    "recipe-scores": ("papers.recipe_scores", "the best recipe's scores, with intervals"),
+    "sineva-findings": ("papers.sineva_findings", "test the findings of Sineva's thesis"),
+    "yoshida-findings": ("papers.yoshida_findings", "test the findings of Yoshida et al."),
+    "ceilings": ("papers.ceilings", "the negations that each mapping cannot represent"),
+    "scope-rules": ("papers.scope_rules", "the scope rules, beside their published scores"),
+    "scope-conversion": ("papers.scope_conversion", "how well conversion restores a scope"),
+}
+
+
+def parse(words: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    subparsers = parser.add_subparsers(metavar="NAME", required=True)
+    for name, (module_name, summary) in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary)
+        if words[:1] == [name]:
+            module = import_module(f"benchmarks.{module_name}")
+            subparser.description = module.__doc__
+            subparser.set_defaults(run=module.run)
+            module.add_arguments(subparser)
+    return parser.parse_args(words)
+
+
+def main(words: list[str]) -> None:
+    arguments = parse(words)
+    try:
+        arguments.run(arguments)
+    except (InputError, OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"error: {error}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

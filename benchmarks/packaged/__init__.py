@@ -1,0 +1,1 @@
+"""How accurate the packaged model is."""

@@ -1,0 +1,92 @@
+"""Time our models, medspaCy and negspacy on the same raw text, on one core. Use an idle machine."""
+
+import argparse
+import json
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from benchmarks.results_folder import add_record_option, write_result
+from benchmarks.speed.processes import Finished, keep_to_one_core, our_command, run_command
+from benchmarks.systems import comparing
+from benchmarks.systems.comparing import LARGE, PACKAGED, Case, System
+from benchmarks.systems.models import export_digest
+from benchmarks.systems.peers import PEERS
+from benchmarks.systems.worker import WARM_UP
+from negation_parsing.errors import InputError
+from negation_parsing.recipes.runs import hardware
+
+RECORD = "side_by_side"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    comparing.add_comparison_options(parser)
+    parser.add_argument("--large", type=Path, metavar="EXPORT", help="the large hybrid")
+    parser.add_argument(
+        "--large-every",
+        type=int,
+        default=5,
+        metavar="N",
+        help="give the large hybrid every Nth text of each file (default: %(default)s)",
+    )
+    parser.add_argument("--repeats", type=int, default=3, help="default: %(default)s")
+    add_record_option(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    if min(arguments.repeats, arguments.large_every) < 1:
+        raise InputError("--repeats and --large-every must be at least 1")
+    files = comparing.read_cases(arguments.cases, arguments.only)
+    result: dict[str, Any] = {"model_sha256": export_digest(arguments.model)}
+    systems = [comparing.our_system(PACKAGED, arguments.model)]
+    if arguments.large:
+        result["large_sha256"] = export_digest(arguments.large)
+        systems.append(comparing.our_system(LARGE, arguments.large))
+    systems += comparing.peer_systems(arguments.peers_python)
+    texts = {}
+    for system in systems:
+        step = arguments.large_every if system.title == LARGE else 1
+        texts[system] = [case for cases in files.values() for case in cases[::step]]
+    result |= {"hardware": hardware(), "core": keep_to_one_core(), "files": list(files)}
+    result["systems"] = _measure(texts, arguments.repeats)
+    write_result(RECORD, result, arguments.record)
+
+
+def _measure(texts: dict[System, list[Case]], repeats: int) -> dict[str, Any]:
+    starts: dict[System, list[Finished]] = {system: [] for system in texts}
+    passes: dict[System, list[Finished]] = {system: [] for system in texts}
+    with tempfile.TemporaryDirectory() as scratch:
+        # In turns, so that a slow spell of the machine falls on every system. Each pass has a new
+        # process, so that no cache of words carries over.
+        for repeat in range(1, repeats + 1):
+            for system, cases in texts.items():
+                print(f"{repeat} of {repeats}: {system.title}", file=sys.stderr, flush=True)
+                starts[system].append(_first_answer(system, Path(scratch)))
+                passes[system].append(system.work("time", cases, Path(scratch)))
+    return {
+        system.title: _figures(cases, starts[system], passes[system])
+        for system, cases in texts.items()
+    }
+
+
+def _first_answer(system: System, scratch: Path) -> Finished:
+    """A whole process that answers one sentence: `annotate`, or a script for a peer."""
+    if system.name in PEERS:
+        return system.work("flags", [{"text": WARM_UP, "entities": []}], scratch)
+    file = scratch / "sentence.txt"
+    file.write_text(WARM_UP, encoding="utf-8")
+    return run_command(our_command("annotate", system.name, file))
+
+
+def _figures(cases: list[Case], starts: list[Finished], passes: list[Finished]) -> dict[str, Any]:
+    words = sum(len(case["text"].split()) for case in cases)
+    reports = [json.loads(finished.output) for finished in passes]
+    return {
+        "version": reports[0]["version"],
+        "words": words,
+        "words_a_second": [round(words / report["seconds"], 1) for report in reports],
+        "peak_megabytes": max(finished.peak_megabytes for finished in passes),
+        "first_answer_seconds": [round(finished.seconds, 3) for finished in starts],
+        "first_answer_megabytes": max(finished.peak_megabytes for finished in starts),
+    }

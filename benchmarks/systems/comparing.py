@@ -1,0 +1,102 @@
+"""What the comparisons with other tools share: the cases, and starting each system on them."""
+
+import argparse
+import json
+import sys
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from benchmarks.speed.processes import Finished, run_command
+from benchmarks.systems.models import add_model_option
+from benchmarks.systems.peers import PEERS
+from negation_parsing.errors import InputError
+from negation_parsing.files import read_text, split_lines
+from negation_parsing.inference.status import FLAGS
+
+PACKAGED, LARGE = "packaged model", "large hybrid"
+
+Case = dict[str, Any]
+
+
+class System(NamedTuple):
+    """`name` is a peer's, or an export's folder."""
+
+    title: str
+    python: str
+    name: str
+
+    def work(self, task: str, cases: list[Case], scratch: Path) -> Finished:
+        """Have a new process do `task` of `worker`. Its output is JSON."""
+        file = scratch / "cases.json"
+        file.write_text(json.dumps(cases), encoding="utf-8")
+        return run_command([self.python, "-m", "benchmarks.systems.worker", task, self.name, file])
+
+
+def add_comparison_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("cases", type=Path, metavar="CASES", help="a folder of .jsonl files")
+    parser.add_argument("--only", nargs="+", default=["*"], metavar="GLOB", help="of their stems")
+    parser.add_argument(
+        "--peers-python",
+        type=Path,
+        metavar="PYTHON",
+        help="of an environment with requirements/peers.txt; without it, the peers are left out",
+    )
+    add_model_option(parser)
+
+
+def our_system(title: str, export: Path) -> System:
+    return System(title, sys.executable, str(export.resolve()))
+
+
+def peer_systems(python: Path | None) -> list[System]:
+    if python is None:
+        return []
+    if not python.is_file():
+        raise InputError("no such Python interpreter", str(python))
+    # Resolving the link would leave the virtual environment.
+    return [System(name, str(python.absolute()), name) for name in PEERS]
+
+
+def read_cases(folder: Path, only: list[str]) -> dict[str, list[Case]]:
+    """By the stem of each file: texts, with entities that have offsets and some of the flags."""
+    files = sorted(folder.glob("*.jsonl"))
+    chosen = [file for file in files if any(fnmatchcase(file.stem, glob) for glob in only)]
+    if not chosen:
+        raise InputError("there is no such .jsonl file of cases here", str(folder))
+    return {file.stem: _read_file(file) for file in chosen}
+
+
+def _read_file(file: Path) -> list[Case]:
+    cases = []
+    for number, line in enumerate(split_lines(read_text(file)), 1):
+        if not line.strip():
+            continue
+        try:
+            case = json.loads(line)
+        except ValueError as error:
+            raise InputError(f"this is not JSON: {error}", f"{file}:{number}") from None
+        if not _is_case(case):
+            raise InputError(
+                'expected "text" and "entities", each with "start" and "end" inside the text, and '
+                "with flags that are true or false",
+                f"{file}:{number}",
+            )
+        cases.append(case)
+    if not cases:
+        raise InputError("this file has no cases", str(file))
+    return cases
+
+
+def _is_case(case: object) -> bool:
+    match case:
+        case {"text": str(text), "entities": list(entities)}:
+            return all(_is_entity(entity, text) for entity in entities)
+    return False
+
+
+def _is_entity(entity: Any, text: str) -> bool:
+    match entity:
+        case {"start": int(start), "end": int(end)} if 0 <= start < end <= len(text):
+            return all(isinstance(entity[flag], bool) for flag in FLAGS if flag in entity)
+    return False

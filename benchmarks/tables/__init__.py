@@ -1,0 +1,1 @@
+"""The tables and plots of the docs, made from the records alone."""

@@ -1,0 +1,112 @@
+"""The tables of the packaged model's accuracy."""
+
+from collections.abc import Callable
+from typing import Any
+
+from benchmarks.packaged import calibration, conandoyle, entities, gate
+from benchmarks.results_folder import read_json, read_result, results_folder
+from benchmarks.systems.comparing import PACKAGED
+from benchmarks.tables.markdown import COLUMNS, NO_VALUE, from_to, table
+from negation_parsing.scoring.recorded import RUN_FILE
+
+# With fewer true cases than this, the bootstrap's interval cannot be trusted.
+FEW_CASES = 30
+
+
+def _conandoyle() -> str:
+    run = read_json(results_folder() / conandoyle.RECORD / RUN_FILE)
+    splits = {"dev": "dev", "test": "test", "test_as_published": "test, `--as-published`"}
+    rows = [
+        [title, *(f"{run[key][name]:.2f}" for name in COLUMNS)] for key, title in splits.items()
+    ]
+    return table(["ConanDoyle-neg", *COLUMNS.values()], rows)
+
+
+def _system_titles(result: dict[str, Any]) -> list[str]:
+    return [
+        "Packaged model" if system == PACKAGED else f"{system} {version}"
+        for system, version in result["versions"].items()
+    ]
+
+
+def _f1_cell(scores: dict[str, Any] | None, sign: str = "") -> str:
+    return f"{scores['f1']:{sign}.1f} ({from_to(scores['interval'])})" if scores else NO_VALUE
+
+
+def _entities() -> str:
+    result = read_result(entities.RECORD)
+    rows = []
+    for name, file in result["files"].items():
+        for flag, scores in file["flags"].items():
+            cases = f"{scores['cases']} of {scores['entities']:,}"
+            cells = [_f1_cell(scores["systems"].get(system)) for system in result["versions"]]
+            too_few = scores["cases"] < FEW_CASES
+            lead = "too few cases to tell" if too_few else _f1_cell(scores.get("lead"), "+")
+            rows.append([f"`{name}`", f"`{flag}`", cases, *cells, lead])
+    header = ["File", "Flag", "True cases", *_system_titles(result), "Lead over the better peer"]
+    return table(header, rows)
+
+
+def _entities_headline() -> str:
+    result = read_result(entities.RECORD)
+    rows = []
+    for name, file in result["files"].items():
+        for flag, scores in file["flags"].items():
+            if not name.endswith("-dev") and scores["cases"] >= FEW_CASES:
+                systems = [scores["systems"].get(system) for system in result["versions"]]
+                cells = [f"{system['f1']:.1f}" if system else NO_VALUE for system in systems]
+                rows.append([f"`{flag}`", f"`{name}`", scores["cases"], *cells])
+    return table(["F1 of", "File", "True cases", *_system_titles(result)], rows)
+
+
+def _texts_right() -> str:
+    result = read_result(entities.RECORD)
+    rows = []
+    for name, file in result["files"].items():
+        counts = [file["texts_right"][system] for system in result["versions"]]
+        cells = [f"{right['count']:,} ({from_to(right['interval'], 0)})" for right in counts]
+        rows.append([f"`{name}`", f"{file['texts']:,}", *cells])
+    return table(["File", "Texts", *_system_titles(result)], rows)
+
+
+def _kept(kept: int, found: int) -> str:
+    return f"{kept:,} of {found:,} ({kept / found:.2%})" if found else NO_VALUE
+
+
+def _gate() -> str:
+    rows = [
+        [
+            domain,
+            f"{counts['sentences']:,}",
+            f"{counts['skipped'] / counts['sentences']:.0%}",
+            _kept(counts["negations_kept"], counts["negations"]),
+            _kept(counts["kept"], counts["instances"]),
+        ]
+        for domain, counts in read_result(gate.RECORD)["domains"].items()
+    ]
+    return table(["Domain", "Sentences", "Skipped", "Negations kept", "All instances kept"], rows)
+
+
+def _calibration() -> str:
+    result = read_result(calibration.RECORD)
+    shares = {
+        "confidence": "Mean confidence",
+        "cue_right": "Cue right",
+        "all_right": "Cue, scope and event right",
+    }
+    rows = [
+        [f"{row['from']:g} to {row['to']:g}", row["count"], *(f"{row[key]:.1%}" for key in shares)]
+        for row in result["bins"]
+    ]
+    footer = f"Expected calibration error for cues: {result['expected_calibration_error']:.3f}."
+    return table(["Confidence", "Negations", *shares.values()], rows, footer)
+
+
+TABLES: dict[str, Callable[[], str]] = {
+    "packaged": _conandoyle,
+    "entities": _entities,
+    "entities_headline": _entities_headline,
+    "texts_right": _texts_right,
+    "gate_recall": _gate,
+    "calibration": _calibration,
+}

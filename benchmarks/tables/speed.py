@@ -1,0 +1,103 @@
+"""The tables of time and memory."""
+
+from collections.abc import Callable
+from statistics import median
+from typing import Any
+
+from benchmarks.results_folder import read_result
+from benchmarks.speed import extreme_inputs, scaling, scoring, side_by_side
+from benchmarks.systems.peers import MEDSPACY, PEERS
+from benchmarks.tables.markdown import NO_VALUE, machine, table
+
+
+def system_title(name: str, figures: dict[str, Any]) -> str:
+    return f"{name} {figures['version']}" if name in PEERS else name.capitalize()
+
+
+def _ratio_to_medspacy(rates: list[float], systems: dict[str, Any]) -> str:
+    """Each repeat is set against medspaCy's of the same round."""
+    if MEDSPACY not in systems:
+        return NO_VALUE
+    pairs = zip(rates, systems[MEDSPACY]["words_a_second"], strict=True)
+    return f"{median(rate / theirs for rate, theirs in pairs):.2f}"
+
+
+def _side_by_side() -> str:
+    result = read_result(side_by_side.RECORD)
+    rows = []
+    for name, figures in result["systems"].items():
+        rates = figures["words_a_second"]
+        rows.append(
+            [
+                system_title(name, figures),
+                f"{figures['words']:,}",
+                f"**{median(rates):,.0f}** ({min(rates):,.0f} to {max(rates):,.0f})",
+                _ratio_to_medspacy(rates, result["systems"]),
+                f"{median(figures['first_answer_seconds']):.2f}",
+                f"{figures['first_answer_megabytes']:,}",
+                f"{figures['peak_megabytes']:,}",
+            ]
+        )
+    header = ["System", "Words", "Words a second", "Times medspaCy", "First answer (s)"]
+    footer = f"Medians of {len(rates)} runs, on one thread. {machine(result['hardware'])}."
+    return table([*header, "Peak MB, first answer", "Peak MB, all the text"], rows, footer)
+
+
+def _billion_words() -> str:
+    rows = []
+    for name, figures in read_result(side_by_side.RECORD)["systems"].items():
+        if name not in PEERS:
+            hours = 1e9 / median(figures["words_a_second"]) / 3600
+            rows.append([system_title(name, figures), f"{hours:,.0f}", f"{hours / 64:.1f}"])
+    return table(["Model", "Core-hours", "Hours on 64 cores"], rows)
+
+
+def _outcome(measured: dict[str, Any]) -> str:
+    cell = measured["outcome"]
+    if "seconds" in measured:
+        cell += f" after {measured['seconds']:.2f} s"
+    if "peak_megabytes" in measured:
+        cell += f", {measured['peak_megabytes']:,} MB"
+    return cell
+
+
+def _extreme_inputs() -> str:
+    result = read_result(extreme_inputs.RECORD)
+    rows = [
+        [extreme_inputs.INPUTS[name].title, f"{sizes[0]['size']:,}", *map(_outcome, sizes)]
+        for name, sizes in result["inputs"].items()
+    ]
+    footer = f"On one thread. {machine(result['hardware'])}."
+    return table(["Input", "N", "At N", "At ten times N"], rows, footer)
+
+
+def _scaling(record: str) -> str:
+    result = read_result(record)
+    rows = [
+        [row["input"], f"{row['sentences']:,}", f"{row['seconds']:.1f}", row["peak_megabytes"]]
+        for row in result["rows"]
+    ]
+    footer = (
+        f"Start-up takes {result['startup_seconds']:.1f} s more. {machine(result['hardware'])}."
+    )
+    return table(["Input", "Sentences", "Seconds", "Peak memory (MB)"], rows, footer)
+
+
+def _scoring() -> str:
+    result = read_result(scoring.RECORD)
+    rows: dict[str, list[str]] = {}
+    for run in result["runs"]:
+        rows.setdefault(run["suite"], [f"`{run['suite']}`"]).append(f"{run['wall_s']:.2f} s")
+    sizes = dict.fromkeys(f"{run['sentences']:,} sentences" for run in result["runs"])
+    footer = f"Medians of {result['repeats']} runs. {result['hardware']['processor']}."
+    return table(["Suite", *sizes], rows.values(), footer)
+
+
+TABLES: dict[str, Callable[[], str]] = {
+    "speed": _side_by_side,
+    "billion": _billion_words,
+    "extreme_inputs": _extreme_inputs,
+    "annotate_scaling": lambda: _scaling(scaling.ARCHIVE_RECORD),
+    "export_scaling": lambda: _scaling(scaling.EXPORT_RECORD),
+    "scoring_speed": _scoring,
+}

@@ -1,0 +1,151 @@
+"""A job trains one model and records it. This is the kind that trains a config as it stands."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+from benchmarks.evaluations import Evaluation
+from benchmarks.papers import recipe
+from benchmarks.papers.experiments import PARSERS, run_name
+from benchmarks.recorded_runs import read_run
+from benchmarks.results_folder import COMMITTED_RESULTS, read_json
+from benchmarks.training.recording import add_tests, dev_scores, evaluation_of, record_run
+from negation_parsing import InputError, load
+from negation_parsing.files import RUNS_VARIABLE
+from negation_parsing.recipes import runs
+from negation_parsing.scoring.recorded import RUN_FILE
+
+Overrides = dict[str, Any]
+# By the name of a run, the seconds that it took when it was recorded, or None if it never was.
+Costs = dict[str, int | None]
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """Where weights and records go, and the settings that every job shares."""
+
+    weights: Path
+    results: Path
+    overrides: Overrides = field(default_factory=dict)
+    cuda_device: int | None = None
+    dev_only: bool = False
+
+    @property
+    def device(self) -> str:
+        return "cpu" if self.cuda_device in (None, -1) else f"cuda:{self.cuda_device}"
+
+    def train(
+        self, config: Path, name: str, seed: int, overrides: Overrides | None = None
+    ) -> dict[str, Any]:
+        """Train, go on or find the work done, and say how the run was trained."""
+        settings = (overrides or {}) | self.overrides
+        if self.cuda_device is not None:
+            settings[runs.DEVICE_KEY] = self.cuda_device
+        return runs.train(config, runs.seeded(settings, seed), self.weights / name)
+
+
+class Job(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def seed(self) -> int: ...
+
+    def is_recorded(self, results: Path) -> bool: ...
+
+    def costs(self) -> Costs:
+        """Of this run, and of those that it starts from."""
+
+    def run(self, workspace: Workspace) -> None: ...
+
+
+def committed(path: str) -> dict[str, Any]:
+    """The committed record at `path`, or an empty one."""
+    file = COMMITTED_RESULTS / path
+    return read_json(file) if file.is_file() else {}
+
+
+def pretraining_seconds() -> int | None:
+    """The recipe's pre-training is recorded inside the runs that start from it."""
+    run = committed(f"best_conandoyle_seed1/{RUN_FILE}")
+    return run.get("pretraining", {}).get("wall_seconds")
+
+
+@dataclass(frozen=True)
+class ConfigJob:
+    config: Path
+    seed: int
+    name: str
+    other_tests: Mapping[str, Evaluation] = field(default_factory=dict)
+
+    def is_recorded(self, results: Path) -> bool:
+        record = results / self.name
+        return record.exists() and not self._missing_tests(record)
+
+    def costs(self) -> Costs:
+        costs = {self.name: committed(f"{self.name}/{RUN_FILE}").get("wall_seconds")}
+        for config in self._starts_from():
+            name = run_name(config, 1)
+            if config in PARSERS:
+                costs[name] = committed(f"{name}/{RUN_FILE}").get("wall_seconds")
+            else:
+                costs[name] = pretraining_seconds()
+        return costs
+
+    def run(self, workspace: Workspace) -> None:
+        folder, record = workspace.weights / self.name, workspace.results / self.name
+        if workspace.dev_only or not record.exists():
+            for config in self._starts_from():
+                _provide(config, workspace)
+            training = workspace.train(self.config, self.name, self.seed)
+            if workspace.dev_only:
+                print(self.name, json.dumps(_dev_scores(folder, workspace.device)), flush=True)
+                return
+            record_run(folder, record, training, workspace.device)
+        if tests := self._missing_tests(record):
+            if not (folder / "model.tar.gz").exists():
+                raise InputError(
+                    f"its weights are gone, and it lacks the tests {', '.join(tests)}; delete "
+                    "this record to run it anew",
+                    str(record),
+                )
+            add_tests(folder, record, tests, workspace.device)
+
+    def _missing_tests(self, record: Path) -> dict[str, Evaluation]:
+        done = read_run(record).get("other_tests", {})
+        return {label: test for label, test in self.other_tests.items() if label not in done}
+
+    def _starts_from(self) -> list[Path]:
+        """The configs of the UD parser or the pre-training whose archive this config names."""
+        import _jsonnet
+
+        try:
+            settings = _jsonnet.evaluate_file(str(self.config))
+        except RuntimeError as error:
+            raise InputError(" ".join(str(error).split()), str(self.config)) from None
+        known = (*PARSERS, recipe.config_of(recipe.PRETRAINING))
+        return [
+            config for config in known if f"${RUNS_VARIABLE}/{run_name(config, 1)}/" in settings
+        ]
+
+
+def _provide(config: Path, workspace: Workspace) -> None:
+    """Train what another run starts from. If only its record is left, that record stays."""
+    name = run_name(config, 1)
+    folder, record = workspace.weights / name, workspace.results / name
+    with runs.lock(folder):
+        if (folder / "model.tar.gz").exists() and not runs.log_of(folder).exists():
+            return  # The user trained it with `allennlp train`.
+        training = workspace.train(config, name, seed=1)
+        if config in PARSERS and not record.exists() and not workspace.dev_only:
+            record_run(folder, record, training)
+
+
+def _dev_scores(folder: Path, device: str) -> dict[str, float]:
+    config = json.loads((folder / "config.json").read_bytes())
+    if config["model"]["type"] == "ud_parser":
+        metrics = json.loads((folder / "metrics.json").read_bytes())
+        return {name: metrics[f"best_validation_{name}"] for name in ("UAS", "LAS")}
+    return dev_scores(load(folder, device), evaluation_of(config, folder))

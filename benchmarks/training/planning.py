@@ -1,0 +1,99 @@
+"""Which jobs a name stands for, what they cost, and working through them."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from filelock import Timeout
+
+from benchmarks.papers import experiments, recipe
+from benchmarks.results_folder import ROOT
+from benchmarks.training.jobs import ConfigJob, Job, Workspace
+from benchmarks.training.recipe_jobs import AblationJob, RecipeJob
+from negation_parsing.errors import InputError
+from negation_parsing.files import RUNS_VARIABLE
+from negation_parsing.recipes.runs import lock
+
+SET_NAMES = ("best", "ablation", *experiments.SETS)
+
+
+def add_training_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--cuda-device", type=int, help="train and test on this GPU")
+    parser.add_argument("--overrides", type=json.loads, default={}, help="as in allennlp train")
+
+
+def choose_jobs(
+    targets: Sequence[str], seeds: Sequence[int] = (), only: Sequence[str] = ("*",)
+) -> list[Job]:
+    """Those of sets and configs whose names match `only`. First seeds come before second ones."""
+    # Records name their configs from the top of the checkout.
+    if Path.cwd() != ROOT:
+        raise InputError("run this from the top folder of the checkout")
+    by_name = {job.name: job for target in targets for job in _jobs_of(target, seeds)}
+    jobs = [job for name, job in by_name.items() if any(fnmatchcase(name, glob) for glob in only)]
+    if not jobs:
+        raise InputError("--only matches none of these runs")
+    return sorted(jobs, key=lambda job: job.seed)
+
+
+def _jobs_of(target: str, seeds: Sequence[int]) -> Iterator[Job]:
+    if target == "best":
+        for stage, count in recipe.FINE_TUNINGS.items():
+            yield from (RecipeJob(stage, seed) for seed in seeds or range(1, count + 1))
+    elif target == "ablation":
+        for name, step in recipe.ABLATION.items():
+            for part in step.parts:
+                yield from (AblationJob(name, part, seed) for seed in seeds or [1])
+    elif target in experiments.SETS or Path(target).is_file():
+        configs = experiments.SETS.get(target) or [experiments.SeededConfig(Path(target))]
+        for config, count, other_tests in configs:
+            for seed in seeds or range(1, count + 1):
+                yield ConfigJob(config, seed, experiments.run_name(config, seed), other_tests)
+    else:
+        raise InputError(f"this is neither a config nor one of {', '.join(SET_NAMES)}", target)
+
+
+def describe_cost(jobs: Sequence[Job]) -> str:
+    """By the wall times in the committed records. A run that several start from counts once."""
+    costs = {name: seconds for job in jobs for name, seconds in job.costs().items()}
+    known = [seconds for seconds in costs.values() if seconds is not None]
+    text = f"Models to train: {len(costs)}."
+    if known:
+        text += f" Recorded time: {sum(known) / 3600:.1f} hours in all, on one or two CPU cores."
+    if len(known) < len(costs):
+        text += f" With no recorded time: {len(costs) - len(known)}."
+    return text
+
+
+def work_through(jobs: Sequence[Job], workspace: Workspace, dry_run: bool = False) -> None:
+    """State the cost, and do what is not recorded. A job that fails does not stop the others."""
+
+    def is_done(job: Job) -> bool:
+        return not workspace.dev_only and job.is_recorded(workspace.results)
+
+    print(describe_cost([job for job in jobs if not is_done(job)]), flush=True)
+    # A config finds the run that it starts from through this.
+    os.environ[RUNS_VARIABLE] = str(workspace.weights)
+    failed = []
+    for job in jobs:
+        state = "recorded" if is_done(job) else "to do"
+        if state == "to do" and not dry_run:
+            try:
+                with lock(workspace.weights / job.name, timeout=0):
+                    if not is_done(job):
+                        job.run(workspace)
+                state = "done"
+            except Timeout:
+                state = "another runner has it"
+            except (InputError, subprocess.CalledProcessError) as error:
+                print(f"error: {error}", file=sys.stderr, flush=True)
+                failed.append(job.name)
+                state = "failed"
+        print(f"{job.name}: {state}", flush=True)
+    if failed:
+        raise InputError(f"these did not finish: {', '.join(failed)}")

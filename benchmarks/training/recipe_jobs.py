@@ -1,0 +1,142 @@
+"""The jobs of the best recipe, and of its ablation."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from benchmarks import recorded_runs
+from benchmarks.papers import recipe
+from benchmarks.results_folder import write_json
+from benchmarks.training.jobs import Costs, Overrides, Workspace, committed, pretraining_seconds
+from benchmarks.training.recording import predict, record_test
+from negation_parsing import Annotator, InputError, load
+from negation_parsing.files import RUNS_VARIABLE, atomic_output
+from negation_parsing.recipes.runs import lock
+from negation_parsing.scoring.recorded import RUN_FILE
+
+_PRETRAINING = f"hybrid_{recipe.PRETRAINING}_seed1"
+
+
+@dataclass(frozen=True)
+class RecipeJob:
+    """One fine-tuning. Each row that it is scored on gets a record."""
+
+    stage: str
+    seed: int
+
+    @property
+    def name(self) -> str:
+        return f"hybrid_{self.stage}_seed{self.seed}"
+
+    @property
+    def _rows(self) -> dict[str, recipe.Row]:
+        """By the name of its record."""
+        rows = recipe.rows_of(self.stage)
+        return {f"best_{name}_seed{self.seed}": row for name, row in rows.items()}
+
+    def is_recorded(self, results: Path) -> bool:
+        return all((results / record).exists() for record in self._rows)
+
+    def costs(self) -> Costs:
+        run = committed(f"{next(iter(self._rows))}/{RUN_FILE}")
+        return {self.name: run.get("wall_seconds"), _PRETRAINING: pretraining_seconds()}
+
+    def run(self, workspace: Workspace) -> None:
+        folder = workspace.weights / self.name
+        partly_recorded = any((workspace.results / record).exists() for record in self._rows)
+        if partly_recorded and not folder.exists() and not workspace.dev_only:
+            raise InputError(
+                "these weights are gone, and only some of their rows are recorded; delete those "
+                "records to run them all anew",
+                str(folder),
+            )
+        training = self._train(workspace)
+        model = load(folder, workspace.device)
+        config = folder / "config.json"
+        # The recipe keeps the last epoch.
+        epochs = json.loads(config.read_bytes())["trainer"]["num_epochs"]
+        for record, row in self._rows.items():
+            dev = _dev_scores(model, row)
+            if workspace.dev_only:
+                print(record, json.dumps(dev), flush=True)
+            elif not (workspace.results / record).exists():
+                run = {**training, "seed": self.seed, "best_epoch": epochs, **dev}
+                record_test(model, row.evaluation, run, config, workspace.results / record)
+
+    def _train(self, workspace: Workspace) -> dict[str, Any]:
+        folder = workspace.weights / self.name
+        # This note lets the pre-training's folder be deleted once fine-tuning has ended.
+        note = folder.with_suffix(".pretraining.json")
+        if not (note.exists() and (folder / "model.tar.gz").exists()):
+            pretraining = _pretrain(workspace, _PRETRAINING, {})
+            with atomic_output(note) as stream:
+                json.dump(pretraining, stream)
+        training = workspace.train(recipe.config_of(self.stage), self.name, self.seed)
+        return training | {"pretraining": json.loads(note.read_bytes())}
+
+
+@dataclass(frozen=True)
+class AblationJob:
+    """One step of the ablation on one corpus. It sees only dev, and its record is one file."""
+
+    step: str
+    part: str
+    seed: int
+
+    @property
+    def name(self) -> str:
+        return f"{self.step}_{self.part}_seed{self.seed}"
+
+    @property
+    def _record(self) -> str:
+        return f"ablation/{self.name}.json"
+
+    @property
+    def _pretraining(self) -> str:
+        return f"{self.step}_{recipe.PRETRAINING}_seed1"
+
+    def is_recorded(self, results: Path) -> bool:
+        return (results / self._record).exists()
+
+    def costs(self) -> Costs:
+        run = committed(self._record)
+        costs = {self.name: run.get("wall_seconds")}
+        if recipe.ABLATION[self.step].pretraining is not None:
+            costs[self._pretraining] = run.get("pretraining", {}).get("wall_seconds")
+        return costs
+
+    def run(self, workspace: Workspace) -> None:
+        step = recipe.ABLATION[self.step]
+        rows = step.parts[self.part]
+        first_row = next(iter(rows.values()))
+        overrides, run = dict(step.fine_tuning), {}
+        if step.single_corpus:
+            overrides["train_data_path"] = f"{first_row.evaluation.corpus}#train"
+        if step.pretraining is None:
+            overrides["model.start_from"] = None
+            overrides["trainer.num_epochs"] = recipe.EPOCHS_WITHOUT_PRETRAINING[self.part]
+        else:
+            run["pretraining"] = _pretrain(workspace, self._pretraining, step.pretraining)
+            overrides["model.start_from"] = f"${RUNS_VARIABLE}/{self._pretraining}/model.tar.gz"
+        config = recipe.config_of(first_row.fine_tuning)
+        run |= workspace.train(config, self.name, self.seed, overrides)
+        model = load(workspace.weights / self.name, workspace.device)
+        run["rows"] = {name: _dev_scores(model, row) for name, row in rows.items()}
+        write_json(run, "-" if workspace.dev_only else workspace.results / self._record)
+
+
+def _pretrain(workspace: Workspace, name: str, overrides: Overrides) -> dict[str, Any]:
+    """Train the pre-training that all seeds share, and say how it was trained."""
+    folder = workspace.weights / name
+    with lock(folder):
+        training = workspace.train(recipe.config_of(recipe.PRETRAINING), name, 1, overrides)
+    return training | {"settings": json.loads((folder / "config.json").read_bytes())}
+
+
+def _dev_scores(model: Annotator, row: recipe.Row) -> dict[str, Any]:
+    gold, predictions = row.evaluation.gold("dev"), predict(model, row.evaluation, "dev")
+    return {
+        "dev": recorded_runs.scores(gold, predictions, as_published=False),
+        "dev_measure": row.measure.f1(gold, predictions),
+    }

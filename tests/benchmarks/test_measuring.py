@@ -1,0 +1,147 @@
+"""The benchmarks of the packaged model, with a tiny export in its place."""
+
+import json
+import shutil
+import sys
+
+import pytest
+
+import negation_parsing
+from benchmarks.packaged.entities import score_file
+from benchmarks.results_folder import read_json, write_result
+from benchmarks.speed.processes import run_command, seconds_to_stop
+from benchmarks.systems.comparing import PACKAGED, read_cases
+from benchmarks.systems.peers import NEGSPACY, Peer
+from benchmarks.tables.command import TABLES
+from benchmarks.tables.plots import PLOTS
+from negation_parsing.corpora import read_corpus
+from negation_parsing.scoring import score
+
+CASES = [
+    {"text": "He did not see the dog.", "entities": [{"start": 19, "end": 22, "negated": True}]},
+    {"text": "The cat slept.", "entities": [{"start": 4, "end": 7, "negated": False}]},
+]
+
+
+@pytest.fixture
+def cases(tmp_path):
+    (tmp_path / "cases").mkdir()
+    lines = "".join(f"{json.dumps(case)}\r\n\r\n" for case in CASES)
+    (tmp_path / "cases/pets.jsonl").write_bytes(lines.encode("utf-8-sig"))
+    return tmp_path / "cases"
+
+
+@pytest.fixture
+def table(results, monkeypatch):
+    monkeypatch.setenv("NEGATION_RESULTS", str(results))
+    return lambda name: TABLES[name]()
+
+
+def test_flags_are_scored_only_where_they_are_labelled_and_known():
+    labels = [{"negated": True, "historical": True}] * 3 + [{"negated": False}, {}]
+    cases = [{"entities": [entity]} for entity in labels] * 20
+    ours = [[{"negated": True, "historical": True}]] * 100
+    theirs = [[{"negated": flag}] for flag in (True, False, False, False, True)] * 20
+    result = score_file(cases, {PACKAGED: ours, "peer": theirs})
+    negated, historical = result["flags"].values()
+    assert (negated["cases"], negated["entities"]) == (60, 80)
+    assert [scores["f1"] for scores in negated["systems"].values()] == [85.7, 50]
+    assert negated["systems"][PACKAGED]["precision"] == 75
+    low, high = negated["lead"]["interval"]
+    assert 15 < low < negated["lead"]["f1"] == 35.7 < high < 55
+    assert list(historical["systems"]) == [PACKAGED] and "lead" not in historical
+    assert [right["count"] for right in result["texts_right"].values()] == [80, 40]
+
+
+def test_negspacy_has_the_clinical_terms_and_splits_at_slashes():
+    places = [{"start": 7, "end": 8}, {"start": 11, "end": 12}, {"start": 18, "end": 23}]
+    flags = Peer(NEGSPACY).flags([{"text": "Denies n/v/d! Has cough.", "entities": places}])
+    assert flags == [[{"negated": True}, {"negated": True}, {"negated": False}]]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "{",
+        '{"text": "No."}',
+        '{"text": "No.", "entities": [{"start": 0, "end": 4}]}',
+        '{"text": "No.", "entities": [{"start": 0, "end": 2, "negated": "false"}]}',
+    ],
+)
+def test_a_bad_case_is_named_by_file_and_line(line, tmp_path):
+    (tmp_path / "bad.jsonl").write_text(f"\n{line}\n")
+    with pytest.raises(negation_parsing.InputError, match="bad.jsonl:2"):
+        read_cases(tmp_path, ["*"])
+
+
+def test_entities_are_judged_by_the_models_answers(benchmark, cases, export, results, table):
+    benchmark("entities", cases, "--model", export, "--record")
+    model = negation_parsing.load(export)
+    assert model(CASES[0]["text"]).is_negated("dog")
+    assert "| `pets` | `negated` | 1 of 2 | 100.0 (" in table("entities")
+    assert "too few cases to tell" in table("entities")
+    assert "| `pets` | 2 | 2 (2 to 2) |" in table("texts_right")
+    assert "pets" not in table("entities_headline")
+
+
+def test_speed_is_measured_for_each_system_and_set_against_medspacy(
+    benchmark, cases, export, results, table
+):
+    benchmark("speed", cases, "--model", export, "--large", export, "--repeats", 2, "--record")
+    result = read_json(results / "side_by_side.json")
+    packaged, large = result["systems"].values()
+    assert (packaged["words"], large["words"]) == (9, 6)
+    assert len(large["words_a_second"]) == len(large["first_answer_seconds"]) == 2
+    quarter = [rate / 4 for rate in packaged["words_a_second"]]
+    result["systems"]["medspaCy"] = packaged | {"words_a_second": quarter, "version": "1.3.1"}
+    write_result("side_by_side", result, record=True)
+    assert table("speed").splitlines()[2].split(" | ")[3] == "4.00"
+    assert "Large hybrid" in table("billion") and "medspaCy" not in table("billion")
+    assert "medspaCy 1.3.1" in PLOTS["speed.svg"].svg()
+
+
+def test_an_extreme_input_is_timed_at_two_sizes(benchmark, export, table):
+    benchmark("extreme-inputs", "--only", "is-negated", "--model", export, "--record")
+    assert table("extreme_inputs").count("answered after") == 2
+
+
+def test_the_packaged_run_is_recorded_once_and_can_be_scored(
+    benchmark, export, results, root, table, tmp_path, monkeypatch
+):
+    shutil.copytree(root / "fixtures/sample", tmp_path / "starsem-st-2012-data/cd-sco/corpus")
+    monkeypatch.setenv("NEGATION_DATA", str(tmp_path))
+    benchmark("packaged", "--model", export, "--record")
+    gold = read_corpus(root / "fixtures/sample#test")
+    found = list(negation_parsing.load(export).annotate_sentences(gold))
+    figures = score(gold, results / "packaged").figures
+    assert figures == score(gold, found).figures
+    assert f"{figures['scope_level_a']['full_negation_no_punct']['f1']:.2f} |" in table("packaged")
+    assert "already" in benchmark("packaged", "--model", export, "--record", fails=True).stderr
+
+
+def test_calibration_and_the_gate_count_the_models_negations(
+    benchmark, export, results, table, tmp_path
+):
+    benchmark("calibration", export, "fixtures/sample#dev", "--record")
+    found = negation_parsing.load(export).annotate_sentences(read_corpus("fixtures/sample#dev"))
+    bins = read_json(results / "packaged_calibration.json")["bins"]
+    assert sum(row["count"] for row in bins) == sum(len(answer.negations) for answer in found) > 0
+    assert "Expected calibration error" in table("calibration")
+    (tmp_path / "text/stories").mkdir(parents=True)
+    sentences = "".join(f"He did not see the {number} dogs.\n\n" for number in range(200))
+    (tmp_path / "text/stories/dogs.txt").write_text(sentences)
+    benchmark("gate", tmp_path / "text", "--model", export, "--record")
+    assert "| stories |" in table("gate_recall") and "(100.00%)" in table("gate_recall")
+
+
+def test_a_commands_memory_leaves_out_that_of_the_benchmark():
+    held = b"x" * (300 << 20)
+    finished = run_command([sys.executable, "-c", "print('done')"])
+    assert finished.output == "done\n" and finished.peak_megabytes < len(held) >> 21
+    with pytest.raises(SystemExit, match="broken"):
+        run_command([sys.executable, "-c", "raise OSError('bro' + 'ken')"])
+
+
+def test_a_command_that_hangs_is_ended():
+    assert run_command(["sleep", "60"], check=False, limit_seconds=0.1).status is None
+    assert seconds_to_stop(["sleep", "60"], after_seconds=0, limit_seconds=30) < 30

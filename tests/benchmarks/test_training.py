@@ -1,0 +1,182 @@
+"""`run` and `rerun`, on a tiny encoder and the sample in each corpus's place."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from filelock import FileLock
+
+import negation_parsing
+from benchmarks import recorded_runs
+from benchmarks.evaluations import CORPORA
+from benchmarks.papers.recipe_scores import ERROR_GROUPS
+from benchmarks.results_folder import COMMITTED_RESULTS
+from benchmarks.training.rerun import SOURCES
+from negation_parsing.corpora import read_corpus
+from negation_parsing.recipes import runs
+from negation_parsing.scoring import score
+from negation_parsing.scoring.breakdown import ERROR_KINDS
+
+
+@pytest.fixture(scope="module")
+def data(root, treebank, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data")
+    for corpus in {evaluation.corpus for evaluation in CORPORA.values()}:
+        shutil.copytree(root / "fixtures/sample", corpus.replace("$NEGATION_DATA", str(folder)))
+    (folder / "UD_English-EWT").mkdir()
+    for split in "train", "dev", "test":
+        shutil.copyfile(treebank, folder / f"UD_English-EWT/en-{split}.conllu")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def weights(tmp_path_factory):
+    """Shared, so that the hybrid's tests train it once."""
+    return tmp_path_factory.mktemp("weights")
+
+
+@pytest.fixture
+def train_hybrid(benchmark, data, weights, tiny_encoder):
+    overrides = {
+        "model.encoder.model_name": str(tiny_encoder),
+        "model.scorer.hidden_dim": 32,
+        "model.bfloat16": False,
+        "trainer.num_epochs": 1,
+        "trainer.no_grad": [],
+        "trainer.optimizer.parameter_groups": [],
+        "trainer.optimizer.lr": 4e-3,
+    }
+    options = "--runs", weights, "--overrides", overrides
+    return lambda *words: benchmark(*words, *options, NEGATION_DATA=data).stdout
+
+
+def test_a_rerun_says_its_cost_and_then_prints_the_new_table(train_hybrid, weights, root):
+    output = train_hybrid("rerun", "best", "--only", "hybrid_conandoyle_seed1")
+    assert output.startswith("Models to train: 2. Recorded time: ")
+    plain, given = (
+        recorded_runs.read_run(weights / f"results/best_{row}_seed1")
+        for row in ("conandoyle", "sherlock_gold_cues")
+    )
+    before, after = output.split("As recorded:")[1].split("Rerun")
+    assert "| SFU Review |" in before and "| SFU Review |" not in after
+    assert f"**{plain['test_as_published']['full_negation_f1']:.2f}**" in after
+    assert (plain["gold_cues"], given["gold_cues"]) == (False, True)
+    assert given["test"]["cue_f1"] == given["dev"]["cue_f1"] == 100 > plain["test"]["cue_f1"] > 0
+    assert plain["pretraining"]["settings"]["dataset_reader"]["scheme"] == "sherlock"
+    model = negation_parsing.load(weights / "hybrid_conandoyle_seed1")
+    dev = read_corpus(root / "fixtures/sample#dev")
+    scores = score(dev, list(model.annotate_sentences(dev)), as_published=True)
+    assert plain["dev_measure"] == scores.figures["scope_level_a"]["full_negation_no_punct"]["f1"]
+
+
+def test_a_hybrid_config_is_recorded_once_though_it_does_not_validate(
+    train_hybrid, results, data, root, monkeypatch
+):
+    config, record = (
+        "training_configs/hybrid/conandoyle.jsonnet",
+        results / "hybrid_conandoyle_seed1",
+    )
+    assert "cue_f1" in train_hybrid("run", config, "--dev-only") and not results.exists()
+    assert f"{record.name}: done" in train_hybrid("run", config)
+    run = recorded_runs.read_run(record)
+    assert run["corpus"] == CORPORA["conandoyle"].corpus and run["dev"]["cue_f1"] > 0
+    monkeypatch.setenv("NEGATION_DATA", str(data))
+    rebuilding = [sys.executable, root / "benchmarks/rebuild.py", record, "out.txt"]
+    subprocess.run(rebuilding, cwd=results, check=True)
+    gold, rebuilt = read_corpus(root / "fixtures/sample#test"), read_corpus(results / "out.txt")
+    assert recorded_runs.scores(gold, rebuilt.sentences, as_published=False) == run["test"]
+    assert train_hybrid("run", config) == f"Models to train: 0.\n{record.name}: recorded\n"
+
+
+def test_the_ablation_records_dev_alone(train_hybrid, results):
+    train_hybrid("run", "ablation", "--only", "parser_sfu_seed1")
+    run = json.loads((results / "ablation/parser_sfu_seed1.json").read_text())
+    assert set(run["rows"]["sfu"]) == {"dev", "dev_measure"} and "pretraining" not in run
+
+
+def test_the_parser_is_trained_first_and_every_test_is_recorded(
+    benchmark, results, tiny_encoder, data, root, tmp_path
+):
+    small = shutil.copytree(data, tmp_path / "data")
+    for split in small.rglob("*.txt"):
+        shutil.copyfile(root / "fixtures/formats/starsem.txt", split)
+    overrides = {
+        "model.encoder": {"model_name": str(tiny_encoder)},
+        "trainer.num_epochs": 1,
+        "trainer.learning_rate_scheduler": None,
+        "trainer.optimizer.lr": 4e-3,
+    }
+    name = "thesis_sfu_direct_ud_seed2"
+    options = "--only", name, "--overrides", overrides, "--runs", tmp_path / "runs"
+    output = benchmark("run", "thesis", *options, NEGATION_DATA=small).stdout
+    assert output.startswith("Models to train: 2. With no recorded time: 2.")
+    assert sorted(record.name for record in results.iterdir()) == [name, "thesis_ud_seed1"]
+    assert "LAS" in recorded_runs.read_run(results / "thesis_ud_seed1")["test"]
+    run = recorded_runs.read_run(results / name)
+    assert run["seed"] == 2 and str(tmp_path / "runs") not in json.dumps(run)
+    assert run["dev_by_epoch"] == [run["dev"]["full_negation_f1"]]
+    assert list(run["other_tests"]) == ["reannotated", "bioscope_abstracts", "bioscope_papers"]
+    for label in run["other_tests"]:
+        assert (results / name / f"test_predictions.{label}.jsonl").exists()
+
+
+def test_what_is_recorded_or_taken_is_skipped_and_a_failure_stops_no_other_run(benchmark, results):
+    for name in "minilm_sfu_nested_seed1", "conandoyle_nested_seed1":
+        shutil.copytree(COMMITTED_RESULTS / "sfu_minilm_seed1", results / name)
+    only = "--only", "minilm_sfu_nested_*", "conandoyle_nested_seed1", "conandoyle_negbert_seed1"
+    with FileLock(results / "conandoyle_negbert_seed1.lock"):
+        done = benchmark("run", "cpu", *only, "--runs", results, fails=True)
+    assert done.stdout.splitlines()[1:] == [
+        "minilm_sfu_nested_seed1: failed",
+        "conandoyle_nested_seed1: recorded",
+        "conandoyle_negbert_seed1: another runner has it",
+    ]
+    assert "its weights are gone" in done.stderr
+
+
+def test_the_cost_is_that_of_the_recorded_runs_and_asking_for_it_writes_nothing(
+    benchmark, tmp_path
+):
+    output = benchmark("rerun", "yoshida", "--cost", "--runs", tmp_path / "runs").stdout
+    records = sorted(COMMITTED_RESULTS.glob("poster_*_seed*"))
+    hours = sum(recorded_runs.read_run(record)["wall_seconds"] for record in records) / 3600
+    cost, *lines = output.splitlines()
+    assert f"train: {len(records)}. Recorded time: {hours:.1f} hours" in cost
+    assert sorted(lines) == [f"{record.name}: to do" for record in records]
+    assert not any(tmp_path.iterdir())
+
+
+def test_the_docs_name_every_table_that_can_be_rerun(root):
+    docs = "".join(page.read_text("utf-8") for page in root.glob("docs/**/*.md"))
+    assert [name for name in SOURCES if f"`{name}`" not in docs] == []
+
+
+@pytest.mark.parametrize(
+    "words, message",
+    [
+        (["nothing"], "neither a config nor"),
+        (["cpu", "--only", "nothing"], "matches none"),
+        (["cpu", "--name", "mine"], "one config and one seed"),
+        (["cpu", "--overrides", {"trainer.num_epochs": 1}], "changes the experiments"),
+    ],
+)
+def test_mistakes_are_refused(benchmark, words, message):
+    assert message in benchmark("run", *words, "--list", fails=True).stderr
+
+
+def test_a_run_is_not_reused_once_its_config_has_changed(tmp_path, monkeypatch):
+    config, folder = tmp_path / "a.jsonnet", tmp_path / "run"
+    monkeypatch.setattr(runs, "allennlp", lambda *_: ["mkdir", folder, "--"])
+    monkeypatch.chdir(tmp_path)
+    config.write_text("{epochs: 1}")
+    first = runs.train(config, {}, folder)
+    assert runs.train(config, {}, folder) == first
+    config.write_text("{epochs: 2}")
+    with pytest.raises(negation_parsing.InputError, match="has changed"):
+        runs.train(config, {}, folder)
+
+
+def test_the_error_table_has_every_kind_of_error():
+    assert sorted(sum(ERROR_GROUPS.values(), ())) == sorted(ERROR_KINDS)
