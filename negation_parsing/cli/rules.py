@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from negation_parsing.annotation import NEGATION, Negation, Part, Sentence
 from negation_parsing.cli import note, options
-from negation_parsing.cli.streams import printable
+from negation_parsing.cli.streams import spell_out_controls
 from negation_parsing.conversion import RULE_SETS, Resolution, resolve
 from negation_parsing.conversion.brackets import has_column_tree
 from negation_parsing.conversion.trees import find_trees
@@ -67,7 +67,7 @@ def run(arguments: Namespace) -> None:
     if arguments.explain:
         for sentence, of_sentence in zip(corpus, resolutions, strict=True):
             for resolution in of_sentence:
-                print(printable(_explanation(sentence, resolution)), file=sys.stderr)
+                print(spell_out_controls(_explanation(sentence, resolution)), file=sys.stderr)
 
 
 def _with_resolutions(sentence: Sentence, resolutions: Sequence[Resolution]) -> Sentence:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from negation_parsing.cli import note, options
-from negation_parsing.cli.streams import printable
+from negation_parsing.cli.streams import spell_out_controls
 from negation_parsing.errors import InputError
 from negation_parsing.scoring import Breakdown, Comparison, Scores, score
 from negation_parsing.scoring.recorded import is_recorded_run
@@ -88,7 +88,7 @@ def show(result: Scores | Comparison | Breakdown, as_json: bool) -> None:
     if as_json:
         print(_RAW_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", result.as_json()))
     else:
-        print(printable(result.as_text()))
+        print(spell_out_controls(result.as_text()))
 
 
 @contextmanager
