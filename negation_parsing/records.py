@@ -19,6 +19,7 @@ from negation_parsing.annotation import (
 from negation_parsing.errors import InputError
 from negation_parsing.spans import Span, SpanNegation, quote_fault
 from negation_parsing.text import sentences_of
+from negation_parsing.text.patterns import INVISIBLE
 
 Record = dict[str, Any]
 
@@ -29,8 +30,8 @@ OTHERS_KEY = "other_phenomena"
 ANNOTATION_KEYS = (*KEYS.values(), OTHERS_KEY)
 
 _OTHERS_FAULT = f'"{OTHERS_KEY}" must be an object with a list for each phenomenon'
-# The tokeniser leaves these three out of tokens, as it does white space.
-_SPACING = re.compile(r"[\s\u200b\ufeff\x00]*")
+# The tokeniser leaves invisible characters out of tokens, as it does white space.
+_SPACING = re.compile(rf"[\s{INVISIBLE}]*")
 
 
 def parse_record(line: str) -> Record:
@@ -62,7 +63,9 @@ def dump_record(record: Mapping[str, Any]) -> str:
     return line.encode("utf-8", "backslashreplace").decode("utf-8") + "\n"
 
 
-def read_source(record: Mapping[str, Any]) -> tuple[Source, Iterator[Sentence]]:
+def read_source(
+    record: Mapping[str, Any], bounded: bool = True
+) -> tuple[Source, Iterator[Sentence]]:
     """A record's text with all its other keys and, lazily, its unlabelled sentences.
 
     ``tokens`` are used as they are, a ``sentence`` is tokenised, and a ``text`` is split too.
@@ -80,7 +83,9 @@ def read_source(record: Mapping[str, Any]) -> tuple[Source, Iterator[Sentence]]:
         found = ", ".join(map(repr, record)) or "none"
         raise InputError(f'expected a "text", "sentence" or "tokens" key; found {found}')
     text = _string(record, key)
-    sentences = sentences_of(Source(text, unlabelled), split=record.get("sentence") != text)
+    sentences = sentences_of(
+        Source(text, unlabelled), split=record.get("sentence") != text, bounded=bounded
+    )
     return Source(text, fields), sentences
 
 

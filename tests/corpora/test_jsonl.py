@@ -86,3 +86,11 @@ def test_what_is_written_can_be_read(tmp_path, text):
 def test_errors_name_the_line(save, bad, message):
     with pytest.raises(InputError, match=f"a.jsonl:2: .*{message}"):
         read_corpus(save("a.jsonl", line() + bad))
+
+
+@pytest.mark.parametrize("text", ["It is\u200f not\u2060 so.", "so " * 10_001 + "not"])
+def test_invisible_characters_and_a_very_long_sentence_read_back(tmp_path, text):
+    first, second = tmp_path / "first.jsonl", tmp_path / "second.jsonl"
+    first.write_text(json.dumps({"text": text, "negations": []}))
+    write_corpus(read_corpus(str(first)).sentences, second, "jsonl")
+    assert [sentence.text for sentence in read_corpus(str(second))] == [text]

@@ -53,7 +53,7 @@ def read(path: Path) -> Iterator[Sentence | Dropped]:
 
 
 def sentences_of_record(record: records.Record, location: str = "") -> list[Sentence]:
-    source, unlabelled = records.read_source(record)
+    source, unlabelled = records.read_source(record, bounded=False)
     if record.get("text", source.text) != source.text:
         raise InputError('"tokens" do not spell out "text"')
     instances = records.read_instances(record, source.text)

@@ -111,4 +111,6 @@ def _unlabelled_sentences(text: str, sidecar: Sidecar | None, path: Path) -> lis
         source = Source(text, sidecar.fields)
         return sidecar_file.sentences_of(sidecar, source, path.with_suffix(".json"))
     source = Source(text, {"id": path.stem})
-    return [replace(sentence, document=path.stem) for sentence in sentences_of(source)]
+    return [
+        replace(sentence, document=path.stem) for sentence in sentences_of(source, bounded=False)
+    ]
