@@ -4,7 +4,9 @@ import json
 import logging
 import re
 import signal
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,7 +14,7 @@ from typing import Any
 from allennlp.commands.train import TrainModel
 from allennlp.common import Lazy, Params
 from allennlp.common.checks import ConfigurationError
-from allennlp.common.util import SigTermReceived, is_global_primary
+from allennlp.common.util import is_distributed
 from allennlp.models import Model
 from allennlp.models.archival import CONFIG_NAME, archive_model
 from allennlp.training import Trainer
@@ -23,6 +25,7 @@ logger = logging.getLogger(__name__)
 
 # Without these, `--recover` would not repeat an unbroken run, and an export would have no gate.
 _NEEDED_CALLBACKS = ("keep_random_state", "learn_gate")
+_STATUS_OF_SIGNAL: dict[int, int] = {signal.SIGINT: 130, signal.SIGTERM: 143}
 _TENSORBOARD = {"type": "tensorboard", "summary_interval": 10, "should_log_learning_rate": True}
 
 
@@ -63,14 +66,16 @@ class NegationTraining(TrainModel):
         return super().from_partial_objects(model=Lazy(build_model), trainer=trainer, **kwargs)
 
     def run(self) -> dict[str, Any]:
-        try:
+        # AllenNLP's distributed workers archive the bundle, and only a main thread gets signals.
+        if is_distributed() or threading.current_thread() is not threading.main_thread():
             return super().run()
-        except (KeyboardInterrupt, SigTermReceived) as interruption:
-            if is_global_primary():
+        try:
+            with _stopping_between_batches(self.model):
+                return super().run()
+        except SystemExit as ending:
+            if ending.code in _STATUS_OF_SIGNAL.values():
                 self._archive_best_epoch()
-            number = signal.SIGTERM if isinstance(interruption, SigTermReceived) else signal.SIGINT
-            # If AllenNLP saw the interruption, it would archive again, without the bundle.
-            raise SystemExit(128 + number) from None
+            raise
 
     def _archive_best_epoch(self) -> None:
         weights = self.trainer.get_best_weights_path()
@@ -84,6 +89,39 @@ class NegationTraining(TrainModel):
         archive_model(folder, weights, str(unfinished), included)
         unfinished.replace(folder / "model.tar.gz")
         logger.warning("Interrupted. The archive holds the best epoch so far; --recover goes on.")
+
+
+@contextmanager
+def _stopping_between_batches(model: Model) -> Iterator[None]:
+    """Ctrl-C or SIGTERM exits before the next batch, and a second signal acts as it would have.
+
+    An exception at just any moment can be swallowed by `logging`, or hang TensorBoard's writer.
+    It is a `SystemExit` since AllenNLP would answer its own with an archive that lacks the bundle.
+    """
+    earlier = {number: signal.getsignal(number) for number in _STATUS_OF_SIGNAL}
+    received: list[int] = []
+
+    def restore_handlers() -> None:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)
+
+    def note_signal(number: int, frame: Any) -> None:
+        received.append(number)
+        restore_handlers()
+
+    def exit_if_signalled(*arguments: Any) -> None:
+        if received:
+            raise SystemExit(_STATUS_OF_SIGNAL[received[0]])
+
+    for number, handler in earlier.items():
+        if handler is not signal.SIG_IGN:
+            signal.signal(number, note_signal)
+    hook = model.register_forward_pre_hook(exit_if_signalled)
+    try:
+        yield
+    finally:
+        hook.remove()
+        restore_handlers()
 
 
 def _with_our_callbacks(callbacks: Sequence[Any], tensorboard: bool) -> list[Any]:

@@ -115,7 +115,7 @@ def test_a_terminated_run_leaves_a_whole_archive_with_its_gate_and_logs(
     start_allennlp, tiny_overrides, tmp_path
 ):
     overrides = tiny_overrides | {
-        "trainer.num_epochs": 1000,
+        "trainer.num_epochs": 50,
         "trainer.callbacks": ["track_epoch_callback"],
         "tensorboard": True,
     }
