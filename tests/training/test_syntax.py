@@ -143,7 +143,9 @@ def test_convert_names_a_missing_tree_and_spares_the_treebank(cli, corpus, treeb
     trees.write_text(treebank.read_text().replace("heavy", "light"))
     options = "--to", "graph", "--mapping", "syntactic", "--trees", trees
     assert "corpus.txt:1: no tree in" in cli("convert", corpus, "-", *options, fails=True).stderr
-    assert "would replace" in cli("convert", corpus, trees, *options, fails=True).stderr
+    # Under its own name, it would be refused for its suffix alone.
+    (alias := tmp_path / "alias.conll").symlink_to(trees)
+    assert "a file that is read" in cli("convert", corpus, alias, *options, fails=True).stderr
 
 
 def test_the_reader_takes_trees_from_a_split_of_a_folder(corpus, treebank, tmp_path):
