@@ -2,9 +2,9 @@ local profiles = import '../profiles.libsonnet';
 local assertions = import 'assertions.libsonnet';
 
 assertions.hybrid(
-  profiles.encoders.roberta,
-  assertions.labelled + [assertions.data('public')],
-  epochs=3,
-  batch_size=16,
-  cue_free_share=0.1,
+  profiles.encoders.roberta { lr: 6e-5 },
+  assertions.labelled + [assertions.data('partly_labelled')],
+  epochs=2,
+  batch_size=24,
+  cue_free_share=0.05,
 )

@@ -1,0 +1,66 @@
+"""Build a model from a recipe: download, train, export, evaluate, and write its card.
+
+It says its cost first. Run it again after a break, and it goes on where it stopped.
+"""
+
+import json
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from negation_parsing.errors import InputError, require_training
+from negation_parsing.recipes import large, packaged, runs
+from negation_parsing.recipes.build import Build
+
+RECIPES = {"packaged": packaged, "large": large}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "recipe", metavar="RECIPE", choices=RECIPES, type=str.lower, help=" or ".join(RECIPES)
+    )
+    parser.add_argument(
+        "folder", metavar="DIR", nargs="?", type=Path, help="where to work (default: runs/RECIPE)"
+    )
+    parser.add_argument(
+        "--text", metavar="FOLDER", type=Path, help="raw text in .txt files; a subfolder a domain"
+    )
+    parser.add_argument(
+        "--labels", metavar="FILE", type=Path, help="a teacher's labels, in place of training one"
+    )
+    parser.add_argument("--cost", action="store_true", help="only say what it takes")
+    parser.add_argument("--no-download", action="store_true", help="use the corpora as they are")
+    parser.add_argument("--cuda-device", metavar="N", type=int, help="train on this GPU")
+    parser.add_argument(
+        "--overrides", metavar="JSON", default="{}", help="as for allennlp train, for every model"
+    )
+
+
+def run(arguments: Namespace) -> None:
+    recipe = RECIPES[arguments.recipe]
+    print(recipe.COST, flush=True)
+    if arguments.cost:
+        return
+    build = Build(
+        arguments.recipe,
+        (arguments.folder or Path("runs", arguments.recipe)).resolve(),
+        arguments.text,
+        arguments.labels,
+        not arguments.no_download,
+        arguments.cuda_device,
+        _overrides(arguments.overrides),
+    )
+    recipe.check(build)
+    require_training("build-model")
+    with runs.lock(build.output):
+        recipe.run(build)
+
+
+def _overrides(text: str) -> dict[str, Any]:
+    try:
+        overrides = json.loads(text)
+    except ValueError:
+        overrides = None
+    if not isinstance(overrides, dict):
+        raise InputError('--overrides takes a JSON object, such as {"trainer.num_epochs": 2}')
+    return overrides
