@@ -6,8 +6,8 @@ from benchmarks.evaluations import CORPORA
 from benchmarks.results_folder import add_record_option, write_result
 from negation_parsing.corpora import read_corpus
 from negation_parsing.corpora.reannotation import reannotate
+from negation_parsing.inference.trees import with_trees
 from negation_parsing.mappings import Mapping
-from negation_parsing.syntax.trees import with_trees
 
 RECORD = "ceilings"
 _MAPPINGS = ("direct", "nested", "span_like", "simple_span", "syntactic", "syntactic_direct")

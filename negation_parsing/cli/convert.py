@@ -17,8 +17,8 @@ from negation_parsing.corpora.writing import (
 )
 from negation_parsing.errors import InputError
 from negation_parsing.files import refuse_overwrite
+from negation_parsing.inference.trees import with_trees
 from negation_parsing.mappings import Mapping
-from negation_parsing.syntax.trees import with_trees
 
 _FORMATS_OF_OFFSETS = ("jsonl", "brat")
 

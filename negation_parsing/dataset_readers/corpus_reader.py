@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 from allennlp.data import DatasetReader, Instance
 
 from negation_parsing.annotation import NEGATION, PHENOMENA, Sentence, check_phenomenon, in_order
+from negation_parsing.archives.loading import load_parser
 from negation_parsing.conversion.sherlock import SCHEME, to_sherlock
 from negation_parsing.corpora import Corpus, read_corpus
 from negation_parsing.corpora.detection import parse_name
@@ -117,7 +118,7 @@ class CorpusReader(DatasetReader):
         except InputError as error:
             logger.warning("There are no trees (%s). Only training needs them.", error)
             return sentences
-        return with_trees(sentences, self._trees)
+        return with_trees(sentences, self._trees, load_parser)
 
     def text_to_instance(self, sentence: Sentence | Sequence[str]) -> Instance:
         """`sentence` is a `Sentence`, labelled or not, or just its tokens."""

@@ -1,8 +1,9 @@
 """Giving sentences their dependency trees, from a CoNLL-U file or from our parser."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Protocol
 
 from negation_parsing.annotation import Sentence, Syntax
 from negation_parsing.errors import InputError
@@ -20,6 +21,10 @@ _BATCH_SIZE = 256
 _ARCHIVE_START = b"\x1f\x8b"
 
 
+class Parser(Protocol):
+    def parse(self, sentences: Sequence[Sentence]) -> list[Syntax]: ...
+
+
 def check_parsable(sentence: Sentence) -> None:
     if not 0 < len(sentence.tokens) <= MAX_PARSED_TOKENS:
         raise InputError(
@@ -29,15 +34,18 @@ def check_parsable(sentence: Sentence) -> None:
         )
 
 
-def with_trees(sentences: Sequence[Sentence], source: str | Path) -> list[Sentence]:
+def with_trees(
+    sentences: Sequence[Sentence], source: str | Path, load_parser: Callable[[Path], Parser]
+) -> list[Sentence]:
     """The sentences, with a `syntax` on those that have a cue and that `source` has a tree for.
 
     `source` is CoNLL-U, whose sentences are found by their words, or a UD parser's archive.
+    `load_parser` opens that, and is called only if some sentence is not in the cache.
     """
     wanted = [sentence for sentence in sentences if sentence.all_instances]
     path = Path(expand_folders(source))
     if weights := _weights_of_parser(path):
-        trees = _parse(wanted, path, weights)
+        trees = _parse(wanted, weights, lambda: load_parser(path))
     else:
         known = {_key(sentence.tokens): sentence.syntax for sentence in read_treebank(source)}
         trees = {
@@ -67,14 +75,14 @@ def _weights_of_parser(path: Path) -> Path | None:
         return path if file.read(len(_ARCHIVE_START)) == _ARCHIVE_START else None
 
 
-def _parse(sentences: Sequence[Sentence], archive: Path, weights: Path) -> dict[Tokens, Syntax]:
+def _parse(
+    sentences: Sequence[Sentence], weights: Path, load_parser: Callable[[], Parser]
+) -> dict[Tokens, Syntax]:
     for sentence in sentences:
         check_parsable(sentence)
 
     def parse(missing: Sequence[Tokens]) -> Iterator[tuple[Tokens, object]]:
-        from negation_parsing.models.loading import load_parser  # Brings in torch.
-
-        parser = load_parser(archive)
+        parser = load_parser()
         for group in group_by_length(list(map(len, missing)), max_size=_BATCH_SIZE):
             batch = [missing[index] for index in group]
             for tokens, tree in zip(batch, parser.parse(list(map(Sentence, batch))), strict=True):

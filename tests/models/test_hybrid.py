@@ -199,6 +199,20 @@ def test_an_empty_sentence_teaches_nothing(build, of_each_kind):
     assert losses[0] == losses[1] > model([Sentence(())])["loss"] == 0
 
 
+def test_an_unusable_encoder_is_refused_before_its_weights_download(build, monkeypatch, tmp_path):
+    (tmp_path / "config.json").write_text('{"model_type": "distilbert"}')
+    asked_for = []
+
+    def download(name, allow_patterns, **options):
+        asked_for.extend(allow_patterns)
+        return tmp_path
+
+    monkeypatch.setattr("huggingface_hub.snapshot_download", download)
+    with pytest.raises(ConfigurationError, match="cannot use a distilbert encoder; choose from"):
+        build({"model_name": "somebody/distilled"})
+    assert asked_for == ["*.json", "*.txt", "*.model"]
+
+
 def test_relative_positions_are_refused(build, tiny_encoder, tmp_path):
     config = shutil.copytree(tiny_encoder, tmp_path / "encoder") / "config.json"
     config.write_text(config.read_text().replace('"absolute"', '"relative_key"'))

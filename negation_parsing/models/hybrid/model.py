@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from functools import partial
 from itertools import accumulate, chain, islice
 from typing import Any
 
@@ -82,7 +83,8 @@ class Hybrid(NegationModel):
         self._disguised_cues = disguised_cues
         self._decoder = HybridDecoder(self.phenomena, self.task.affixes, targets)
         self._crf_scores = crf.ALL_SCORES if boundaries else crf.WORD_SCORES
-        with self._building(encoder, start_from, from_archive):
+        check_config = partial(Halves.check, lower_layers=lower_layers)
+        with self._building(encoder, start_from, from_archive, check_config):
             self.halves = Halves.of(self.encoder, lower_layers)
             size = self.encoder.get_output_dim()
             if narrow_upper:
