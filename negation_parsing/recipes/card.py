@@ -1,2 +1,129 @@
-def write(*a, **k):
-    pass
+"""A built model's scores, and its card."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from negation_parsing.corpora.distributions import DISTRIBUTIONS
+from negation_parsing.files import atomic_output, read_text
+from negation_parsing.inference.annotator import load
+from negation_parsing.recipes import evaluation
+from negation_parsing.recipes.build import CORPORA, Build
+from negation_parsing.recipes.labelled_data import Labelled
+from negation_parsing.recipes.raw_text import RawSentence
+from negation_parsing.recipes.shipped import RECIPE_DATA
+
+FORMAT_VERSION = 1
+CARD, SCORES = "MODEL_CARD.md", "scores.json"
+# A folder of raw text can say where its files came from, in a table of this name.
+SOURCES = "sources.tsv"
+
+_OF_TRAINING = ("commit", "hardware", "threads", "versions", "wall_seconds")
+
+
+def write(
+    build: Build,
+    labelled: Sequence[Labelled],
+    text: Sequence[RawSentence],
+    trainings: Mapping[str, Mapping[str, Any]],
+    taught: int,
+) -> None:
+    """`trainings` says how each model was trained, and `taught` counts the teacher's sentences."""
+    build.announce("Evaluate")
+    model = load(build.output)
+    scores = {
+        "format_version": FORMAT_VERSION,
+        "recipe": build.recipe,
+        "trainings": {
+            name: {key: training[key] for key in _OF_TRAINING}
+            for name, training in trainings.items()
+        },
+        "sentences": {
+            "model_labelled": sum(not example.is_dev for example in labelled),
+            "taught": taught,
+        },
+        "conandoyle": {split: evaluation.on_conandoyle(model, split) for split in ("dev", "test")},
+        "model_labelled_dev": evaluation.on_model_labelled(model, labelled),
+        "gate": evaluation.of_gate(build.output, text),
+    }
+    contents = {SCORES: json.dumps(scores, indent=1) + "\n", CARD: card(scores, build.text)}
+    for name, content in contents.items():
+        with atomic_output(build.output / name) as stream:
+            stream.write(content)
+    print(f"{_conandoyle_table(scores)}\n\nThe model is {build.output}; read its {CARD}.")
+
+
+def card(scores: Mapping[str, Any], text: Path | None) -> str:
+    dev = scores["model_labelled_dev"]
+    corpora = [[DISTRIBUTIONS[name].credit, DISTRIBUTIONS[name].terms] for name in CORPORA]
+    method = read_text(RECIPE_DATA / f"{scores['recipe']}.md").format(**scores["sentences"])
+    return read_text(RECIPE_DATA / "card.md").format(
+        recipe=scores["recipe"],
+        method=method.strip(),
+        conandoyle=_conandoyle_table(scores),
+        phenomena=_dev_table("Phenomenon", dev["phenomena"]),
+        domains=_dev_table("Negation in", dev["domains"]),
+        gate=_gate_table(scores["gate"]),
+        corpora=_table(["Corpus", "Terms"], corpora),
+        text=_sources(text),
+    )
+
+
+def _conandoyle_table(scores: Mapping[str, Any]) -> str:
+    columns = {
+        "Cues": "cue",
+        "Scopes": "scope_full_cue_no_punct",
+        "Events": "event_full_cue",
+        "Full negation": "full_negation_no_punct",
+    }
+    rows = [
+        [split, *(f"{figures[key]:.2f}" for key in columns.values())]
+        for split, figures in scores["conandoyle"].items()
+    ]
+    return _table(["ConanDoyle-neg", *columns], rows)
+
+
+def _dev_table(title: str, figures: Mapping[str, Mapping[str, float]]) -> str:
+    rows = [[name, row["cues"], row["cue_f1"], row["target_f1"]] for name, row in figures.items()]
+    return _table([title, "Cues in dev", "Cue F1", "Target F1"], rows)
+
+
+def _gate_table(by_domain: Mapping[str, Mapping[str, int]]) -> str:
+    if not by_domain:
+        return "It was not measured, since this build had no raw text."
+    rows = [
+        [
+            domain,
+            _share(counts["skipped"], counts["sentences"]),
+            _share(counts["negations_kept"], counts["negations"]),
+            _share(counts["kept"], counts["instances"]),
+        ]
+        for domain, counts in by_domain.items()
+    ]
+    return _table(["Domain", "Sentences skipped", "Negations kept", "All instances kept"], rows)
+
+
+def _share(part: int, whole: int) -> str:
+    return f"{part / whole:.1%} of {whole:,}" if whole else "none"
+
+
+def _sources(text: Path | None) -> str:
+    if text is None:
+        return "No raw text was used."
+    if not (text / SOURCES).is_file():
+        return (
+            f"The raw text had no `{SOURCES}`, so its sources and their terms are not known here."
+        )
+    sources = csv.DictReader(io.StringIO(read_text(text / SOURCES)), delimiter="\t")
+    columns = "domain", "credit", "licence"
+    rows = ([source.get(column) or "" for column in columns] for source in sources)
+    return _table(["Domain", "Raw text", "Terms"], rows)
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    cells = ([str(cell).replace("|", r"\|") for cell in line] for line in lines)
+    return "\n".join(f"| {' | '.join(line)} |" for line in cells)

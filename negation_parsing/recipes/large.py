@@ -9,7 +9,7 @@ from negation_parsing.recipes import card, labelled_data
 from negation_parsing.recipes.build import Build
 
 COST = """\
-COSTLARGE"""
+It takes about an hour on one core with bfloat16."""
 
 
 def check(build: Build) -> None:

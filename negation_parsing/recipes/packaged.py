@@ -1,5 +1,6 @@
 """The packaged model: a small hybrid that learns from a large one's labels on raw text."""
 
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -13,17 +14,19 @@ from negation_parsing.recipes.build import Build
 from negation_parsing.recipes.label_file import Labels
 from negation_parsing.recipes.labelled_data import WRITTEN, Labelled
 from negation_parsing.recipes.raw_text import RawSentence
+from negation_parsing.recipes.shipped import RECIPE_DATA
 from negation_parsing.recipes.small_encoder import write_small_encoder
 from negation_parsing.recipes.variants import VARIANTS, variants
 
 COST = """\
-COSTPACKAGED"""
+It trains a teacher, labels the text and trains a student, which takes hours on a CPU."""
 
 STUDENT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 STUDENT_LAYERS = (0, 1, 2, 3, 4, 5)
 STUDENT_FEED_FORWARD = 768
 
 _ENCODER_KEY = "model.encoder.model_name"
+_LICENCE = "LICENSE-encoder.txt"
 _VARIANTS_OF_WRITTEN, _VARIANTS_OF_CLINICAL = 24, 6
 
 
@@ -55,6 +58,7 @@ def run(build: Build) -> None:
         write_small_encoder(pretrained, STUDENT_LAYERS, STUDENT_FEED_FORWARD, encoder)
     trainings["student"] = build.train("student", {_ENCODER_KEY: str(encoder)})
     build.export("student", lambda model: model.gate)
+    shutil.copyfile(RECIPE_DATA / _LICENCE, build.output / _LICENCE)
     card.write(build, labelled, text, trainings, taught)
 
 

@@ -127,7 +127,9 @@ def _gpu_name(device: int) -> str:
 def _child(command: list[str]) -> Iterator[subprocess.Popen[bytes]]:
     """A process that stops when this one is told to, so that no folder gets two trainers."""
     earlier = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    with subprocess.Popen(command) as process:
+    # Threads that spin while they wait make training many times slower on a busy machine.
+    environment = {"OMP_WAIT_POLICY": "PASSIVE", **os.environ}
+    with subprocess.Popen(command, env=environment) as process:
         try:
             yield process
         finally:

@@ -2,24 +2,26 @@
 
 import math
 import os
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tokenizers import Tokenizer
+
 from negation_parsing.annotation import Sentence, require_labels
 from negation_parsing.cores import thread_count
 from negation_parsing.decoding.cue_list import CueList
 from negation_parsing.decoding.gate import read_gate
-from negation_parsing.errors import InputError, import_extra
+from negation_parsing.errors import InputError
 from negation_parsing.runtime import folder as files
 from negation_parsing.runtime import graph_parser, hybrid  # noqa: F401 (they register themselves)
 from negation_parsing.runtime.checksums import verify_checksums
 from negation_parsing.runtime.kinds import ExportedKind
 from negation_parsing.runtime.sessions import PIECES_PER_PASS, Stop
 from negation_parsing.text import check_length
+from negation_parsing.text.batching import group_by_length
 from negation_parsing.text.normalisation import normalise
 
 _CACHED_WORDS = 1 << 16
@@ -48,13 +50,11 @@ class ExportedModel:
         self, folder: str | Path, gate: bool = True, cue_list: CueList | None = None
     ) -> None:
         self._folder, self._gated, self._cue_list = Path(folder).resolve(), gate, cue_list
-        tokenizers = import_extra("tokenizers", "export")
-        import_extra("onnxruntime", "export")
         try:
             settings = files.Settings.read(self._folder)
             verify_checksums(self._folder)
             self._gate = read_gate(self._folder) if gate else None
-            self._tokenizer = tokenizers.Tokenizer.from_file(str(self._folder / files.TOKENIZER))
+            self._tokenizer = Tokenizer.from_file(str(self._folder / files.TOKENIZER))
             self._graphs = ExportedKind.by_name(settings.kind)(self._folder, settings)
         except InputError as error:
             raise error.at(str(folder)) from None
@@ -156,13 +156,10 @@ def _groups(sentences: list[_Prepared]) -> Iterator[_Group]:
 
     Padding changes rounding, which int8 magnifies, so a width depends on its sentence alone.
     """
-    by_width = defaultdict(list)
-    for prepared in sentences:
-        by_width[_padded_width(prepared.length)].append(prepared)
-    for width, members in sorted(by_width.items(), reverse=True):
-        size = max(PIECES_PER_PASS // width, 1)
-        for first in range(0, len(members), size):
-            yield _Group(width, members[first : first + size])
+    widths = [_padded_width(prepared.length) for prepared in sentences]
+    groups = group_by_length(widths, max_cells=PIECES_PER_PASS, max_padding=0, longest_first=True)
+    for group in groups:
+        yield _Group(widths[group[0]], [sentences[index] for index in group])
 
 
 def _padded_width(length: int) -> int:

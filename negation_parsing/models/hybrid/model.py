@@ -120,7 +120,7 @@ class Hybrid(NegationModel):
         if self._disguised_cues:
             for words, of_words in zip(pieces, tags, strict=True):
                 self._disguise_a_cue(words, of_words)
-        stretches = [cut(words, self.encoder.framing) for words in pieces]
+        stretches = [cut(words, self.halves.encoder.framing) for words in pieces]
         scores = _Scores(self, stretches)
         loss = self._cue_loss(scores, tags, stretches)
         gold: list[Instances] = [
@@ -184,7 +184,7 @@ class Hybrid(NegationModel):
         return (of_possible - of_right).sum()
 
     def _annotate_group(self, sentences: Sequence[Sentence], gold_cues: bool) -> list[Sentence]:
-        stretches = [cut(words, self.encoder.framing) for words in self._pieces(sentences)]
+        stretches = [cut(words, self.halves.encoder.framing) for words in self._pieces(sentences)]
         scores = _Scores(self, stretches)
         return self._decoder.annotate(scores, sentences, stretches, gold_cues, self.cue_list)
 
