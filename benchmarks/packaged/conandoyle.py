@@ -10,6 +10,7 @@ from benchmarks.results_folder import add_record_option, results_folder, write_j
 from benchmarks.systems.models import add_model_option, export_digest
 from benchmarks.training.recording import dev_scores, record_test
 from negation_parsing import InputError, load
+from negation_parsing.files import RUNS_VARIABLE
 from negation_parsing.recipes.runs import log_of
 
 RECORD = "packaged"
@@ -31,15 +32,29 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.record and record.exists():
         raise InputError("this is recorded already; delete it to record a new model", str(record))
     details: dict[str, Any] = {"model_sha256": export_digest(arguments.model)}
-    config = arguments.model / "export.json"
+    config = (arguments.model / "export.json").read_text(encoding="utf-8")
     if arguments.trained_in:
-        config = arguments.trained_in / "config.json"
-        details |= json.loads(log_of(arguments.trained_in).read_bytes())
-        details.pop("finished")
-        details["seed"] = json.loads(config.read_bytes()).get("random_seed")
+        training, config = _training_and_config(arguments.trained_in)
+        details |= training
     model, evaluation = load(arguments.model), CORPORA["conandoyle"]
     details["dev"] = dev_scores(model, evaluation)
     if arguments.record:
         record_test(model, evaluation, details, config, record)
     else:
         write_json(details, "-")
+
+
+def _training_and_config(student: Path) -> tuple[dict[str, Any], str]:
+    """How the student was trained, and its config, without the paths of the builder's machine."""
+    log = log_of(student).read_text(encoding="utf-8")
+    config = (student / "config.json").read_text(encoding="utf-8")
+    # The recipe keeps the student's encoder in the build's folder, wherever that was.
+    encoder = Path(json.loads(config)["model"]["encoder"]["model_name"])
+    if encoder.is_absolute():
+        build_folder = f"{encoder.parent}/"
+        log, config = (text.replace(build_folder, f"${RUNS_VARIABLE}/") for text in (log, config))
+    training = json.loads(log)
+    del training["finished"]
+    training["config"] = f"training_configs/recipes/{Path(training['config']).name}"
+    training["seed"] = json.loads(config).get("random_seed")
+    return training, config

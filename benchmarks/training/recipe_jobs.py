@@ -53,9 +53,9 @@ class RecipeJob:
             )
         training = self._train(workspace)
         model = load(folder, workspace.device)
-        config = folder / "config.json"
+        config = (folder / "config.json").read_text(encoding="utf-8")
         # The recipe keeps the last epoch.
-        epochs = json.loads(config.read_bytes())["trainer"]["num_epochs"]
+        epochs = json.loads(config)["trainer"]["num_epochs"]
         for record, row in self._rows.items():
             dev = _dev_scores(model, row)
             if workspace.dev_only:

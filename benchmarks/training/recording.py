@@ -33,17 +33,17 @@ def record_run(folder: Path, record: Path, training: dict[str, Any], device: str
     model = load(folder, device)
     if "dev" not in run:
         run["dev"] = dev_scores(model, evaluation)
-    record_test(model, evaluation, run, folder / "config.json", record)
+    record_test(model, evaluation, run, (folder / "config.json").read_text("utf-8"), record)
 
 
 def record_test(
-    model: Annotator, evaluation: Evaluation, run: dict[str, Any], config: Path, record: Path
+    model: Annotator, evaluation: Evaluation, run: dict[str, Any], config: str, record: Path
 ) -> None:
-    """Score `model` on the test split, and write that with `run` and `config` to a new folder."""
+    """Score `model` on test, and write that with `run` and a config's text to a folder."""
     with atomic_folder(record) as staged:
         phenomena = _scored_phenomena(model, evaluation.gold())
         test = _test(model, evaluation, staged / predictions_file())
-        shutil.copyfile(config, staged / "config.json")
+        (staged / "config.json").write_text(config, encoding="utf-8")
         write_json({**run, "phenomena": phenomena, **test}, staged / RUN_FILE)
 
 
