@@ -29,10 +29,11 @@ COMMANDS = {
     "rules": "give cues their scopes by rule, from constituency trees",
     "init": "copy the training configs and the sample corpus into a folder",
     "build-model": "download, train, export and evaluate a model from a recipe",
+    "check-device": "train each kind of model on a GPU, and compare it with the CPU",
     "install-training": "add AllenNLP and torch to this environment",
     "install-parser": "compile the BLLIP parser, for the scope rules, and fetch its model",
 }
-_NEED_TRAINING = ("export",)
+_NEED_TRAINING = ("check-device", "export")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
