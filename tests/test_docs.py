@@ -21,7 +21,7 @@ def test_examples_run(page, archive, root, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     names = {}
-    blocks = BLOCK.findall((root / f"docs/{page}.md").read_text("utf-8"))
+    blocks = BLOCK.findall((root / f"docs/guide/{page}.md").read_text("utf-8"))
     assert {"sh", "python"} & {language for language, _ in blocks}
     for language, code in blocks:
         if language == "python":
@@ -52,4 +52,5 @@ def test_links_lead_to_a_file_and_a_heading(root):
 
 def test_the_readme_lists_every_page(root):
     readme = (root / "README.md").read_text("utf-8")
-    assert [page.name for page in root.glob("docs/*.md") if f"docs/{page.name}" not in readme] == []
+    pages = [page.relative_to(root).as_posix() for page in root.glob("docs/**/*.md")]
+    assert [page for page in pages if page not in readme] == []

@@ -1,4 +1,4 @@
-"""Draw one model-labelled sentence in every mapping, for docs/mappings.md."""
+"""Draw one model-labelled sentence in every mapping, for docs/reference/mappings.md."""
 
 from collections.abc import Iterator
 

@@ -68,7 +68,7 @@ def test_a_mistake_gets_one_message_and_leaves_the_output(
 
 
 def test_the_examples_of_the_page_print_what_it_says(root, tmp_path, monkeypatch, capsys):
-    page = (root / "docs/scope-rules.md").read_text("utf-8")
+    page = (root / "docs/reference/scope-rules.md").read_text("utf-8")
     blocks = dict(re.findall(r"^```(\w+)\n(.*?)^```", page, re.DOTALL | re.MULTILINE))
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     result = subprocess.run(

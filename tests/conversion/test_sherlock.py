@@ -253,7 +253,7 @@ def test_the_source_formats_keep_their_text_and_speculations(root, tmp_path, nam
 
 
 def test_the_example_of_the_page_prints_what_it_says(root, tmp_path, monkeypatch):
-    page = (root / "docs/conversion.md").read_text("utf-8")
+    page = (root / "docs/reference/conversion.md").read_text("utf-8")
     blocks = dict(re.findall(r"^```(\w+)\n(.*?)^```", page, re.DOTALL | re.MULTILINE))
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     result = subprocess.run(

@@ -1,4 +1,4 @@
-"""The model that docs/adding-a-model.md builds, outside the package."""
+"""The model that docs/guide/adding-a-model.md builds, outside the package."""
 
 import json
 import re
@@ -18,7 +18,7 @@ def test_it_trains_exports_and_runs_without_torch(
 ):
     for folder in "training_configs", "fixtures":
         shutil.copytree(root / folder, tmp_path / folder)
-    for name, code in FILE.findall((root / "docs/adding-a-model.md").read_text("utf-8")):
+    for name, code in FILE.findall((root / "docs/guide/adding-a-model.md").read_text("utf-8")):
         (tmp_path / name).write_text(code, "utf-8")
     overrides = {key: value for key, value in tiny_overrides.items() if "scorer" not in key}
     overrides["trainer.num_epochs"] = 3

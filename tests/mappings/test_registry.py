@@ -11,7 +11,7 @@ from negation_parsing.mappings import Mapping, base
 @pytest.fixture(scope="module")
 def example(root):
     """The mapping that the manual shows."""
-    page = (root / "docs/mappings.md").read_text(encoding="utf-8")
+    page = (root / "docs/reference/mappings.md").read_text(encoding="utf-8")
     [code] = (one for one in re.findall(r"(?s)```python\n(.*?)```", page) if "register" in one)
     return code
 

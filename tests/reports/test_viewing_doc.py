@@ -8,7 +8,7 @@ import sys
 def test_the_examples_run(cli, root, tmp_path, monkeypatch):
     (tmp_path / "fixtures").symlink_to(root / "fixtures")
     monkeypatch.chdir(tmp_path)
-    manual = (root / "docs/viewing.md").read_text(encoding="utf-8")
+    manual = (root / "docs/guide/viewing.md").read_text(encoding="utf-8")
     for language, code in re.findall(r"```(\w+)\n(.*?)```", manual, re.DOTALL):
         if language == "bash":
             program, *arguments = shlex.split(code)

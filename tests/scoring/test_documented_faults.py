@@ -1,4 +1,4 @@
-"""Runs every example of docs/scoring-faults.md."""
+"""Runs every example of docs/reference/scoring-faults.md."""
 
 import re
 from pathlib import Path
@@ -9,7 +9,7 @@ from negation_parsing.corpora.formats.starsem import tags_of
 from negation_parsing.scoring import official, score
 from negation_parsing.scoring.figures import as_printed, figure_at
 
-PAGE = (Path(__file__).parents[2] / "docs" / "scoring-faults.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/reference/scoring-faults.md").read_text(encoding="utf-8")
 EXAMPLES = dict(re.findall(r"^### (.*)\n((?:(?!#).*\n)*)", PAGE, re.MULTILINE))
 
 
