@@ -62,14 +62,16 @@ class HybridDecoder:
         stretches: Sequence[Sequence[Stretch]],
         gold_cues: bool = False,
         cue_list: CueList | None = None,
+        limit_cues: bool = True,
     ) -> list[Sentence]:
         """`stretches` has those of each sentence, and `scores` was made from them all, in order."""
         if gold_cues:
             cues = list(map(self._given_cues, sentences))
         else:
             cues = self._tagged_cues(scores.cues(), sentences, stretches, cue_list)
-        for sentence, of_sentence in zip(sentences, cues, strict=True):
-            check_cue_count(sentence, sum(map(len, of_sentence.values())))
+        if limit_cues:
+            for sentence, of_sentence in zip(sentences, cues, strict=True):
+                check_cue_count(sentence, sum(map(len, of_sentence.values())))
         marked = self.mark(sentences, stretches, cues)
         found: list[dict[str, list[Negation]]] = [
             {name: [] for name in self.phenomena} for _ in sentences

@@ -50,6 +50,8 @@ class NegationModel(EncoderModel):
         self._metrics = {name: deepcopy(metric or NegationMetric()) for name in self.phenomena}
         self._scored: set[str] = set()
         self._warned_of_training_split = False
+        # Early in training a model may take every word for a cue, and validation must go on.
+        self._limits_cues = True
 
     def _training_loss(self, sentences: Sequence[Sentence]) -> torch.Tensor:
         raise NotImplementedError
@@ -68,7 +70,11 @@ class NegationModel(EncoderModel):
         with without_traceback():
             require_labels(sentences, self.phenomena)
             if not self.training:
-                return self._evaluate(sentences)
+                self._limits_cues = False
+                try:
+                    return self._evaluate(sentences)
+                finally:
+                    self._limits_cues = True
             if self._noise:
                 sentences = [self._noise(sentence) for sentence in sentences]
             with training_autocast(self._bfloat16, self._device):

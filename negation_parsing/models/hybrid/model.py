@@ -186,7 +186,9 @@ class Hybrid(NegationModel):
     def _annotate_group(self, sentences: Sequence[Sentence], gold_cues: bool) -> list[Sentence]:
         stretches = [cut(words, self.halves.encoder.framing) for words in self._pieces(sentences)]
         scores = _Scores(self, stretches)
-        return self._decoder.annotate(scores, sentences, stretches, gold_cues, self.cue_list)
+        return self._decoder.annotate(
+            scores, sentences, stretches, gold_cues, self.cue_list, self._limits_cues
+        )
 
     def _pieces(self, sentences: Sequence[Sentence]) -> list[list[list[int]]]:
         """The piece ids of each word of each sentence."""

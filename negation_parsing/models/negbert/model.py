@@ -123,8 +123,9 @@ class NegBert(NegationModel):
             ]
         else:
             cues = self._find_cues(sentences)
-        for sentence, of_sentence in zip(sentences, cues, strict=True):
-            check_cue_count(sentence, len(of_sentence))
+        if self._limits_cues:
+            for sentence, of_sentence in zip(sentences, cues, strict=True):
+                check_cue_count(sentence, len(of_sentence))
         # Each cue gets a copy of its sentence.
         copies = [
             sentence.with_annotation({"negation": [cue]})

@@ -1,0 +1,88 @@
+import json
+import os
+import shutil
+
+import pytest
+
+import negation_parsing
+from negation_parsing.corpora import read_corpus
+from negation_parsing.recipes.label_file import Labels
+from negation_parsing.recipes.public_data import CHIA_FILE, PHEE_FILE
+from negation_parsing.recipes.raw_text import RawSentence
+
+
+@pytest.fixture
+def small_inputs(root, tmp_path):
+    """The sample corpus stands in for ConanDoyle-neg, and all its splits for the raw text."""
+    data, text = tmp_path / "data", tmp_path / "text"
+    shutil.copytree(root / "fixtures/sample", data / "starsem-st-2012-data/cd-sco/corpus")
+    lines = [sentence.text for sentence in read_corpus(str(root / "fixtures/sample"))]
+    for path, content in {
+        data / CHIA_FILE: "sentence,concept,concept_start,concept_end,cue,cue_start,cue_end,label\n"
+        "Adults without asthma,asthma,15,21,without,7,14,N\n",
+        data / PHEE_FILE: "",
+        text / "stories/all.txt": "\n\n".join(lines),
+        text / "sources.tsv": "domain\tcredit\tlicence\nstories\tA. Writer\tCC0-1.0\n",
+    }.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(content, "utf-8")
+    return text, os.environ | {"NEGATION_DATA": str(data)}
+
+
+def test_the_packaged_recipe_builds_a_model_and_a_rerun_repeats_nothing(
+    cli, root, tiny_encoder, small_inputs, tmp_path
+):
+    text, environment = small_inputs
+    folder = tmp_path / "build"
+    overrides = {
+        "model.encoder.model_name": str(tiny_encoder),
+        "trainer.num_epochs": 1,
+        "data_loader.batches_per_epoch": 30,
+        "data_loader.batch_sampler.batch_size": 16,
+        "dataset_reader.max_instances": 2000,
+    }
+    command = ["build-model", "packaged", folder, "--no-download", "--text", text]
+    command += ["--overrides", json.dumps(overrides)]
+    output = cli(*command, env=environment).stdout
+    assert output.index("hours") < output.index("== Train")
+
+    model = negation_parsing.load(folder / "model")
+    assert model("It is not.").status("It").other_person is not None
+    card = (folder / "model/MODEL_CARD.md").read_text("utf-8")
+    assert "| stories | A. Writer | CC0-1.0 |" in card
+    assert "| none stated |" in card
+    labelled = Labels.read(folder / "labels.jsonl.xz").rows.keys()
+    keys = {
+        split: {
+            RawSentence.of(sentence.text, "").key
+            for sentence in read_corpus(f"{root}/fixtures/sample#{split}")
+        }
+        for split in ("train", "test")
+    }
+    assert labelled & keys["train"] and not labelled & keys["test"]
+
+    weights = [*folder.glob("*/best.th"), folder / "model/encoder.weights"]
+    before = [path.stat().st_mtime_ns for path in weights]
+    cli(*command, env=environment)
+    assert [path.stat().st_mtime_ns for path in weights] == before
+
+    (text / "more.txt").write_text("Nothing else was said.")
+    assert "name another folder" in cli(*command, env=environment, fails=True).stderr
+
+
+@pytest.mark.parametrize(
+    "arguments, cause",
+    [
+        (["packaged"], "name a folder with --text"),
+        (["packaged", "--text", "nowhere"], "not a folder of raw text"),
+        (["large", "--labels", "labels.xz"], "has no teacher"),
+        (["large", "--overrides", "[1]"], "takes a JSON object"),
+    ],
+)
+def test_mistakes_get_one_message(cli, tmp_path, arguments, cause):
+    assert cause in cli("build-model", *arguments, cwd=tmp_path, fails=True).stderr
+
+
+def test_the_cost_alone_does_nothing(cli, tmp_path):
+    assert "core" in cli("build-model", "large", "--cost", cwd=tmp_path).stdout
+    assert not list(tmp_path.iterdir())
