@@ -7,7 +7,7 @@ from typing import Any
 from negation_parsing.annotation import NEGATION, Negation, check_phenomenon, whole_tokens
 from negation_parsing.errors import InputError
 from negation_parsing.text.normalisation import normalise
-from negation_parsing.text.tokens import token_spans
+from negation_parsing.text.tokens import tokenise
 
 # Phrases by phenomenon. A plain list is negation's.
 Phrases = Mapping[str, Iterable[str]] | Iterable[str]
@@ -72,17 +72,19 @@ def _by_first_word(phrases: Phrases) -> dict[str, dict[str, list[Words]]]:
         if isinstance(listed, str) or not isinstance(listed, Iterable):
             raise InputError(f"the cues of {name} must be a list of phrases, not {listed!r:.40}")
         by_word = defaultdict(list)
-        for words in sorted(map(_words, listed), key=len, reverse=True):
+        forms = [words for phrase in listed for words in _token_forms(phrase)]
+        for words in sorted(forms, key=len, reverse=True):
             by_word[words[0]].append(words)
         if by_word:
             index[check_phenomenon(name)] = dict(by_word)
     return index
 
 
-def _words(phrase: object) -> Words:
-    if not isinstance(phrase, str) or not (spans := token_spans(phrase)):
+def _token_forms(phrase: object) -> set[Words]:
+    """Raw text and a corpus can have different tokens for one phrase, such as *yes/no*."""
+    if not isinstance(phrase, str) or not tokenise(phrase)[0]:
         raise InputError(f"a cue must be a word or phrase, not {phrase!r:.40}")
-    return _folded([phrase[start:end] for start, end in spans])
+    return {_folded(tokenise(phrase, raw=raw)[0]) for raw in (True, False)}
 
 
 def _matches(words: Words, phrases: Mapping[str, list[Words]]) -> Iterator[range]:
