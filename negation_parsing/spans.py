@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from negation_parsing.annotation import NOT_IN_WORD, Negation, Part, Piece, Sentence
 from negation_parsing.errors import InputError
+from negation_parsing.text.affixes import Affixes
 
 
 class Span(NamedTuple):
@@ -73,7 +74,7 @@ def quote_fault(covered: str, quote: str) -> str:
 def to_spans(sentence: Sentence, phenomenon: str) -> list[SpanNegation]:
     """The sentence's instances as spans of `sentence.text`.
 
-    A piece that is not in its word has no offsets, and becomes the whole word, less an affixal cue.
+    A piece that is not in its word has no offsets, and becomes the word, or an affixal cue's stem.
     """
     instances = sentence.instances(phenomenon)
     if not instances:
@@ -86,7 +87,7 @@ def to_spans(sentence: Sentence, phenomenon: str) -> list[SpanNegation]:
         for piece in part:
             word = sentence.tokens[piece.token]
             if piece.start == NOT_IN_WORD:
-                piece = _placed(piece, word, cue)
+                piece = _stem_or_word(piece.token, word, cue)
             offset = offsets[piece.token]
             if piece.token == continues_at and piece.start == 0:
                 ranges[-1][1] = offset + piece.end
@@ -117,13 +118,9 @@ def spans_by_phenomenon(
     }
 
 
-def _placed(piece: Piece, word: str, cue: Part) -> Piece:
-    for affix in cue:
-        if affix.token == piece.token and affix.start != NOT_IN_WORD and affix.text != word:
-            if affix.start == 0:
-                return Piece(piece.token, word[affix.end :], affix.end)
-            return Piece(piece.token, word[: affix.start])
-    return Piece(piece.token, word)
+def _stem_or_word(token: int, word: str, cue: Part) -> Piece:
+    stems = (Affixes().stem(word, affix) for affix in cue if affix.token == token)
+    return next(filter(None, stems), Piece(token, word))
 
 
 def attach_spans(
@@ -161,27 +158,29 @@ def _join_straddled(
     sentences: Sequence[Sentence], instances: Iterable[SpanNegation]
 ) -> list[Sentence]:
     starts, ends = [sentence.offsets[0] for sentence in sentences], _ends(sentences)
-    continuations: set[int] = set()
+    # For each sentence, the index after the last one that its instances reach.
+    reach = [0] * (len(sentences) + 1)
     for start, end in map(_extent, instances):
-        continuations.update(range(bisect_right(ends, start) + 1, bisect_left(starts, end)))
-    joined: list[Sentence] = []
+        first = bisect_right(ends, start)
+        reach[first] = max(reach[first], bisect_left(starts, end))
+    runs: list[list[Sentence]] = []
+    run_end = 0
     for index, sentence in enumerate(sentences):
-        if index in continuations:
-            last = joined.pop()
-            sentence = replace(
-                last,
-                tokens=last.tokens + sentence.tokens,
-                starts=last.starts + sentence.starts,
-                lemmas=_join_column(last.lemmas, sentence.lemmas),
-                tags=_join_column(last.tags, sentence.tags),
-                parses=_join_column(last.parses, sentence.parses),
-            )
-        joined.append(sentence)
-    return joined
+        if index >= run_end:
+            runs.append([])
+        runs[-1].append(sentence)
+        run_end = max(run_end, reach[index])
+    return list(map(_joined, runs))
 
 
-def _join_column(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[str, ...]:
-    return first + second if first and second else ()
+def _joined(run: list[Sentence]) -> Sentence:
+    if len(run) == 1:
+        return run[0]
+    columns: dict[str, Any] = {}
+    for name in "tokens", "starts", "lemmas", "tags", "parses":
+        parts = [getattr(sentence, name) for sentence in run]
+        columns[name] = tuple(chain.from_iterable(parts)) if all(parts) else ()
+    return replace(run[0], **columns)
 
 
 def _pieces(sentence: Sentence, spans: Iterable[Span]) -> Part:

@@ -8,7 +8,8 @@ from typing import ClassVar, TypeVar
 
 from negation_parsing.annotation import Negation, Sentence
 from negation_parsing.errors import InputError
-from negation_parsing.mappings.affixes import Affixes
+from negation_parsing.registry import load_entry_point, registering
+from negation_parsing.text.affixes import Affixes
 
 Graph = dict[tuple[int, int], str]
 """The label of each (head, dependent) arc. Tokens count from 1, and 0 is the root."""
@@ -93,12 +94,7 @@ class Mapping(ABC):
     @staticmethod
     def register(name: str) -> Callable[[_MappingType], _MappingType]:
         """A class decorator that makes a mapping available as `name`."""
-
-        def add(mapping: _MappingType) -> _MappingType:
-            _registry[name] = mapping
-            return mapping
-
-        return add
+        return registering(_registry, name)
 
     @staticmethod
     def names() -> list[str]:
@@ -113,13 +109,7 @@ class Mapping(ABC):
             from importlib.metadata import entry_points
 
             for entry_point in entry_points(group=ENTRY_POINT_GROUP, name=name):
-                try:
-                    loaded = entry_point.load()
-                except (ImportError, AttributeError) as error:
-                    raise InputError(f"the mapping {name!r} cannot be loaded: {error}") from None
-                if not (isinstance(loaded, type) and issubclass(loaded, Mapping)):
-                    raise InputError(f"{entry_point.value} is not a subclass of Mapping")
-                _registry[name] = loaded
+                _registry[name] = load_entry_point(entry_point, Mapping, "mapping")
         if name not in _registry:
             raise InputError(f"unknown mapping {name!r}; choose from {', '.join(Mapping.names())}")
         return _registry[name](affixes)

@@ -10,9 +10,9 @@ from typing import ClassVar, TextIO, TypeVar
 
 from negation_parsing.annotation import Sentence
 from negation_parsing.corpora.base import Dropped
-from negation_parsing.errors import InputError
 from negation_parsing.files import atomic_output
 from negation_parsing.mappings import Mapping
+from negation_parsing.registry import load_entry_point, registering
 
 ENTRY_POINT_GROUP = "negation_parsing.formats"
 
@@ -76,12 +76,7 @@ class CorpusFormat(ABC):
     @staticmethod
     def register(name: str) -> Callable[[_FormatType], _FormatType]:
         """A class decorator that makes a format available as `name`."""
-
-        def add(corpus_format: _FormatType) -> _FormatType:
-            _registry[name] = corpus_format
-            return corpus_format
-
-        return add
+        return registering(_registry, name)
 
     @staticmethod
     def registered() -> dict[str, type["CorpusFormat"]]:
@@ -95,10 +90,4 @@ def _register_entry_points() -> None:
     from importlib.metadata import entry_points
 
     for entry_point in entry_points(group=ENTRY_POINT_GROUP):
-        try:
-            loaded = entry_point.load()
-        except (ImportError, AttributeError) as error:
-            raise InputError(f"the format {entry_point.name!r} cannot be loaded: {error}") from None
-        if not (isinstance(loaded, type) and issubclass(loaded, CorpusFormat)):
-            raise InputError(f"{entry_point.value} is not a subclass of CorpusFormat")
-        _registry[entry_point.name] = loaded
+        _registry[entry_point.name] = load_entry_point(entry_point, CorpusFormat, "format")
