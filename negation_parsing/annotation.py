@@ -15,6 +15,14 @@ PHENOMENA = (NEGATION, SPECULATION)
 ROLES = ("cue", "scope", "event")
 # A fourth part, which only some corpora and models mark.
 TARGET = "target"
+# Each flag that an entity can have, and the phenomenon whose cues raise it.
+FLAGS = {
+    "negated": NEGATION,
+    "uncertain": SPECULATION,
+    "hypothetical": "hypothetical",
+    "historical": "historical",
+    "other_person": "other_person",
+}
 
 _PHENOMENON_NAME = re.compile(r"[a-z][a-z0-9_]{0,39}")
 

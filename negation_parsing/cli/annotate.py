@@ -37,8 +37,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--to",
         metavar="FORMAT",
         type=str.lower,
-        help=f"{', '.join(annotate_output.FORMATS)}; marked is for reading (default: by OUT's "
-        "name, else jsonl, or a corpus's own format)",
+        help="jsonl, csv, tsv, parquet, marked (for reading), or any format that convert writes, "
+        "such as starsem or brat (default: by OUT's name, else jsonl, or a corpus's own format)",
     )
     model_options.add_entities_and_cues(parser)
     parser.add_argument(
@@ -74,7 +74,8 @@ def run(arguments: Namespace) -> None:
     arguments.model, names = model_options.names(arguments)
     names = names or [STANDARD]
     arguments.to = kinds.output_format(arguments.output, arguments.to)
-    refuse_overwrite(arguments.output, [arguments.model, arguments.cues, arguments.barred_cues])
+    also_read = [arguments.model, arguments.cues, arguments.barred_cues, arguments.brat_types]
+    refuse_overwrite(arguments.output, also_read)
     left_out = cache(partial(_is_rewritten, arguments.output))
     corpora = [name for name in names if is_corpus(name, arguments.format, left_out)]
     if corpora and len(names) > 1:

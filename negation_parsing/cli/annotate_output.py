@@ -6,10 +6,9 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from negation_parsing.annotation import NEGATION, Sentence
+from negation_parsing.annotation import FLAGS, NEGATION, Sentence
 from negation_parsing.cli import note
 from negation_parsing.errors import InputError, import_extra
-from negation_parsing.inference.status import FLAGS
 from negation_parsing.mappings import Mapping
 from negation_parsing.records import Record, dump_record, read_instances, read_source
 from negation_parsing.spans import attach_spans
@@ -21,7 +20,8 @@ from negation_parsing.tables.parquet_writing import write_parquet
 
 _BRAT, _MARKED = "brat", "marked"
 _TABLES = (kinds.JSONL, kinds.CSV, kinds.TSV, kinds.PARQUET)
-FORMATS = (*_TABLES, "starsem", "graph", _BRAT, _MARKED)
+# The others are those of `writable_formats`.
+_NOT_CORPORA = (*_TABLES, _MARKED)
 
 
 def default_for(corpus_format: str, output: str) -> str:
@@ -35,7 +35,7 @@ def default_for(corpus_format: str, output: str) -> str:
 
 
 def holds_all_phenomena(target: str) -> bool:
-    if target in (*_TABLES, _MARKED):
+    if target in _NOT_CORPORA:
         return True
     from negation_parsing.corpora.writing import writable_formats
 
@@ -44,11 +44,11 @@ def holds_all_phenomena(target: str) -> bool:
 
 def check_format(target: str, arguments: Namespace) -> None:
     """Refuse now what would otherwise fail after the model's work."""
-    if target not in FORMATS:
+    if target not in _NOT_CORPORA:
         from negation_parsing.corpora.writing import writable_formats
 
         if target not in writable_formats():
-            known = ", ".join(dict.fromkeys([*FORMATS, *writable_formats()]))
+            known = ", ".join(dict.fromkeys([*_NOT_CORPORA, *writable_formats()]))
             raise InputError(f"cannot write the format {target!r}; choose from {known}")
     if target not in _TABLES and (arguments.on_error == "record" or arguments.entities):
         option = "--entities" if arguments.entities else "--on-error record"
@@ -109,19 +109,20 @@ def write_sentences(
 def _write_corpus(
     sentences: Iterable[Sentence], target: str, layout: Layout, arguments: Namespace
 ) -> None:
-    from negation_parsing.corpora import write_corpus
+    from negation_parsing.corpora.writing import LeftOut, write_corpus
 
-    if not holds_all_phenomena(target) and layout.phenomena != (NEGATION,):
-        if NEGATION not in layout.phenomena:
-            raise InputError(f"the {target} format holds only negation; use --to jsonl")
-        note(f"the {target} format holds only negation; --to jsonl keeps the other phenomena too")
-    if not kinds.is_gzip_name(arguments.output):
+    if not holds_all_phenomena(target) and NEGATION not in layout.phenomena:
+        raise InputError(f"the {target} format holds only negation; use --to jsonl")
+    left_out = LeftOut(target)
+    sentences = left_out.counting(sentences)
+    if kinds.is_gzip_name(arguments.output):
+        with tempfile.TemporaryDirectory() as folder, writing.binary_output(arguments.output) as gz:
+            write_corpus(sentences, Path(folder, target), target, arguments.mapping)
+            with open(Path(folder, target), "rb") as plain:
+                shutil.copyfileobj(plain, gz)
+    else:
         write_corpus(sentences, arguments.output, target, arguments.mapping)
-        return
-    with tempfile.TemporaryDirectory() as folder, writing.binary_output(arguments.output) as binary:
-        write_corpus(sentences, Path(folder, target), target, arguments.mapping)
-        with open(Path(folder, target), "rb") as plain:
-            shutil.copyfileobj(plain, binary)
+    note(left_out.report())
 
 
 def _sentences(answers: Iterable[Record]) -> Iterator[Sentence]:

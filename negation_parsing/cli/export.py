@@ -44,6 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="teach the gate the cues that the model finds in this text or corpus; repeatable",
     )
     gate.add_argument("--no-gate", action="store_true", help="run the encoder on every sentence")
+    options.add_brat_types(parser)
     options.add_packages(parser)
 
 
@@ -55,8 +56,9 @@ def run(arguments: Namespace) -> None:
     if arguments.json and not arguments.dev:
         raise InputError("--json needs --dev, since there is no report without it")
     options.import_packages(arguments)
-    dev = read_corpus(arguments.dev).sentences if arguments.dev else []
-    text = [sentence for name in arguments.gate_text for sentence in read_raw_text(name)]
+    types = arguments.brat_types
+    dev = read_corpus(arguments.dev, brat_types=types).sentences if arguments.dev else []
+    text = [sentence for name in arguments.gate_text for sentence in read_raw_text(name, types)]
     with atomic_folder(arguments.output) as folder:
         model: Any = load_backend(arguments.model, "cpu")
         require_labels(dev, model.phenomena)
@@ -71,7 +73,7 @@ def run(arguments: Namespace) -> None:
             write_gate(gate, folder)
         write_checksums(folder)
         if dev:
-            before, after = (_answers(one, dev) for one in (model, ExportedModel(folder)))
+            before, after = _answers(model, dev), _answers(ExportedModel(folder), dev)
             changes = report.compare(dev, before, after, model.phenomena, gate)
             print(json.dumps(changes) if arguments.json else report.as_text(changes))
 

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from negation_parsing.cli import note
+from negation_parsing.cli import note, options
 from negation_parsing.inference.cue_files import CueFiles
 from negation_parsing.inference.model_names import split_model
 from negation_parsing.tables.reading import FORMATS, Reading
@@ -38,9 +38,7 @@ def add_reading(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--encoding", metavar="NAME", help="of the input, such as cp1252 or utf-16 (default: UTF-8)"
     )
-    parser.add_argument(
-        "--brat-types", metavar="NAME=MEANING,...", help="what a brat corpus's own types mean"
-    )
+    options.add_brat_types(parser)
 
 
 def reading(arguments: Namespace) -> Reading:

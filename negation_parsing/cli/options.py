@@ -24,13 +24,17 @@ def add_reading(
 ) -> None:
     """The options that say how to read a corpus. The command must call `import_packages`."""
     add_mapping(parser, mapping_purpose)
+    add_brat_types(parser)
+    add_packages(parser)
+
+
+def add_brat_types(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--brat-types",
         metavar="NAME=MEANING,...",
         help="what a brat corpus's own types mean, as in NegCue=negation,Xcope=scope; "
         "or a JSON file that says so",
     )
-    add_packages(parser)
 
 
 def add_phenomenon(parser: ArgumentParser, purpose: str) -> None:

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
+from negation_parsing.annotation import FLAGS
 from negation_parsing.cli import model_options, note, options
 from negation_parsing.errors import InputError
 from negation_parsing.files import refuse_overwrite
@@ -11,7 +12,6 @@ from negation_parsing.inference.annotator import BATCH_SIZE, load_backend
 from negation_parsing.inference.corpus_inputs import is_corpus
 from negation_parsing.inference.inputs import texts_of
 from negation_parsing.inference.listing import STANDARD, entries_of, list_inputs
-from negation_parsing.inference.status import FLAGS
 from negation_parsing.inference.streaming import Failure, Text, annotate_texts
 from negation_parsing.records import Record, dump_record
 from negation_parsing.summary import chart, tables
@@ -53,7 +53,7 @@ def run(arguments: Namespace) -> None:
     names = names or [STANDARD]
     if arguments.output and kinds.suffix_of(arguments.output) not in _SUFFIXES:
         raise InputError("name a .svg, .html, .csv or .json file", arguments.output)
-    also_read = [arguments.model, arguments.cues, arguments.barred_cues]
+    also_read = [arguments.model, arguments.cues, arguments.barred_cues, arguments.brat_types]
     refuse_overwrite(arguments.output, [*names, *also_read])
     summary = Summary(arguments.flag, arguments.entities)
     _Counting(summary, arguments).count(_entries(names, arguments))

@@ -19,17 +19,19 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", required=True, metavar="PAGE", help="a file, or - for standard output"
     )
-    options.add_mapping(parser, "the graph to show first, and how to decode a graph file")
+    options.add_reading(parser, "the graph to show first, and how to decode a graph file")
     options.add_trees(parser)
 
 
 def run(arguments: Namespace) -> None:
-    refuse_overwrite(arguments.output, [arguments.file, arguments.gold, arguments.trees])
-    corpus = read_corpus(arguments.file, arguments.mapping)
+    options.import_packages(arguments)
+    inputs = [arguments.file, arguments.gold, arguments.trees, arguments.brat_types]
+    refuse_overwrite(arguments.output, inputs)
+    corpus = read_corpus(arguments.file, arguments.mapping, brat_types=arguments.brat_types)
     note(corpus.dropped_report())
     gold = None
     if arguments.gold is not None:
-        gold = read_corpus(arguments.gold, arguments.mapping)
+        gold = read_corpus(arguments.gold, arguments.mapping, brat_types=arguments.brat_types)
         note(gold.dropped_report())
     if arguments.trees:
         corpus = replace(corpus, sentences=with_trees(corpus.sentences, arguments.trees))

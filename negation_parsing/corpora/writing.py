@@ -1,7 +1,7 @@
 """Writing sentences in any format that we can write."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from negation_parsing.annotation import NEGATION, PHENOMENA, Sentence
@@ -75,14 +75,34 @@ def left_out_report(sentences: Iterable[Sentence], format: str, kept: str = NEGA
 
     `kept` is the phenomenon that is written, if the format holds only one.
     """
-    writer = writable_format(format)
-    counts: Counter[str] = Counter()
+    left_out = LeftOut(format, kept)
     for sentence in sentences:
+        left_out.add(sentence)
+    return left_out.report()
+
+
+class LeftOut:
+    """`left_out_report` for sentences that are written as they come, and not kept."""
+
+    def __init__(self, format: str, kept: str = NEGATION) -> None:
+        self._writer, self._kept = writable_format(format), kept
+        self._counts: Counter[str] = Counter()
+
+    def add(self, sentence: Sentence) -> None:
         for name in sentence.annotated:
             instances = sentence.instances(name)
-            if name != kept and not writer.holds_all_phenomena:
-                counts[f"{name}s" if name in PHENOMENA else f"{name} instances"] += len(instances)
-            elif not writer.holds_targets:
-                counts["targets"] += sum(instance.target is not None for instance in instances)
-    listed = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
-    return listed and f"left out {listed}; JSON Lines keeps them"
+            if name != self._kept and not self._writer.holds_all_phenomena:
+                plural = f"{name}s" if name in PHENOMENA else f"{name} instances"
+                self._counts[plural] += len(instances)
+            elif not self._writer.holds_targets:
+                with_target = [instance for instance in instances if instance.target is not None]
+                self._counts["targets"] += len(with_target)
+
+    def counting(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+        for sentence in sentences:
+            self.add(sentence)
+            yield sentence
+
+    def report(self) -> str:
+        listed = ", ".join(f"{count} {what}" for what, count in self._counts.items() if count)
+        return listed and f"left out {listed}; JSON Lines keeps them"

@@ -12,12 +12,12 @@ from negation_parsing.tables.reading import Reading
 from negation_parsing.text import check_length
 
 
-def read_raw_text(name: str) -> list[Sentence]:
+def read_raw_text(name: str, brat_types: str | None = None) -> list[Sentence]:
     """`name` is a treebank, or a corpus, file or folder that `annotate` reads."""
     if is_treebank(name):
         return read_treebank(name)
     if is_corpus(name):
-        return read_corpus(name).sentences
+        return read_corpus(name, brat_types=brat_types).sentences
     sentences = []
     for text in texts_of(entries_of(list_inputs([name]), Reading())):
         if isinstance(text, Failure):

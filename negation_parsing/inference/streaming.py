@@ -193,14 +193,3 @@ def _batches(texts: Iterable[Text | Failure], size: int, with_headings: bool) ->
             yield batch
             batch = _Batch([], [], [])
     yield batch
-
-
-def record_of(answer: Document | Failure, record_errors: bool) -> records.Record:
-    if isinstance(answer, Document):
-        return answer.to_json()
-    if not record_errors:
-        raise answer.error
-    kept = {
-        key: value for key, value in answer.fields.items() if key not in records.ANNOTATION_KEYS
-    }
-    return {**kept, "error": str(answer.error)}

@@ -88,6 +88,23 @@ def test_a_brat_corpus_may_have_types_of_its_own(annotate, save):
     assert answer["other_phenomena"]["irony"][0]["cue"][0]["text"] == "Nil"
 
 
+@pytest.mark.parametrize("command", ["annotate", "summary", "view"])
+def test_a_file_of_brat_types_is_read_and_never_replaced(run, save, command):
+    save("in/a.txt", "Nil else.")
+    save("in/a.ann", "T1\tNegMark 0 3\tNil\n")
+    types = "--brat-types", save("types.json", '{"NegMark": "negation"}')
+    assert "--brat-types" in run(command, "in", "-o", "out.json", fails=True)
+    run(command, "in", *types, "-o", "out.json")
+    assert "would overwrite" in run(command, "in", *types, "-o", "types.json", fails=True)
+
+
+def test_what_a_corpus_format_cannot_hold_is_counted(run, save):
+    note = save("a.txt", "No fever. Not sad. Possible flu.")
+    said = run("annotate", note, "--to", "starsem").err
+    assert "left out 2 targets, 1 speculations; JSON Lines keeps them" in said
+    assert "left out" not in run("annotate", note, "--to", "jsonl").err
+
+
 def test_litter_and_pipes_in_a_folder_are_skipped_with_a_note(run, save):
     litter = ["Thumbs.db", "desktop.ini", "a.txt~", "~$a.docx"]
     for name in "a.txt", *litter:
