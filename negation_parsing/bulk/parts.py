@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from negation_parsing.annotation import FLAGS
 from negation_parsing.files import atomic_file, atomic_output
-from negation_parsing.inference.status import FLAGS
 from negation_parsing.records import Record, dump_record
 from negation_parsing.tables.layout import Layout
 from negation_parsing.tables.parquet_writing import common_schema, fitting, table_of, with_schema

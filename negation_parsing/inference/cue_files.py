@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from negation_parsing.annotation import NEGATION
+from negation_parsing.annotation import FLAGS, NEGATION
 from negation_parsing.decoding.cue_list import CueList
 from negation_parsing.errors import InputError
 from negation_parsing.files import read_text, split_lines
-from negation_parsing.inference.status import FLAGS
 
 _NAMED = re.compile(r"([A-Za-z][A-Za-z0-9_ -]*?)\s*:\s*(\S.*)")
 

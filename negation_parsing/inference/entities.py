@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from negation_parsing import json_values
+from negation_parsing.annotation import FLAGS
 from negation_parsing.errors import InputError
 from negation_parsing.inference.document import Document
-from negation_parsing.inference.status import FLAGS
 from negation_parsing.records import Record, read_offsets
 from negation_parsing.spans import quote_fault
 

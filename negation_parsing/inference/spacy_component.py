@@ -14,13 +14,20 @@ from spacy.tokens import Span as SpacySpan
 from spacy.util import minibatch
 
 from negation_parsing import records
-from negation_parsing.annotation import NEGATION, ROLES, SPECULATION, TARGET, Sentence, Source
+from negation_parsing.annotation import (
+    FLAGS,
+    NEGATION,
+    ROLES,
+    SPECULATION,
+    TARGET,
+    Sentence,
+    Source,
+)
 from negation_parsing.decoding.cue_list import CueList
 from negation_parsing.errors import InputError
 from negation_parsing.inference import spacy_flags
 from negation_parsing.inference.annotator import BATCH_SIZE, load_backend
 from negation_parsing.inference.document import Document
-from negation_parsing.inference.status import FLAGS
 from negation_parsing.inference.streaming import (
     Backend,
     Failure,

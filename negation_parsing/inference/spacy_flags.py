@@ -14,10 +14,10 @@ from weakref import WeakKeyDictionary
 from spacy.tokens import Doc, Span
 
 from negation_parsing import records
-from negation_parsing.annotation import Source
+from negation_parsing.annotation import FLAGS, Source
 from negation_parsing.errors import InputError
 from negation_parsing.inference.document import Document
-from negation_parsing.inference.status import FLAGS, Coverage, Status
+from negation_parsing.inference.status import Coverage, Status
 
 STATUS_ATTRIBUTE = "negation_status"
 

@@ -6,17 +6,11 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from negation_parsing.annotation import NEGATION, SPECULATION
+from negation_parsing.annotation import FLAGS
 from negation_parsing.spans import Span, SpanNegation
+from negation_parsing.text.affixes import HYPHENS
 
-# Each flag, and the phenomenon whose cues raise it.
-FLAGS = {
-    "negated": NEGATION,
-    "uncertain": SPECULATION,
-    "hypothetical": "hypothetical",
-    "historical": "historical",
-    "other_person": "other_person",
-}
+__all__ = ["FLAGS", "Coverage", "Status"]
 
 
 @dataclass(frozen=True)
@@ -105,7 +99,7 @@ class Coverage:
             return False
         cue = inner_cue[0]
         following = self._text[cue.end : cue.end + 1]
-        is_prefix = following.isalnum() or following == "-"
+        is_prefix = following.isalnum() or following in tuple(HYPHENS)
         return is_prefix or self._letters(start, cue.start) > 0
 
     def _letters(self, start: int, end: int) -> int:

@@ -5,17 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from negation_parsing.annotation import NEGATION, PHENOMENA, SPECULATION, Sentence, Source
+from negation_parsing.annotation import FLAGS, PHENOMENA, Sentence, Source
 from negation_parsing.reports.markup import counted, escape, readable
 
-# The flags that `annotate --entities` writes, by phenomenon.
-FLAG_OF = {
-    NEGATION: "negated",
-    SPECULATION: "uncertain",
-    "hypothetical": "hypothetical",
-    "historical": "historical",
-    "other_person": "other_person",
-}
+_FLAG_OF = {phenomenon: flag for flag, phenomenon in FLAGS.items()}
 
 
 class Entity(NamedTuple):
@@ -37,7 +30,7 @@ def counted_instances(count: int, phenomenon: str) -> str:
 
 
 def flag_name(phenomenon: str) -> str:
-    return readable(FLAG_OF.get(phenomenon, phenomenon))
+    return readable(_FLAG_OF.get(phenomenon, phenomenon))
 
 
 def flag_html(phenomenon: str, reason: str = "") -> str:
@@ -82,11 +75,11 @@ def _entities(source: Source) -> Iterator[Entity]:
     lists = (value for value in source.fields.values() if isinstance(value, list))
     for item in (item for items in lists for item in items if isinstance(item, dict)):
         start, end = _offset(item.get("start")), _offset(item.get("end"))
-        has_flags = any(isinstance(item.get(flag), bool) for flag in FLAG_OF.values())
+        has_flags = any(isinstance(item.get(flag), bool) for flag in FLAGS)
         if has_flags and 0 <= start < end <= len(source.text):
             text = source.text[start:end]
             label = item.get("label")
-            flags = {name: _reason(item, flag) for name, flag in FLAG_OF.items() if item.get(flag)}
+            flags = {name: _reason(item, flag) for flag, name in FLAGS.items() if item.get(flag)}
             first_letter = end - len(text.lstrip())
             yield Entity(first_letter, text.strip(), label if isinstance(label, str) else "", flags)
 

@@ -4,11 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from negation_parsing.annotation import Source
+from negation_parsing.annotation import FLAGS, Source
 from negation_parsing.errors import InputError
 from negation_parsing.inference.document import Document
 from negation_parsing.inference.entities import read_entities
-from negation_parsing.inference.status import FLAGS
 from negation_parsing.records import Record, instances_under, read_instances, read_offsets
 from negation_parsing.spans import SpanNegation
 from negation_parsing.summary.phrases import folded, phrases_of

@@ -8,10 +8,8 @@ from hypothesis import strategies as st
 
 from negation_parsing.annotation import NOT_IN_WORD, Negation, Piece, Sentence, Source, whole_tokens
 from negation_parsing.corpora.formats.jsonl import sentences_of_record
-from negation_parsing.inference.status import FLAGS
 from negation_parsing.reports import marked_text, notebook_html
 from negation_parsing.reports.excerpt import Excerpt
-from negation_parsing.reports.flags import FLAG_OF
 from negation_parsing.reports.terminal import marked_lines
 
 
@@ -93,7 +91,6 @@ def test_a_notebook_draws_targets_and_entities_with_their_flags(flagged):
         ["cough no flag"],
     ]
     assert fragment.xpath("//small/@title") == ["“denies”"]
-    assert {flag: phenomenon for phenomenon, flag in FLAG_OF.items()} == FLAGS
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,92 @@
+"""What a document says of an entity, from instances that are marked here."""
+
+import re
+import unicodedata
+
+import pytest
+
+from negation_parsing import Document, InputError, Span, SpanNegation, Status
+
+
+def marked(markup, marks_targets=True):
+    """A document with a negation for each line's {cue}, [scope] and <target>."""
+    text, negations = "", []
+    for line in markup.splitlines(keepends=True):
+        opened, spans = {}, {"}": [], "]": [], ">": []}
+        for piece in re.split(r"([][{}<>])", line):
+            if closer := {"{": "}", "[": "]", "<": ">"}.get(piece):
+                opened[closer] = len(text)
+            elif piece in spans:
+                spans[piece].append(Span(opened[piece], len(text), text[opened[piece] :]))
+            else:
+                text += piece
+        cue, scope, target = map(tuple, spans.values())
+        negations.append(SpanNegation(cue, scope, (), 0.5, target if marks_targets else None))
+    return Document(text, tuple(negations), marks_targets=marks_targets)
+
+
+@pytest.mark.parametrize(
+    "markup, entity, negated",
+    [
+        ("{No} [<wheeze>] today", "wheeze", True),
+        ("{No} [<wheeze>] today", "today", False),
+        ("{No} [<wheeze>] today", "no wheeze", True),
+        ("Fever {without} [<purpuric rash>]", "fever without purpuric rash", False),
+        ("Fever {without} [<purpuric rash>]", "rash", True),
+        ("{Un}[<stable> angina]", "unstable angina", False),
+        ("{Un}[<stable> angina]", "unstable", False),
+        ("{Non}-[<Hodgkin>] lymphoma", "non-Hodgkin", False),
+        ("{Non}\u2011[<Hodgkin>] lymphoma", "non\u2011Hodgkin", False),
+        ("[<Pain>]{less} jaundice", "painless", False),
+        ("[<Pain>]-{free}", "pain", True),
+        ("{No} [<pain>] in the knee", "pain in the knee", False),
+        ("{No} [<severe pain>] now", "severe pain now", True),
+    ],
+)
+def test_an_entity_is_negated_if_most_of_it_is_a_target(markup, entity, negated):
+    document = marked(markup)
+    assert document.status(entity).negated is document.is_negated(entity) is negated
+
+
+@pytest.mark.parametrize("in_text", ["NFC", "NFD"])
+@pytest.mark.parametrize("in_phrase", ["NFC", "NFD"])
+def test_accents_may_be_decomposed(in_text, in_phrase):
+    document = marked(unicodedata.normalize(in_text, "{No} [<café>], and [<Ménière>]"))
+    assert document.status(unicodedata.normalize(in_phrase, "ménière")).negated
+    with pytest.raises(InputError, match="does not have the words"):
+        document.status("cafe")
+
+
+def test_a_scope_holds_more_than_what_is_negated():
+    markup = "[The scan showed] {no} [<fracture>]"
+    document = marked(markup)
+    assert document.in_scope("scan") and not document.is_negated("scan")
+    assert document.in_scope("fracture") and document.is_negated("fracture")
+    assert marked(markup, marks_targets=False).is_negated("scan")
+
+
+def test_flags_that_a_model_does_not_know_are_none():
+    document = marked("{No} [fever], but cough", marks_targets=False)
+    assert document.status("cough") == Status(negated=False)
+    assert document.status("fever").to_json() == {
+        "negated": True,
+        **dict.fromkeys(["uncertain", "hypothetical", "historical", "other_person"]),
+        "cues": {"negated": [{"start": 0, "end": 2, "text": "No"}]},
+        "confidence": {"negated": 0.5},
+    }
+    with pytest.raises(InputError, match="does not mark speculation"):
+        document.is_speculated("fever")
+
+
+def test_work_grows_with_the_number_of_questions(count_calls):
+    def cost(questions):
+        document = marked("{No} [<fever>].\n" * questions)
+
+        def ask():
+            for negation in document.negations:
+                start, end, _ = negation.target[0]
+                assert document.status(start, end).evidence == {"negated": (negation,)}
+
+        return count_calls(ask)
+
+    assert cost(5000) < 12 * cost(500)
