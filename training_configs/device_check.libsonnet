@@ -17,14 +17,14 @@ function(encoder_name, data, steps, cuda_device)
   {
     parser: parser + brief(),
     hybrid: parser + profiles.hybrid + brief(),
-    targets: assertions.hybrid(encoder, [sample.train, data + '/train.jsonl'], 2, 16, 1) + brief() + {
+    targets: assertions.hybrid(encoder, [sample.train, data + '/train.jsonl'], 2, 16, 1) + brief(1.5) + {
       model+: { narrow_upper: { size: 96, layers: 2, heads: 4, feed_forward: 192 } },
     },
     negbert: parser + profiles.negbert(sample) + brief(),
     ud: profiles.syntax(treebank, encoder) + brief(0.25),
-    multitask: parser + profiles.multitask(treebank) + brief(1.25),
+    multitask: parser + profiles.multitask(treebank) + brief(),
     // The thesis's rate is for a large encoder and thousands of steps.
-    thesis: profiles.thesis(sample, encoder=encoder_name) + brief(1.5) + {
+    thesis: profiles.thesis(sample, encoder=encoder_name) + brief() + {
       trainer+: { learning_rate_scheduler+: { factor: 15 * super.factor } },
     },
   }

@@ -32,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--steps",
         type=options.count,
-        default=300,
+        default=200,
         metavar="N",
         help="about how many batches each model trains on (default: %(default)s)",
     )

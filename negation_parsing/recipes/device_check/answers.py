@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from negation_parsing import models  # noqa: F401  (registers every kind)
 from negation_parsing.annotation import ROLES, TARGET, Sentence, Syntax
 from negation_parsing.archives.loading import load_model
 from negation_parsing.export.writing import write_export
@@ -89,8 +90,6 @@ def _tree_labels(trees: Sequence[Syntax | None]) -> set[Label]:
 
 def main(kind: str, folder: str, cuda_device: str, results: str) -> None:
     """A line for each check as it ends, so that a crash loses only the later ones."""
-    from negation_parsing import plugin  # noqa: F401
-
     with open(results, "w", encoding="utf-8", buffering=1) as stream:
         for check in compare(kind, Path(folder), torch_device(int(cuda_device))):
             print(json.dumps(check), file=stream)
