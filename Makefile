@@ -8,7 +8,7 @@ QUICKSTART := runs/quickstart
 LOCK := uv pip compile --quiet --universal --python-version 3.10 --no-header --no-annotate \
 	--override requirements/overrides.txt --extra export setup.cfg requirements/training.in
 
-.PHONY: install quickstart model test lint lock
+.PHONY: install quickstart model test lint docs lock
 
 install: $(INSTALLED)
 
@@ -38,6 +38,10 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+docs: $(INSTALLED)
+	$(BIN)/mkdocs build --strict
 
 # Needs uv. The training lock is the part of the development lock that users install.
 lock:

@@ -1,5 +1,6 @@
-"""The examples of the pages on using a model, run in order with a tiny stand-in model."""
+"""The docs' examples run, their printed answers are real, and their links lead somewhere."""
 
+import doctest
 import os
 import re
 import shutil
@@ -10,16 +11,43 @@ from pathlib import Path
 import pytest
 
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+COMMAND_AND_OUTPUT = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+
+
+@pytest.fixture
+def readers_folder(tmp_path, monkeypatch):
+    """An empty current folder, with our commands on the path."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    return tmp_path
+
+
+def run_shell(code):
+    command = ["bash", "-eo", "pipefail", "-c", code]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8")
+    assert result.returncode == 0, result.stderr[-2000:]
+    return result.stdout
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/guide/entities.md"])
+def test_printed_answers_are_the_packaged_models(page, root, readers_folder):
+    blocks = BLOCK.findall((root / page).read_text("utf-8"))
+    session = "\n".join(code for language, code in blocks if language == "pycon")
+    examples = doctest.DocTestParser().get_doctest(session, {}, page, None, 0)
+    results = doctest.DocTestRunner(verbose=False).run(examples)
+    terminal = "".join(code for language, code in blocks if language == "console")
+    shown = COMMAND_AND_OUTPUT.findall(terminal)
+    assert [(command, run_shell(command)) for command, _ in shown] == shown
+    assert results.attempted and not results.failed
 
 
 @pytest.mark.parametrize("page", ["annotating", "exporting", "python", "spacy", "own-data"])
-def test_examples_run(page, archive, root, tmp_path, monkeypatch):
+def test_examples_run(page, archive, root, readers_folder):
+    """A tiny model stands in for the quickstart's."""
     for folder in "training_configs", "fixtures":
-        shutil.copytree(root / folder, tmp_path / folder)
-    (tmp_path / "runs/quickstart").mkdir(parents=True)
-    shutil.copy(archive, tmp_path / "runs/quickstart")
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+        shutil.copytree(root / folder, folder)
+    Path("runs/quickstart").mkdir(parents=True)
+    shutil.copy(archive, "runs/quickstart")
     names = {}
     blocks = BLOCK.findall((root / f"docs/guide/{page}.md").read_text("utf-8"))
     assert {"sh", "python"} & {language for language, _ in blocks}
@@ -29,8 +57,7 @@ def test_examples_run(page, archive, root, tmp_path, monkeypatch):
         elif language == "jsonnet":
             Path(code.split()[1]).write_text(code, "utf-8")
         elif language == "sh":
-            result = subprocess.run(["bash", "-eo", "pipefail", "-c", code], capture_output=True)
-            assert result.returncode == 0, result.stderr[-2000:]
+            run_shell(code)
 
 
 def anchors_of(page):
@@ -38,19 +65,24 @@ def anchors_of(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
+def links_of(page):
+    """Each link's file and anchor."""
+    for link in re.findall(r"\]\((?!https?:)([^)]+)", BLOCK.sub("", page.read_text("utf-8"))):
+        file, _, anchor = link.partition("#")
+        yield (page.parent / file if file else page).resolve(), anchor
+
+
 def test_links_lead_to_a_file_and_a_heading(root):
-    broken = []
-    for page in root / "README.md", *root.glob("docs/**/*.md"):
-        prose = BLOCK.sub("", page.read_text("utf-8"))
-        for link in re.findall(r"\]\((?!https?:)([^)]+)", prose):
-            file, _, anchor = link.partition("#")
-            target = page.parent / file if file else page
-            if not target.exists() or (anchor and anchor not in anchors_of(target)):
-                broken.append((page.name, link))
+    broken = [
+        (page.name, target.name, anchor)
+        for page in (*root.glob("*.md"), *root.glob("docs/**/*.md"))
+        for target, anchor in links_of(page)
+        if not target.exists() or (anchor and anchor not in anchors_of(target))
+    ]
     assert broken == []
 
 
-def test_the_readme_lists_every_page(root):
-    readme = (root / "README.md").read_text("utf-8")
-    pages = [page.relative_to(root).as_posix() for page in root.glob("docs/**/*.md")]
-    assert [page for page in pages if page not in readme] == []
+def test_the_index_lists_every_page(root):
+    index = root / "docs/index.md"
+    listed = {target for target, _ in links_of(index)}
+    assert set(root.glob("docs/**/*.md")) - listed == {index}

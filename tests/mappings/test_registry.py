@@ -11,8 +11,9 @@ from negation_parsing.mappings import Mapping, base
 @pytest.fixture(scope="module")
 def example(root):
     """The mapping that the manual shows."""
-    page = (root / "docs/reference/mappings.md").read_text(encoding="utf-8")
-    [code] = (one for one in re.findall(r"(?s)```python\n(.*?)```", page) if "register" in one)
+    page = (root / "docs/guide/extending.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"(?s)```python\n(.*?)```", page)
+    [code] = (block for block in blocks if "@Mapping.register" in block)
     return code
 
 
