@@ -120,7 +120,8 @@ class Document:
         if key not in self._coverages:
             self._coverages[key] = Coverage(self.text, self.instances(phenomenon), by_target)
         found = (instance for place in places for instance in self._coverages[key].covering(*place))
-        return tuple(dict.fromkeys(found))
+        # By identity, since hashing an instance takes as long as its list of targets is.
+        return tuple({id(instance): instance for instance in found}.values())
 
     def _places(self, start: int | str, end: int | None) -> list[tuple[int, int]]:
         if isinstance(start, str):

@@ -17,9 +17,9 @@ from negation_parsing.decoding.gate import Gate, write_gate
 from negation_parsing.errors import InputError
 from negation_parsing.files import RUNS_VARIABLE, atomic_folder, atomic_output, digest_of
 from negation_parsing.inference.annotator import load_backend
+from negation_parsing.installing import shipped_folder
 from negation_parsing.recipes import runs
 from negation_parsing.recipes.raw_text import RawSentence, gather
-from negation_parsing.recipes.shipped import shipped_folder
 from negation_parsing.runtime.checksums import write_checksums
 from negation_parsing.runtime.folder import is_export
 

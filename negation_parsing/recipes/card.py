@@ -10,11 +10,10 @@ from typing import Any
 from negation_parsing.corpora.distributions import DISTRIBUTIONS
 from negation_parsing.files import atomic_output, read_text
 from negation_parsing.inference.annotator import load
-from negation_parsing.recipes import evaluation
+from negation_parsing.recipes import RECIPE_DATA, evaluation
 from negation_parsing.recipes.build import CORPORA, Build
 from negation_parsing.recipes.labelled_data import Labelled
 from negation_parsing.recipes.raw_text import RawSentence
-from negation_parsing.recipes.shipped import RECIPE_DATA
 
 FORMAT_VERSION = 1
 CARD, SCORES = "MODEL_CARD.md", "scores.json"

@@ -10,10 +10,11 @@ from typing import NamedTuple
 from negation_parsing.annotation import NEGATION, Negation, Piece, Sentence, in_order
 from negation_parsing.corpora import read_corpus
 from negation_parsing.inference.status import FLAGS
+from negation_parsing.installing import shipped_folder
+from negation_parsing.recipes import RECIPE_DATA
 from negation_parsing.recipes.label_file import Labels
 from negation_parsing.recipes.public_data import read_chia, read_phee
 from negation_parsing.recipes.raw_text import RawSentence
-from negation_parsing.recipes.shipped import RECIPE_DATA, shipped_folder
 
 PHENOMENA = in_order(FLAGS.values())
 WRITTEN = "written"
@@ -75,14 +76,24 @@ def public(data: Path, usual: UsualCues) -> list[Sentence]:
     return list(filter(usual.agree_with, [*read_chia(data), *read_phee(data)]))
 
 
+def _affixed_words() -> dict[str, str]:
+    """Each word's entry: its affix is in braces if it is a cue, and ? marks a doubtful word."""
+    entries = (RECIPE_DATA / "affixed_words.txt").read_text("utf-8").split()
+    return {re.sub("[{}?]", "", entry): entry for entry in entries}
+
+
+def negation_cues(usual: UsualCues) -> set[str]:
+    """The words, in lower case, that are likely to be or to hold a negation cue."""
+    affixed = {word for word, entry in _affixed_words().items() if entry != word}
+    return usual.words[NEGATION] | affixed
+
+
 def affix_examples(text: Iterable[RawSentence], usual: UsualCues) -> Iterator[Sentence]:
     """Sentences of `text` whose only possible negation is a word of the list of affixed words.
 
     That list judges each word once, which is far cheaper than labelling a sentence for each.
     """
-    entries = (RECIPE_DATA / "affixed_words.txt").read_text("utf-8").split()
-    listed = {re.sub("[{}?]", "", entry): entry for entry in entries}
-    possible_cues = usual.words[NEGATION] | {word for word in listed if listed[word] != word}
+    listed, possible_cues = _affixed_words(), negation_cues(usual)
     examples: dict[str, list[Sentence]] = defaultdict(list)
     short = [raw for raw in text if raw.text.count(" ") < _MOST_EXAMPLE_WORDS]
     random.Random(0).shuffle(short)

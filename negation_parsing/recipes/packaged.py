@@ -9,12 +9,11 @@ from negation_parsing.annotation import Sentence
 from negation_parsing.corpora.detection import data_folder
 from negation_parsing.errors import InputError
 from negation_parsing.inference.annotator import load_backend
-from negation_parsing.recipes import card, labelled_data, teaching
+from negation_parsing.recipes import RECIPE_DATA, card, labelled_data, teaching
 from negation_parsing.recipes.build import Build
 from negation_parsing.recipes.label_file import Labels
 from negation_parsing.recipes.labelled_data import WRITTEN, Labelled
 from negation_parsing.recipes.raw_text import RawSentence
-from negation_parsing.recipes.shipped import RECIPE_DATA
 from negation_parsing.recipes.small_encoder import write_small_encoder
 from negation_parsing.recipes.variants import VARIANTS, variants
 

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from negation_parsing.annotation import Sentence
 from negation_parsing.errors import InputError
+from negation_parsing.registry import registering
 from negation_parsing.runtime.folder import Settings
 
 
@@ -32,11 +33,7 @@ class ExportedKind:
 
     @classmethod
     def register(cls, name: str) -> Callable[[type["ExportedKind"]], type["ExportedKind"]]:
-        def add(subclass: type["ExportedKind"]) -> type["ExportedKind"]:
-            cls._by_name[name] = subclass
-            return subclass
-
-        return add
+        return registering(cls._by_name, name)
 
     @classmethod
     def by_name(cls, name: str) -> type["ExportedKind"]:
