@@ -13,7 +13,7 @@ from negation_parsing.corpora.detection import data_folder
 from negation_parsing.corpora.distributions import DISTRIBUTIONS
 from negation_parsing.corpora.downloading import download
 from negation_parsing.corpora.formats import jsonl
-from negation_parsing.decoding.gate import Gate, write_gate
+from negation_parsing.decoding.gate import write_gate
 from negation_parsing.errors import InputError
 from negation_parsing.files import RUNS_VARIABLE, atomic_folder, atomic_output, digest_of
 from negation_parsing.inference.annotator import load_backend
@@ -102,22 +102,23 @@ class Build:
         device = {} if self.cuda_device is None else {runs.DEVICE_KEY: self.cuda_device}
         return runs.train(config, self.overrides | (overrides or {}) | device, self.folder / name)
 
-    def export(self, name: str, gate: Callable[[Any], Gate]) -> None:
-        """Export the trained model `name`, with the gate that `gate` makes from it."""
+    def export(self, name: str, output: Path) -> None:
+        """Export the trained model `name`. An export that is there must be of these weights."""
         from negation_parsing.export.writing import write_export  # Brings in torch.
 
         self.announce("Export")
         run = self.folder / name
-        digest, noted = digest_of(run / "best.th"), self.output.with_suffix(".sha256")
-        if is_export(self.output):
+        digest, noted = digest_of(run / "best.th"), output.with_suffix(".sha256")
+        if is_export(output):
             if not noted.exists() or noted.read_text("utf-8") != digest:
-                raise InputError("this is an export of other weights; move it", str(self.output))
+                raise InputError("this is an export of other weights; move it", str(output))
             return
         with atomic_output(noted) as stream:
             stream.write(digest)
-        with atomic_folder(self.output) as staged:
-            write_export(load_backend(run, "cpu"), staged, "all")
-            write_gate(gate(load_backend(run, self.device)), staged)
+        with atomic_folder(output) as staged:
+            model: Any = load_backend(run, "cpu")
+            write_export(model, staged, "all")
+            write_gate(model.gate, staged)
             write_checksums(staged)
 
 

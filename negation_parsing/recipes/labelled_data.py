@@ -44,6 +44,16 @@ def model_labelled(text: Sequence[RawSentence]) -> list[Labelled]:
     return found + [Labelled(raw, labels.labelled(raw)) for raw in text if raw.key in labels.rows]
 
 
+def training_split(labelled: Iterable[Labelled]) -> list[Sentence]:
+    return [example.sentence for example in labelled if not example.is_dev]
+
+
+def unlabelled(text: Iterable[RawSentence], labelled: Iterable[Labelled]) -> list[RawSentence]:
+    """The sentences of `text` that are neither held out nor among `labelled`."""
+    known = {example.raw.key for example in labelled}
+    return [raw for raw in text if not raw.is_held_out and raw.key not in known]
+
+
 class UsualCues:
     """Tells which sentences of a partly labelled source have no cue that it overlooks."""
 

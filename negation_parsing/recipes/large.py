@@ -1,5 +1,6 @@
 """The large model: the hybrid on roberta-base, trained on labelled sentences alone."""
 
+from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -7,6 +8,8 @@ from negation_parsing.corpora.detection import data_folder
 from negation_parsing.errors import InputError
 from negation_parsing.recipes import card, labelled_data
 from negation_parsing.recipes.build import Build
+from negation_parsing.recipes.labelled_data import Labelled
+from negation_parsing.recipes.raw_text import RawSentence
 
 COST = """\
 It takes about an hour on one core with bfloat16."""
@@ -20,18 +23,22 @@ def check(build: Build) -> None:
 def run(build: Build) -> None:
     text = build.start()
     labelled = labelled_data.model_labelled(text)
-    train = [example.sentence for example in labelled if not example.is_dev]
-    usual = labelled_data.UsualCues(train)
-    build.write_data("model_labelled", lambda: train)
-    known = {example.raw.key for example in labelled}
-    unlabelled = [raw for raw in text if not raw.is_held_out and raw.key not in known]
+    write_labelled_data(build, text, labelled)
+    training = build.train("large")
+    build.export("large", build.output)
+    card.write(build, labelled, text, {"large": training}, taught=0)
+
+
+def write_labelled_data(
+    build: Build, text: Sequence[RawSentence], labelled: Sequence[Labelled]
+) -> None:
+    sentences = labelled_data.training_split(labelled)
+    usual = labelled_data.UsualCues(sentences)
+    build.write_data("model_labelled", lambda: sentences)
     build.write_data(
         "partly_labelled",
         lambda: chain(
             labelled_data.public(Path(data_folder()), usual),
-            labelled_data.affix_examples(unlabelled, usual),
+            labelled_data.affix_examples(labelled_data.unlabelled(text, labelled), usual),
         ),
     )
-    training = build.train("large")
-    build.export("large", lambda model: model.gate)
-    card.write(build, labelled, text, {"large": training}, taught=0)

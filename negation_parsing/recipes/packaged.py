@@ -2,18 +2,17 @@
 
 import shutil
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
-from negation_parsing.annotation import Sentence
-from negation_parsing.corpora.detection import data_folder
+from negation_parsing.decoding.gate import learn_gate
 from negation_parsing.errors import InputError
 from negation_parsing.inference.annotator import load_backend
-from negation_parsing.recipes import RECIPE_DATA, card, labelled_data, teaching
+from negation_parsing.inference.streaming import Backend
+from negation_parsing.recipes import RECIPE_DATA, card, labelled_data, large, teaching
 from negation_parsing.recipes.build import Build
 from negation_parsing.recipes.label_file import Labels
 from negation_parsing.recipes.labelled_data import WRITTEN, Labelled
 from negation_parsing.recipes.raw_text import RawSentence
+from negation_parsing.recipes.selection import choose
 from negation_parsing.recipes.small_encoder import write_small_encoder
 from negation_parsing.recipes.variants import VARIANTS, variants
 
@@ -21,12 +20,13 @@ COST = """\
 It trains a teacher, labels the text and trains a student, which takes hours on a CPU."""
 
 STUDENT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-STUDENT_LAYERS = (0, 1, 2, 3, 4, 5)
-STUDENT_FEED_FORWARD = 768
+STUDENT_LAYERS = 4
+STUDENT_FEED_FORWARD = 512
 
 _ENCODER_KEY = "model.encoder.model_name"
+_SENTENCES_FOR_CUTTING = 1500
 _LICENCE = "LICENSE-encoder.txt"
-_VARIANTS_OF_WRITTEN, _VARIANTS_OF_CLINICAL = 24, 6
+_VARIANTS_OF_DOMAIN = {WRITTEN: 24, "clinical": 6}
 
 
 def check(build: Build) -> None:
@@ -37,63 +37,65 @@ def check(build: Build) -> None:
 def run(build: Build) -> None:
     text = build.start()
     labelled = labelled_data.model_labelled(text)
-    build.write_data("model_labelled", lambda: _training_split(labelled))
-    unlabelled = text_to_label(text, labelled)
+    large.write_labelled_data(build, text, labelled)
+    candidates = candidates_for_teacher(text, labelled)
     trainings = {}
     if build.labels:
         labels = Labels.read(build.labels)
     else:
-        prepare_teacher(build, unlabelled, labelled)
-        trainings["teacher"] = build.train("teacher")
-        labels = _teachers_labels(build, unlabelled)
-    taught = sum(raw.key in labels.rows for raw in unlabelled if raw.domain != VARIANTS)
+        trainings["teacher"] = build.train("large")
+        labels = _teachers_labels(build, candidates, labelled)
+    taught = sum(raw.key in labels.rows for raw in candidates if raw.domain != VARIANTS)
     if not taught:
         raise InputError("none of these labels is for a sentence of the text", str(build.labels))
-    build.write_data("taught", lambda: teaching.taught(labels, unlabelled))
+    build.write_data("taught", lambda: teaching.taught(labels, candidates))
 
     encoder = build.folder / "encoder"
     if not encoder.exists():
         pretrained = build.overrides.get(_ENCODER_KEY, STUDENT_ENCODER)
-        write_small_encoder(pretrained, STUDENT_LAYERS, STUDENT_FEED_FORWARD, encoder)
+        typical = [raw.text for raw in sorted(text)[:_SENTENCES_FOR_CUTTING]]
+        write_small_encoder(pretrained, STUDENT_LAYERS, STUDENT_FEED_FORWARD, typical, encoder)
     trainings["student"] = build.train("student", {_ENCODER_KEY: str(encoder)})
-    build.export("student", lambda model: model.gate)
+    build.export("student", build.output)
     shutil.copyfile(RECIPE_DATA / _LICENCE, build.output / _LICENCE)
     card.write(build, labelled, text, trainings, taught)
 
 
-def _training_split(labelled: Sequence[Labelled]) -> list[Sentence]:
-    return [example.sentence for example in labelled if not example.is_dev]
+def candidates_for_teacher(
+    text: Sequence[RawSentence], labelled: Sequence[Labelled]
+) -> list[RawSentence]:
+    """The unlabelled text, and variants of labelled sentences."""
+    more: list[RawSentence] = []
+    for domain, copies in _VARIANTS_OF_DOMAIN.items():
+        of_domain = (example for example in labelled if example.raw.domain == domain)
+        more += variants(labelled_data.training_split(of_domain), copies)
+    by_key = {raw.key: raw for raw in (*more, *text)}
+    return labelled_data.unlabelled(by_key.values(), labelled)
 
 
-def text_to_label(text: Sequence[RawSentence], labelled: Sequence[Labelled]) -> list[RawSentence]:
-    """The text that is neither held out nor labelled already, and variants of what is."""
-    by_domain = {
-        domain: _training_split([example for example in labelled if example.raw.domain == domain])
-        for domain in (WRITTEN, "clinical")
-    }
-    more = [
-        *variants(by_domain[WRITTEN], _VARIANTS_OF_WRITTEN),
-        *variants(by_domain["clinical"], _VARIANTS_OF_CLINICAL),
-    ]
-    known = {example.raw.key for example in labelled}
-    by_key = {raw.key: raw for raw in (*more, *text) if not raw.is_held_out}
-    return [raw for key, raw in by_key.items() if key not in known]
+def chosen_for_teacher(
+    candidates: Sequence[RawSentence], labelled: Sequence[Labelled]
+) -> list[RawSentence]:
+    sentences = labelled_data.training_split(labelled)
+    cues = labelled_data.negation_cues(labelled_data.UsualCues(sentences))
+    return choose(candidates, cues, learn_gate(sentences, labelled_data.PHENOMENA))
 
 
-def prepare_teacher(
-    build: Build, unlabelled: Sequence[RawSentence], labelled: Sequence[Labelled]
-) -> None:
-    usual = labelled_data.UsualCues(_training_split(labelled))
-    real = [raw for raw in unlabelled if raw.domain != VARIANTS]
-    build.write_data("public", lambda: labelled_data.public(Path(data_folder()), usual))
-    build.write_data("affixes", lambda: labelled_data.affix_examples(real, usual))
-
-
-def _teachers_labels(build: Build, unlabelled: Sequence[RawSentence]) -> Labels:
-    build.announce("Label the text")
+def _teachers_labels(
+    build: Build, candidates: Sequence[RawSentence], labelled: Sequence[Labelled]
+) -> Labels:
     path = build.folder / "labels.jsonl.xz"
     if not path.exists():
-        teacher: Any = load_backend(build.folder / "teacher", build.device)
-        teacher.mixed_precision = build.device != "cpu"
-        teaching.label_in_parts(teacher, unlabelled, build.folder / "labels").write(path)
+        teacher = _fastest_teacher(build)
+        build.announce("Label the text")
+        chosen = chosen_for_teacher(candidates, labelled)
+        teaching.label_in_parts(teacher, chosen, build.folder / "labels").write(path)
     return Labels.read(path)
+
+
+def _fastest_teacher(build: Build) -> Backend:
+    if build.device != "cpu":
+        return load_backend(build.folder / "large", build.device)
+    export = build.folder / "teacher"
+    build.export("large", export)
+    return load_backend(export, gate=False)

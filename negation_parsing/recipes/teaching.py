@@ -1,4 +1,4 @@
-"""A teacher's labels for raw text, and which of them a student is given."""
+"""A teacher's labels for raw text."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,21 +11,13 @@ from negation_parsing.recipes.raw_text import RawSentence
 
 # Labels are stored after each part, so that a break loses little.
 SENTENCES_PER_PART = 5000
-# Of the sentences with no word that looks like a cue, the teacher reads one in this many. They are
-# most of any text, and show only what labelled data lacks.
-_PLAIN_ONE_IN = 5
 
 
 def label(model: Any, text: Sequence[RawSentence]) -> Labels:
-    wanted = {}
-    for raw in text:
-        sentence = raw.tokenised()
-        if model.gate.admits(sentence.tokens) or int(raw.key[:8], 16) % _PLAIN_ONE_IN == 0:
-            wanted[raw.key] = sentence
     labels = Labels(model.phenomena, {})
-    for key, answer in zip(wanted, _answers(model, list(wanted.values())), strict=True):
+    for raw, answer in zip(text, _answers(model, [raw.tokenised() for raw in text]), strict=True):
         if answer:
-            labels.add(key, answer)
+            labels.add(raw.key, answer)
     return labels
 
 

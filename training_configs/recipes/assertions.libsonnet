@@ -7,7 +7,13 @@ local profiles = import '../profiles.libsonnet';
   data(name):: '$NEGATION_RUNS/data/%s.jsonl' % name,
 
   // ConanDoyle-neg is the only source of scopes and events, so an epoch reads it twice.
-  labelled:: [corpora.conandoyle.train, corpora.conandoyle.train, corpora.supplement, $.data('model_labelled')],
+  labelled:: [
+    corpora.conandoyle.train,
+    corpora.conandoyle.train,
+    corpora.supplement,
+    $.data('model_labelled'),
+    $.data('partly_labelled'),
+  ],
 
   // The rate falls to nothing and the last epoch is kept, so no time goes on validation.
   hybrid(encoder, train, epochs, batch_size, cue_free_share)::
