@@ -17,13 +17,13 @@ FILE = "gate.json"
 
 # A word is harmless once it has been seen this often, and never as a cue.
 _HARMLESS_COUNT = 3
-# A word that is a cue more seldom than this is a slip of the annotation.
+# If a smaller share of a word's occurrences are in cues, those count as annotation errors.
 _LEAST_CUE_SHARE = 0.005
-# A word that is in a cue this often may be taken for one, even without the rest.
+# If this share of a word's occurrences are in cues, the word always passes the gate.
 _SURE_CUE_SHARE = 0.25
-# An edge of several cues is telling if they are this share of the distinct words that have it.
-_TELLING_SHARE = 0.1
-# So is this much of any cue's beginning, which *failed* shares with *fail*.
+# An edge is typical of cues if more than this share of the distinct words with it are cue words.
+_TYPICAL_EDGE_SHARE = 0.1
+# This many first letters of a cue word count as an edge too, so that *failed* lets *fail* pass.
 _STEM_LENGTH = 4
 _EDGE_LENGTHS = range(2, 6)
 _CACHED_WORDS = 1 << 16
@@ -32,9 +32,10 @@ _NON_WORD = re.compile(r"[\W_]+")
 
 @dataclass(frozen=True)
 class Gate:
-    """A word could be a cue if it has been one, or has a telling edge and is not known as harmless.
+    """Admits a sentence if one of its words could be a cue.
 
-    An edge is a word's beginning or end, written ``^un`` or ``less$``.
+    Such a word is among `cues`, or has one of `edges` and is not among `harmless`. An edge is a
+    beginning or an ending that is typical of cues, written ``^un`` or ``less$``.
     """
 
     cues: frozenset[str] = frozenset()
@@ -42,6 +43,7 @@ class Gate:
     harmless: frozenset[str] = field(default=frozenset(), repr=False)
 
     def __post_init__(self) -> None:
+        # Each gate has its own cache. It is no field, so it is neither compared nor stored.
         object.__setattr__(self, "_could_be_cue", lru_cache(_CACHED_WORDS)(self._judge))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -58,14 +60,18 @@ class Gate:
 
     def _judge(self, token: str) -> bool:
         word = _key(token)
-        if word in self.cues or word in self.harmless:
-            return word in self.cues
-        parts = _NON_WORD.split(_folded(token))
-        if len(parts) > 1 and any(map(self._judge, filter(None, parts))):
+        if word in self.cues:
             return True
-        # Other tokenisers leave whole what the training data splits: *cannot*, *don't*.
-        least = 2 if len(parts) > 1 else 3
-        if any(word[-size:] in self.cues for size in range(least, _EDGE_LENGTHS.stop)):
+        if word in self.harmless:
+            return False
+        parts = _NON_WORD.split(_folded(token))
+        is_compound = len(parts) > 1
+        if is_compound and any(self._judge(part) for part in parts if part):
+            return True
+        # Other tokenisers leave whole what the training data splits, so the word may end in a cue:
+        # *cannot*, *don't*. Without a hyphen or an apostrophe, two letters would match too often.
+        shortest_ending = 2 if is_compound else 3
+        if any(word[-size:] in self.cues for size in range(shortest_ending, _EDGE_LENGTHS.stop)):
             return True
         return not self.edges.isdisjoint(_edges(word))
 
@@ -83,6 +89,7 @@ def read_gate(folder: Path) -> Gate | None:
 
 
 def learn_gate(sentences: Iterable[Sentence], phenomena: Sequence[str]) -> Gate:
+    # Each word's occurrences: in all, in sentences labelled for every phenomenon, and in cues.
     seen: Counter[str] = Counter()
     fully_labelled: Counter[str] = Counter()
     in_cues: Counter[str] = Counter()
@@ -96,30 +103,42 @@ def learn_gate(sentences: Iterable[Sentence], phenomena: Sequence[str]) -> Gate:
         seen.update(words)
         if set(phenomena) <= set(sentence.annotated):
             fully_labelled.update(words)
-        for one in chain(*map(sentence.instances, phenomena)):
-            cue = tuple(words[piece.token] for piece in one.cue)
+        for instance in chain.from_iterable(map(sentence.instances, phenomena)):
+            cue = tuple(words[piece.token] for piece in instance.cue)
             cues.add(cue)
             in_cues.update(cue)
-            affixes.update(_affix_edges(sentence.tokens, one.cue))
-    anchors = _anchors(cues, {word: count / seen[word] for word, count in in_cues.items()})
-    unexplained = [word for word in anchors if affixes.isdisjoint(_edges(word))]
-    stems = {f"^{word[:_STEM_LENGTH]}" for word in unexplained if len(word) >= _STEM_LENGTH}
-    of_cues, of_all = (Counter(chain(*map(_edges, words))) for words in (unexplained, seen))
-    shared = {
-        edge for edge, count in of_cues.items() if count > max(1, _TELLING_SHARE * of_all[edge])
+            affixes.update(_affix_edges(sentence.tokens, instance.cue))
+    cue_words = _cue_words(cues, {word: count / seen[word] for word, count in in_cues.items()})
+    without_affix = [word for word in cue_words if affixes.isdisjoint(_edges(word))]
+    stems = {f"^{word[:_STEM_LENGTH]}" for word in without_affix if len(word) >= _STEM_LENGTH}
+    edges = affixes | stems | _typical_edges(without_affix, seen)
+    common = (word for word, count in fully_labelled.items() if count >= _HARMLESS_COUNT)
+    return Gate(cue_words, frozenset(edges), frozenset(common) - cue_words)
+
+
+def _cue_words(cues: Iterable[tuple[str, ...]], cue_share: dict[str, float]) -> frozenset[str]:
+    """The words that open the gate. One of each cue is enough: the *rather* of *rather than*.
+
+    `cue_share` is the share of each word's occurrences that are in a cue.
+    """
+    chosen = {word for word, share in cue_share.items() if share >= _SURE_CUE_SHARE}
+    # Short cues go first, since their words may cover the longer ones.
+    for cue in sorted(cues, key=lambda words: (len(words), words)):
+        likeliest = max(cue, key=lambda word: cue_share[word])
+        if chosen.isdisjoint(cue) and cue_share[likeliest] >= _LEAST_CUE_SHARE:
+            chosen.add(likeliest)
+    return frozenset(chosen)
+
+
+def _typical_edges(cue_words: Iterable[str], all_words: Iterable[str]) -> set[str]:
+    """The edges that several cue words share, and that few other words have."""
+    in_cue_words = Counter(edge for word in cue_words for edge in _edges(word))
+    in_all_words = Counter(edge for word in all_words for edge in _edges(word))
+    return {
+        edge
+        for edge, count in in_cue_words.items()
+        if count > 1 and count > _TYPICAL_EDGE_SHARE * in_all_words[edge]
     }
-    harmless = (word for word, count in fully_labelled.items() if count >= _HARMLESS_COUNT)
-    return Gate(anchors, frozenset(affixes | stems | shared), frozenset(harmless) - anchors)
-
-
-def _anchors(cues: Iterable[tuple[str, ...]], cue_share: dict[str, float]) -> frozenset[str]:
-    """One word of each cue is enough: the *rather* of *rather than*."""
-    anchors = {word for word, share in cue_share.items() if share >= _SURE_CUE_SHARE}
-    for cue in sorted(cues, key=lambda one: (len(one), one)):
-        best = max(cue, key=cue_share.__getitem__)
-        if anchors.isdisjoint(cue) and cue_share[best] >= _LEAST_CUE_SHARE:
-            anchors.add(best)
-    return frozenset(anchors)
 
 
 def _folded(token: str) -> str:
@@ -137,7 +156,7 @@ def _edges(word: str) -> set[str]:
 
 
 def _affix_edges(tokens: Sequence[str], cue: Part) -> Iterator[str]:
-    """An affix that has been a cue is telling, however common it is."""
+    """The edges of a cue that is an affix. They count however many other words have them."""
     longest = _EDGE_LENGTHS[-1]
     for token, text, start in cue:
         if start > 0:

@@ -9,13 +9,17 @@ from negation_parsing.annotation import NEGATION, Negation, Sentence
 from negation_parsing.decoding.cues import around_cue
 from negation_parsing.mappings import CUE, MULTIWORD, ROOT, Graph, Mapping
 
+# The index of the label that means no arc. The mapping's labels follow it.
 NULL = 0
 # Bounds the memory of decoding, which would otherwise grow with the square of the length.
 _CELLS_PER_STEP = 1 << 20
 
 Score = Callable[[list[int], np.ndarray], np.ndarray]
-"""For some of the sentences, by index, and their (sentences, rows) heads: the logits, of shape
-(sentences, rows, words, labels)."""
+"""Scores the arcs from chosen heads to every word. Each head is one row of the arc matrix.
+
+It takes the indices of some sentences in the batch, and their heads, of shape (sentences, rows).
+It returns logits of shape (sentences, rows, words, labels).
+"""
 
 
 def as_negation(sentence: Sentence, phenomenon: str) -> Sentence:
@@ -33,11 +37,12 @@ def padded_heads(rows: Sequence[Sequence[int]]) -> np.ndarray:
 
 
 def cue_rows(graph: Graph) -> list[int]:
+    """The words that hang from the root, which are the first words of cues. They count from 1."""
     return sorted(dependent for head, dependent in graph if head == ROOT)
 
 
 class GraphDecoder:
-    """Asks for the root's row first, and then only for the rows that the mapping can reach."""
+    """Scores the root's arcs to find the cues, and then only those of words that can be heads."""
 
     def __init__(self, mapping: Mapping, attach_orphans: bool = False) -> None:
         self.mapping = mapping
@@ -48,20 +53,22 @@ class GraphDecoder:
         self, scores: dict[str, Score], sentences: Sequence[Sentence], gold_cues: bool
     ) -> list[Sentence]:
         """The sentences, labelled with each phenomenon of `scores`."""
-        found = {
-            name: self._resolve(score, [as_negation(sentence, name) for sentence in sentences])
-            if gold_cues
-            else self._predict(score, sentences)
-            for name, score in scores.items()
-        }
+        found = {}
+        for name, score in scores.items():
+            if gold_cues:
+                with_cues = [as_negation(sentence, name) for sentence in sentences]
+                found[name] = self._resolve(score, with_cues)
+            else:
+                found[name] = self._predict(score, sentences)
         return [
             sentence.with_annotation({name: found[name][index] for name in found})
             for index, sentence in enumerate(sentences)
         ]
 
     def _predict(self, score: Score, sentences: Sequence[Sentence]) -> list[list[Negation]]:
-        """A confidence is the probability of the root's arc to a cue."""
+        """Each sentence's instances. A confidence is the probability of the root's arc to a cue."""
         from_root = score(list(range(len(sentences))), padded_heads([[ROOT]] * len(sentences)))
+        # Shape: (sentences, words). A word is a cue where its margin is positive.
         margins = from_root[:, 0, :, self.label_ids[CUE]] - from_root[:, 0, :, NULL]
         graphs: list[Graph] = [{} for _ in sentences]
         for index, token in np.argwhere(margins > 0).tolist():
@@ -85,17 +92,20 @@ class GraphDecoder:
         return [self._on_given_cues(*pair) for pair in zip(sentences, decoded, strict=True)]
 
     def _on_given_cues(self, sentence: Sentence, decoded: Sequence[Negation]) -> list[Negation]:
+        """The sentence's own cues, each with the scope and event decoded for its first word."""
         by_head = {found.cue[0].token: found for found in decoded}
         resolved = []
         for given in sentence.negations:
             found = by_head.get(given.cue[0].token, Negation(()))
-            scope, event = ([piece.token for piece in part] for part in (found.scope, found.event))
+            scope = [piece.token for piece in found.scope]
+            event = [piece.token for piece in found.event]
             resolved.append(
                 around_cue(sentence.tokens, given.cue, scope, event, self.mapping.affixes)
             )
         return resolved
 
-    def _rows(self, length: int, cues: Graph) -> list[int]:
+    def _possible_heads(self, length: int, cues: Graph) -> list[int]:
+        """The words of a sentence whose arcs need scoring, given the arcs of its cues."""
         if self.mapping.only_cues_are_heads and not self.attach_orphans:
             return cue_rows(cues)
         if not cues and (self.mapping.only_cues_are_heads or self.mapping.arcs_hang_from_cues):
@@ -111,28 +121,30 @@ class GraphDecoder:
     ) -> list[tuple[Negation, ...]]:
         """Completes `graphs`, which already hold all their arcs with the `settled` labels."""
         lengths = [len(sentence.tokens) for sentence in sentences]
-        rows = [self._rows(*pair) for pair in zip(lengths, graphs, strict=True)]
+        heads = list(map(self._possible_heads, lengths, graphs))
         barred = [self.label_ids[label] for label in settled if label in self.label_ids]
         step = max(_CELLS_PER_STEP // (len(lengths) * max(lengths)), 1)
-        for start in range(0, max(map(len, rows)), step):
-            indices = [index for index, heads in enumerate(rows) if len(heads) > start]
-            some = [rows[index][start : start + step] for index in indices]
-            logits = score(indices, padded_heads(some))
+        for start in range(0, max(map(len, heads)), step):
+            unfinished = [index for index in range(len(heads)) if len(heads[index]) > start]
+            step_heads = [heads[index][start : start + step] for index in unfinished]
+            logits = score(unfinished, padded_heads(step_heads))
             logits[..., barred] = -np.inf
             for place, row, token, label in _arcs(logits):
-                if row < len(some[place]) and token < lengths[indices[place]]:
-                    arc = some[place][row], token + 1
-                    graphs[indices[place]].setdefault(arc, self.mapping.labels[label])
+                index = unfinished[place]
+                is_padding = row >= len(step_heads[place]) or token >= lengths[index]
+                if not is_padding:
+                    arc = step_heads[place][row], token + 1
+                    graphs[index].setdefault(arc, self.mapping.labels[label])
         if self.attach_orphans:
             graphs = list(map(self.mapping.attach_orphans, lengths, graphs))
         return list(map(self.mapping.decode, (sentence.tokens for sentence in sentences), graphs))
 
 
 def _arcs(logits: np.ndarray) -> list[list[int]]:
-    """The place in `logits` of each arc, and its index among the mapping's labels."""
+    """For each arc: its sentence, row and word in `logits`, and its label in the mapping."""
     labelled = logits[..., NULL + 1 :]
-    # A word that is torn between scope and event is surely in the scope: all labels
-    # together must outweigh the null label, not the best one alone.
+    # An arc is present if its labels together are likelier than no arc. Asking that of the best
+    # label alone would lose a word whose probability is split between scope and event.
     present = np.logaddexp.reduce(labelled, axis=3) > logits[..., NULL]
     return np.column_stack([*present.nonzero(), labelled[present].argmax(1)]).tolist()
 

@@ -35,6 +35,7 @@ class Stretch(NamedTuple):
 
     def marks(self, tokens: Sequence[str], cue: Part) -> np.ndarray:
         """For each piece, whether it is in the cue, or else on which side of its start."""
+        # A mark for each word, and a spare one at the end.
         of_words = np.full(len(self.words) + 1, BEFORE)
         of_words[cue[0].token - self.words.start : -1] = AFTER
         for piece in cue:

@@ -12,7 +12,7 @@ from negation_parsing.spans import Span, SpanNegation, to_spans
 from negation_parsing.text.lists import headed_items
 from negation_parsing.text.tokens import tokenise
 
-# What a heading says of its list stands at its end, and an item's subject at its start.
+# Of a long heading the end is kept, where its cue stands, and of a long item the start.
 _MOST_HEADING_TOKENS, _MOST_ITEM_TOKENS = 30, 100
 
 

@@ -146,12 +146,13 @@ def _started(
     try:
         for tag, sentences in batches:
             running.append((tag, begin(sentences, **options)))
-            # A short batch, or a single sentence, is one that somebody waits for.
+            # A short batch, or one of a single sentence, is answered before more is read, since
+            # the input may be a pipe whose writer waits for that answer.
             is_full_batch = 1 < batch_size <= len(sentences)
             while len(running) > (1 if is_full_batch else 0):
                 yield running.popleft()
     except Exception:
-        # A fault in the input must not take the batch before it along.
+        # Reading failed. The batch that was read before the fault is still answered.
         yield from running
         raise
     except BaseException:

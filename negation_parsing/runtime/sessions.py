@@ -64,12 +64,13 @@ def run_rows(
 ) -> Iterator[np.ndarray]:
     """The vectors that an encoder's graph gives for each row of its input `name`."""
     step = max(PIECES_PER_PASS // width, 1)
-    for some in (rows[first : first + step] for first in range(0, len(rows), step)):
-        mask = np.arange(width) < [[len(row)] for row in some]
-        padded = np.full(mask.shape + some[0].shape[1:], padding, some[0].dtype)
-        padded[mask] = np.concatenate(some)
+    for first in range(0, len(rows), step):
+        batch = rows[first : first + step]
+        mask = _is_filled([len(row) for row in batch], width)
+        padded = np.full(mask.shape + batch[0].shape[1:], padding, batch[0].dtype)
+        padded[mask] = np.concatenate(batch)
         (vectors,) = graph.run(None, {name: padded, "mask": mask.astype(np.int64)})
-        yield from (output[: len(row)] for output, row in zip(vectors, some, strict=True))
+        yield from (output[: len(row)] for output, row in zip(vectors, batch, strict=True))
 
 
 def word_vectors(
@@ -83,5 +84,10 @@ def word_vectors(
     else:
         pooled = pieces[starts]
     words = np.zeros((len(sizes), width, pieces.shape[1]), np.float32)
-    words[np.arange(width) < [[len(of_words)] for of_words in sizes]] = pooled
+    words[_is_filled([len(of_words) for of_words in sizes], width)] = pooled
     return words
+
+
+def _is_filled(lengths: Sequence[int], width: int) -> np.ndarray:
+    """(rows, width): false where a row of that length is padded."""
+    return np.arange(width) < np.array(lengths)[:, None]
