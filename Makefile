@@ -27,9 +27,9 @@ quickstart: $(INSTALLED)
 	@printf '\nA demonstration model marks {cue}, [scope] and <event>:\n\n'
 	@$(BIN)/negation-parsing annotate $(QUICKSTART)/model.tar.gz fixtures/examples.txt --to marked
 
-# It states its cost first, and goes on where it stopped.
+# It states its cost first, and goes on where it stopped. TEXT may name a folder of raw text.
 model: $(INSTALLED)
-	$(BIN)/negation-parsing build-model large
+	$(BIN)/negation-parsing build-model large runs $(if $(TEXT),--text $(TEXT))
 
 test: $(INSTALLED)
 	$(BIN)/pytest

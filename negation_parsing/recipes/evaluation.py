@@ -11,7 +11,8 @@ from negation_parsing.decoding.gate import read_gate
 from negation_parsing.export.report import gate_counts
 from negation_parsing.inference.annotator import Annotator, load
 from negation_parsing.recipes.build import CONANDOYLE
-from negation_parsing.recipes.labelled_data import Labelled
+from negation_parsing.recipes.label_file import Labels
+from negation_parsing.recipes.labelled_data import MODEL_LABELS, Labelled
 from negation_parsing.recipes.raw_text import RawSentence
 from negation_parsing.scoring import score
 
@@ -73,7 +74,8 @@ def of_gate(export: Path, text: Iterable[RawSentence]) -> dict[str, dict[str, in
     gate, ungated = read_gate(export), load(export, gate=False)
     assert gate
     by_domain = defaultdict(list)
-    for raw in sorted(raw for raw in text if raw.is_held_out):
+    labelled = Labels.read(MODEL_LABELS).rows
+    for raw in sorted(raw for raw in text if raw.is_held_out and raw.key not in labelled):
         by_domain[raw.domain].append(raw.tokenised())
     counts = {}
     for domain, sentences in sorted(by_domain.items()):

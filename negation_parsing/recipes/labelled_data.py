@@ -18,6 +18,7 @@ from negation_parsing.recipes.raw_text import RawSentence
 
 PHENOMENA = in_order(FLAGS.values())
 WRITTEN = "written"
+MODEL_LABELS = RECIPE_DATA / "model_labels.jsonl.xz"
 
 _DEV_ONE_IN = 10
 # A word that is a cue this often cannot be taken for none where nobody looked at it.
@@ -40,7 +41,7 @@ def model_labelled(text: Sequence[RawSentence]) -> list[Labelled]:
     """The sentences written for the project, and those of `text` whose labels it holds."""
     written = read_corpus(str(shipped_folder("fixtures") / "assertions" / "sentences.jsonl"))
     found = [Labelled(RawSentence.of(sentence.text, WRITTEN), sentence) for sentence in written]
-    labels = Labels.read(RECIPE_DATA / "model_labels.jsonl.xz")
+    labels = Labels.read(MODEL_LABELS)
     return found + [Labelled(raw, labels.labelled(raw)) for raw in text if raw.key in labels.rows]
 
 

@@ -8,6 +8,7 @@ from negation_parsing.corpora.detection import data_folder
 from negation_parsing.errors import InputError
 from negation_parsing.recipes import card, labelled_data
 from negation_parsing.recipes.build import Build
+from negation_parsing.recipes.label_file import Labels
 from negation_parsing.recipes.labelled_data import Labelled
 from negation_parsing.recipes.raw_text import RawSentence
 
@@ -32,6 +33,9 @@ def run(build: Build) -> None:
 def write_labelled_data(
     build: Build, text: Sequence[RawSentence], labelled: Sequence[Labelled]
 ) -> None:
+    found = sum(example.raw.domain != labelled_data.WRITTEN for example in labelled)
+    stored = len(Labels.read(labelled_data.MODEL_LABELS).rows)
+    print(f"The raw text (--text) has {found:,} of the {stored:,} sentences with model labels.")
     sentences = labelled_data.training_split(labelled)
     usual = labelled_data.UsualCues(sentences)
     build.write_data("model_labelled", lambda: sentences)

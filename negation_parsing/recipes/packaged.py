@@ -46,6 +46,10 @@ def run(build: Build) -> None:
         trainings["teacher"] = build.train("large")
         labels = _teachers_labels(build, candidates, labelled)
     taught = sum(raw.key in labels.rows for raw in candidates if raw.domain != VARIANTS)
+    found = sum(raw.key in labels.rows for raw in candidates)
+    print(
+        f"The text and its variants have {found:,} of the teacher's {len(labels.rows):,} sentences."
+    )
     if not taught:
         raise InputError("none of these labels is for a sentence of the text", str(build.labels))
     build.write_data("taught", lambda: teaching.taught(labels, candidates))
@@ -55,7 +59,8 @@ def run(build: Build) -> None:
         pretrained = build.overrides.get(_ENCODER_KEY, STUDENT_ENCODER)
         typical = [raw.text for raw in sorted(text)[:_SENTENCES_FOR_CUTTING]]
         write_small_encoder(pretrained, STUDENT_LAYERS, STUDENT_FEED_FORWARD, typical, encoder)
-    trainings["student"] = build.train("student", {_ENCODER_KEY: str(encoder)})
+    trainings["beginner"] = build.train("beginner", {_ENCODER_KEY: str(encoder)})
+    trainings["student"] = build.train("student")
     build.export("student", build.output)
     shutil.copyfile(RECIPE_DATA / _LICENCE, build.output / _LICENCE)
     card.write(build, labelled, text, trainings, taught)

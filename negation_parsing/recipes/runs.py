@@ -88,7 +88,7 @@ def train(config: Path, overrides: dict[str, Any], folder: Path) -> dict[str, An
     # A run goes on where it began, since AllenNLP refuses to recover with another setting.
     earlier, any_device = training["overrides"], {DEVICE_KEY: None}
     if (training["config"], earlier | any_device) != (config.as_posix(), overrides | any_device):
-        raise InputError("this run has other settings; choose another --runs folder", str(folder))
+        raise InputError("this run has other settings; choose another folder", str(folder))
     if training.get("config_sha256", settings) != settings:
         raise InputError(f"{config} has changed since this run; delete the run", str(folder))
     command = allennlp("train", config, "-s", folder, "--overrides", json.dumps(earlier))

@@ -1,0 +1,13 @@
+local profiles = import '../profiles.libsonnet';
+local assertions = import 'assertions.libsonnet';
+
+// The recipe puts a cut-down copy in place of this encoder.
+function(train, epochs, batch_size, cue_free_share)
+  assertions.hybrid(profiles.encoders.minilm { lr: 3e-4 }, train, epochs, batch_size, cue_free_share) + {
+    model+: {
+      // A model this small, with this much text, has little to gain from dropout.
+      encoder+: { hidden_dropout: 0, output_dropout: 0 },
+      scorer+: { hidden_dim: 96, dropout: 0 },
+      narrow_upper: { size: 128, layers: 3, heads: 4, feed_forward: 256 },
+    },
+  }
