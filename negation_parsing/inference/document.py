@@ -1,7 +1,5 @@
 """What a model answers for one text."""
 
-import re
-import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,11 +8,9 @@ from typing import Any
 from negation_parsing import records
 from negation_parsing.annotation import NEGATION, PHENOMENA, SPECULATION, Sentence, Source
 from negation_parsing.errors import InputError
+from negation_parsing.inference.phrase_index import PhraseIndex
 from negation_parsing.inference.status import FLAGS, Coverage, Status
 from negation_parsing.spans import SpanNegation, attach_spans
-
-# A combining accent belongs to its word, though it is no word character to `re`.
-_IN_WORD = r"[\w\u0300-\u036f]"
 
 
 @dataclass(frozen=True)
@@ -58,9 +54,8 @@ class Document:
 
     def status(self, start: int | str, end: int | None = None) -> Status:
         """What the text asserts about ``text[start:end]``, or about any occurrence of a phrase."""
-        places = self._places(start, end)
         evidence = {
-            flag: self._covering(phenomenon, places, self.marks_targets)
+            flag: self._covering(phenomenon, start, end, self.marks_targets)
             for flag, phenomenon in FLAGS.items()
             if phenomenon in self.phenomena
         }
@@ -69,17 +64,17 @@ class Document:
 
     def is_negated(self, start: int | str, end: int | None = None) -> bool:
         """The `negated` of `status`. With a model that marks no targets, that is `in_scope`."""
-        return bool(self._covering(NEGATION, self._places(start, end), self.marks_targets))
+        return bool(self._covering(NEGATION, start, end, self.marks_targets))
 
     def is_speculated(self, start: int | str, end: int | None = None) -> bool:
         """Like `is_negated`, for speculation."""
-        return bool(self._covering(SPECULATION, self._places(start, end), self.marks_targets))
+        return bool(self._covering(SPECULATION, start, end, self.marks_targets))
 
     def in_scope(
         self, start: int | str, end: int | None = None, phenomenon: str = NEGATION
     ) -> bool:
         """Whether one scope holds most of ``text[start:end]``, or of an occurrence of a phrase."""
-        return bool(self._covering(phenomenon, self._places(start, end), by_target=False))
+        return bool(self._covering(phenomenon, start, end, by_target=False))
 
     def to_json(self) -> records.Record:
         """The record that `negation-parsing annotate` writes."""
@@ -111,7 +106,27 @@ class Document:
     def _coverages(self) -> dict[tuple[str, bool], Coverage]:
         return {}
 
+    @cached_property
+    def _phrase_index(self) -> PhraseIndex:
+        return PhraseIndex(self.text)
+
+    @cached_property
+    def _phrase_answers(self) -> dict[tuple[str, str, bool], tuple[SpanNegation, ...]]:
+        return {}
+
     def _covering(
+        self, phenomenon: str, start: int | str, end: int | None, by_target: bool
+    ) -> tuple[SpanNegation, ...]:
+        if not isinstance(start, str):
+            return self._covering_any(phenomenon, self._places(start, end), by_target)
+        # A phrase is often asked about once for each of its occurrences.
+        key = phenomenon, start, by_target
+        if key not in self._phrase_answers:
+            places = self._places(start, end)
+            self._phrase_answers[key] = self._covering_any(phenomenon, places, by_target)
+        return self._phrase_answers[key]
+
+    def _covering_any(
         self, phenomenon: str, places: list[tuple[int, int]], by_target: bool
     ) -> tuple[SpanNegation, ...]:
         if phenomenon not in self.phenomena:
@@ -125,23 +140,12 @@ class Document:
 
     def _places(self, start: int | str, end: int | None) -> list[tuple[int, int]]:
         if isinstance(start, str):
-            return self._occurrences(start)
+            places = self._phrase_index.find(start)
+            if not places:
+                raise InputError(f"the text does not have the words {start!r}")
+            return places
         if end is None or not 0 <= start <= end <= len(self.text):
             raise InputError(
                 f"{start}-{end} is not a stretch of the {len(self.text)}-character text"
             )
         return [(start, end)]
-
-    def _occurrences(self, phrase: str) -> list[tuple[int, int]]:
-        words = r"\s+".join(map(_in_any_normal_form, phrase.split()))
-        matches = re.finditer(rf"(?<!{_IN_WORD}){words}(?!{_IN_WORD})", self.text, re.IGNORECASE)
-        places = [match.span() for match in matches if match[0]]
-        if not places:
-            raise InputError(f"the text does not have the words {phrase!r}")
-        return places
-
-
-def _in_any_normal_form(word: str) -> str:
-    """A pattern for `word`, whether its accents are characters of their own or not."""
-    forms = {word, unicodedata.normalize("NFC", word), unicodedata.normalize("NFD", word)}
-    return f"(?:{'|'.join(map(re.escape, sorted(forms)))})"

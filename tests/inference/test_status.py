@@ -90,3 +90,38 @@ def test_work_grows_with_the_number_of_questions(count_calls):
         return count_calls(ask)
 
     assert cost(5000) < 12 * cost(500)
+
+
+@pytest.mark.parametrize(
+    "text, phrase",
+    [
+        ("(left) knee", " (LEFT)\nknee"),
+        ("x-ray", "X-Ray"),
+        ("\u0130zmir", "izmir"),
+        ("\u30ab\u3099\u30f3", "\u30ac\u30f3"),
+    ],
+)
+def test_a_phrase_is_found_however_it_begins(text, phrase):
+    assert marked(f"{{No}} [<{text}>]").is_negated(phrase)
+
+
+def test_a_phrase_is_only_found_as_whole_words():
+    document = marked("{No} [<fevers>], [<a(b)>]")
+    for phrase in "fever", "evers", "(b)", "", " ":
+        with pytest.raises(InputError, match="does not have the words"):
+            document.is_negated(phrase)
+
+
+@pytest.mark.parametrize("phrase", ["fever", "fever{}"])
+def test_work_grows_with_the_number_of_phrases(count_calls, phrase):
+    def cost(questions):
+        phrases = [phrase.format(number) for number in range(questions)]
+        document = marked("".join(f"{{No}} [<{asked}>].\n" for asked in phrases))
+        re.purge()
+
+        def ask():
+            assert all(map(document.is_negated, phrases))
+
+        return count_calls(ask)
+
+    assert cost(200) < 12 * cost(20)
