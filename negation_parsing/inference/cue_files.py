@@ -9,7 +9,8 @@ from typing import Any
 from negation_parsing.annotation import FLAGS, NEGATION
 from negation_parsing.decoding.cue_list import CueList
 from negation_parsing.errors import InputError
-from negation_parsing.files import read_text, split_lines
+from negation_parsing.files import decode, split_lines
+from negation_parsing.tables import kinds
 
 _NAMED = re.compile(r"([A-Za-z][A-Za-z0-9_ -]*?)\s*:\s*(\S.*)")
 
@@ -34,7 +35,7 @@ class CueFiles(CueList):
 
     def _read(self, name: str | None) -> dict[str, list[str]]:
         phrases = defaultdict(list)
-        for number, line in enumerate(split_lines(read_text(Path(name))) if name else (), 1):
+        for number, line in enumerate(_lines_of(name) if name else (), 1):
             phrase, phenomenon = line.strip(), NEGATION
             if not phrase or phrase.startswith("#"):
                 continue
@@ -50,3 +51,11 @@ class CueFiles(CueList):
             self._first_lines.setdefault(phenomenon, f"{name}:{number}")
             phrases[phenomenon].append(phrase)
         return dict(phrases)
+
+
+def _lines_of(name: str) -> list[str]:
+    content = Path(name).read_bytes()
+    kinds.refuse_unreadable(content[: kinds.HEAD_BYTES], name)
+    if kinds.is_parquet(content):
+        raise InputError("this is a Parquet table; save its phrases as plain text", name)
+    return split_lines(decode(content, name))

@@ -92,6 +92,9 @@ def test_cue_files_add_and_bar(annotate, save):
     [
         ("nil\nnegaton: zero", "cues.txt:2: this is a cue for negaton, but the model marks"),
         (b"nil\n\xe9", "cues.txt:2: this is not UTF-8"),
+        (b"\x1f\x8b\x08", "cues.txt: this is compressed with gzip"),
+        (b"PK\x03\x04\xff", "cues.txt: this is a ZIP archive, or an Excel or Word file"),
+        (b"PAR1\x15\xff", "cues.txt: this is a Parquet table"),
         ("\u200b", "cues.txt:1: a cue must be a word"),
     ],
 )
