@@ -15,6 +15,8 @@ _CHARACTERS = str.maketrans(
         **dict.fromkeys("’‘ʼ´`\x91\x92", "'"),
         **dict.fromkeys("\xad" + INVISIBLE),
         "—": "--",
+        # NFKC would make the numero sign the word No.
+        "№": "#",
     }
 )
 _WORDS = {"''": '"', "-LRB-": "(", "-RRB-": ")"}

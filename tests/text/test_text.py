@@ -190,6 +190,7 @@ def test_an_endless_word_is_refused():
         ("IT IS NOT HERE .", "It is not here ."),
         ("NO levels rose", "NO levels rose"),
         ("cafe\u0301 \ud800", "café ?"),
+        ("room № 92", "room # 92"),
     ],
 )
 def test_normalisation(tokens, words):
