@@ -179,6 +179,12 @@ def atomic_output(path: str | Path) -> Iterator[TextIO]:
             yield file
 
 
+def print_result(text: str, end: str = "\n") -> None:
+    """Like `print`, but the error of a full disk names standard output."""
+    with atomic_output("-") as stream:
+        stream.write(text + end)
+
+
 @contextmanager
 def atomic_file(path: str | Path) -> Iterator[Path]:
     """Where to write a file that becomes `path` once the block succeeds."""

@@ -44,7 +44,7 @@ def after(root):
         (f"stats {SAMPLE} >&-", "standard output: this is closed"),
         (f"convert {SAMPLE} - >&-", "standard output: this is closed"),
         ("--help >&-", "standard output: this is closed"),
-        (f"stats {SAMPLE} >/dev/full", "No space left"),
+        (f"stats {SAMPLE} >/dev/full", "standard output: No space left"),
     ],
 )
 def test_output_that_cannot_be_written_is_one_message(shell, arguments, message):

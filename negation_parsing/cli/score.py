@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from negation_parsing.cli import note, options
 from negation_parsing.cli.streams import spell_out_controls
 from negation_parsing.errors import InputError
+from negation_parsing.files import print_result
 from negation_parsing.scoring import Breakdown, Comparison, Scores, score
 from negation_parsing.scoring.recorded import is_recorded_run
 from negation_parsing.scoring.resampling import SAMPLES, SEED
@@ -86,9 +87,9 @@ def show(result: Scores | Comparison | Breakdown, as_json: bool) -> None:
     for remark in result.notes:
         note(remark)
     if as_json:
-        print(_RAW_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", result.as_json()))
+        print_result(_RAW_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", result.as_json()))
     else:
-        print(spell_out_controls(result.as_text()))
+        print_result(spell_out_controls(result.as_text()))
 
 
 @contextmanager

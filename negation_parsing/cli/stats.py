@@ -8,6 +8,7 @@ from typing import Any
 from negation_parsing.annotation import PHENOMENA, in_order
 from negation_parsing.cli import note, options
 from negation_parsing.corpora import Corpus, read_corpus
+from negation_parsing.files import print_result
 from negation_parsing.records import OTHERS_KEY
 
 
@@ -25,12 +26,12 @@ def run(arguments: Namespace) -> None:
     if counts["unlabelled_sentences"]:
         note(f"{corpus.name}: {counts['unlabelled_sentences']} sentences are unlabelled")
     if arguments.json:
-        print(json.dumps(counts, indent=2))
+        print_result(json.dumps(counts, indent=2))
         return
     for name, of_phenomenon in counts.pop(OTHERS_KEY, {}).items():
         counts |= {f"{name} {key}": value for key, value in of_phenomenon.items()}
     for key, value in counts.items():
-        print(f"{key.replace('_', ' '):<24}{'unlabelled' if value is None else value:>10}")
+        print_result(f"{key.replace('_', ' '):<24}{'unlabelled' if value is None else value:>10}")
 
 
 def _count(corpus: Corpus) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from negation_parsing.annotation import FLAGS
 from negation_parsing.cli import model_options, note, options
 from negation_parsing.errors import InputError
-from negation_parsing.files import refuse_overwrite
+from negation_parsing.files import print_result, refuse_overwrite
 from negation_parsing.inference.annotator import BATCH_SIZE, load_backend
 from negation_parsing.inference.corpus_inputs import is_corpus
 from negation_parsing.inference.inputs import texts_of
@@ -60,9 +60,9 @@ def run(arguments: Namespace) -> None:
     if arguments.output:
         _write(summary, arguments.top, arguments.output)
     if arguments.json:
-        print(dump_record(summary.to_json(arguments.top)), end="")
+        print_result(dump_record(summary.to_json(arguments.top)), end="")
     else:
-        print(tables.as_text(summary, summary.top(arguments.top)))
+        print_result(tables.as_text(summary, summary.top(arguments.top)))
 
 
 def _entries(names: list[str], arguments: Namespace) -> Iterator[Entry]:
