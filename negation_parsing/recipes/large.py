@@ -13,7 +13,8 @@ from negation_parsing.recipes.labelled_data import Labelled
 from negation_parsing.recipes.raw_text import RawSentence
 
 COST = """\
-It takes about an hour on one core with bfloat16."""
+Training took an hour on one core with bfloat16, with raw text. Allow three times that on a core
+without it, and 8 GB of memory, 4 GB of disk and 0.6 GB of downloads."""
 
 
 def check(build: Build) -> None:

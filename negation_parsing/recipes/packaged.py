@@ -17,7 +17,9 @@ from negation_parsing.recipes.small_encoder import write_small_encoder
 from negation_parsing.recipes.variants import VARIANTS, variants
 
 COST = """\
-It trains a teacher, labels the text and trains a student, which takes hours on a CPU."""
+With bfloat16, it takes about two and a half hours of one core: an hour for the teacher, 20 minutes
+to label, and an hour for the student. --labels saves the first two. Allow three times that without
+bfloat16, and 8 GB of memory, 5 GB of disk and 0.7 GB of downloads."""
 
 STUDENT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 STUDENT_LAYERS = 4
