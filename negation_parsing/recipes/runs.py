@@ -15,7 +15,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from negation_parsing.cores import thread_count
+from negation_parsing.cores import thread_count, usable_cores
 from negation_parsing.errors import InputError
 from negation_parsing.files import atomic_output
 
@@ -31,7 +31,7 @@ def hardware() -> dict[str, Any]:
     name = re.search(r"model name\s*: (.*)", description)
     return {
         "processor": name[1] if name else platform.processor(),
-        "cores": os.cpu_count(),
+        "cores": usable_cores(),
         "extensions": sorted(_EXTENSIONS & set(description.split())),
     }
 
