@@ -68,6 +68,15 @@ class Negation:
     target: Part | None = field(default=None, compare=False)
 
 
+class FlatSpan(NamedTuple):
+    """Tokens `start` to `end` (exclusive) as a cue or a scope, with no link between the two."""
+
+    phenomenon: str
+    role: str
+    start: int
+    end: int
+
+
 @dataclass(frozen=True, eq=False, slots=True)
 class Source:
     """A text as the user gave it, with its record's other keys. Its sentences share this object."""
@@ -98,6 +107,7 @@ class Sentence:
     empty where the corpus has none. `location` is the file and line, for messages.
     `events_unknown` says in training that the negations may have events that nobody marked.
     `other_phenomena` pairs each further phenomenon with its instances; read it through `instances`.
+    `flat_spans` is the annotation as published, if the corpus has tags in place of instances.
     """
 
     tokens: tuple[str, ...]
@@ -116,6 +126,7 @@ class Sentence:
     syntax: Syntax | None = field(default=None, compare=False, repr=False)
     events_unknown: bool = field(default=False, compare=False, repr=False)
     other_phenomena: tuple[tuple[str, tuple[Negation, ...]], ...] = field(default=(), repr=False)
+    flat_spans: tuple[FlatSpan, ...] | None = field(default=None, compare=False, repr=False)
 
     @property
     def text(self) -> str:
@@ -150,6 +161,7 @@ class Sentence:
             negations=tuple(instances.get(NEGATION, ())),
             speculations=tuple(instances.get(SPECULATION, ())),
             annotated=names,
+            flat_spans=None,
             other_phenomena=tuple(
                 (name, tuple(instances[name])) for name in names if name not in PHENOMENA
             ),

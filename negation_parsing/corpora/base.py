@@ -37,7 +37,7 @@ class Corpus:
     ends_without_blank_line: bool = False
     """True of a single *SEM file with no final blank line, which the official scorer misreads."""
     ignored: Counter[str] = field(default_factory=Counter)
-    """How much annotation of each other kind a brat folder holds."""
+    """How much annotation of each other kind the files hold."""
     skipped_files: tuple[str, ...] = ()
     """The files beside the splits that are in no corpus format."""
 

@@ -69,6 +69,24 @@ def split_entries(folder: Path) -> dict[str, Path]:
     return found
 
 
+def published_files(folder: Path) -> dict[Path, str]:
+    """The files of a corpus that lies in `folder` as its authors publish it, with their splits.
+
+    Empty if there is none. The code and notebooks that come with such a corpus are passed over.
+    """
+    for name, corpus_format in CorpusFormat.registered().items():
+        for inner in {Path(file).parent for file in corpus_format.published_files.values()}:
+            files = [file for file in sorted((folder / inner).glob("*")) if file.is_file()]
+            splits = {file: corpus_format.published_split(file) for file in files}
+            if any(split and detect_format(file) == name for file, split in splits.items()):
+                return {
+                    file: split
+                    for file, split in splits.items()
+                    if split or detect_format(file) == name
+                }
+    return {}
+
+
 def files_outside_splits(folder: Path) -> list[Path]:
     """The files that lie beside a folder's splits, which need not be part of the corpus."""
     names = {name for names in _SPLIT_NAMES.values() for name in names}

@@ -12,6 +12,7 @@ from negation_parsing.corpora.detection import (
     detect_format,
     files_outside_splits,
     parse_name,
+    published_files,
     split_entries,
 )
 from negation_parsing.corpora.formats import CorpusFormat, FormatSettings, starsem
@@ -101,7 +102,7 @@ def _files(path: Path, split: str) -> tuple[dict[Path, str], list[Path]]:
                 else:
                     skipped.append(file)
             return files, skipped
-    return dict.fromkeys(corpus_files(path), ""), []
+    return published_files(path) or dict.fromkeys(corpus_files(path), ""), []
 
 
 def _survey(

@@ -1,6 +1,15 @@
 """The corpus formats. Each module registers its own."""
 
-from negation_parsing.corpora.formats import bioscope, brat, graph_conll, jsonl, sfu, starsem
+from negation_parsing.corpora.formats import (
+    bioscope,
+    brat,
+    graph_conll,
+    jsonl,
+    nerubios,
+    norec,
+    sfu,
+    starsem,
+)
 from negation_parsing.corpora.formats.base import CorpusFormat, FormatSettings
 
 __all__ = [
@@ -10,6 +19,8 @@ __all__ = [
     "brat",
     "graph_conll",
     "jsonl",
+    "nerubios",
+    "norec",
     "sfu",
     "starsem",
 ]

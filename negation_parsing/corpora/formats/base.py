@@ -41,6 +41,8 @@ class CorpusFormat(ABC):
     """If false, `write` stores `negations` alone, and commands report what is left out."""
     holds_targets: ClassVar[bool] = False
     """If false, commands report the targets that are left out."""
+    published_files: ClassVar[dict[str, str]] = {}
+    """Each split's file in the corpus's folder, if it is not simply named after the split."""
 
     def __init__(self, settings: FormatSettings) -> None:
         self.settings = settings
@@ -68,6 +70,12 @@ class CorpusFormat(ABC):
         """A format that is not one text file overrides this in place of `write`."""
         with atomic_output(path) as stream:
             self.write(sentences, stream)
+
+    @classmethod
+    def published_split(cls, path: Path) -> str:
+        """The split that has this file's name in `published_files`, or an empty string."""
+        splits = {Path(file).name.lower(): split for split, file in cls.published_files.items()}
+        return splits.get(path.name.lower(), "")
 
     @classmethod
     def is_writable(cls) -> bool:
