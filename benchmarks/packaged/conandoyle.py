@@ -48,13 +48,12 @@ def _training_and_config(student: Path) -> tuple[dict[str, Any], str]:
     """How the student was trained, and its config, without the paths of the builder's machine."""
     log = log_of(student).read_text(encoding="utf-8")
     config = (student / "config.json").read_text(encoding="utf-8")
-    # The recipe keeps the student's encoder in the build's folder, wherever that was.
-    encoder = Path(json.loads(config)["model"]["encoder"]["model_name"])
-    if encoder.is_absolute():
-        build_folder = f"{encoder.parent}/"
-        log, config = (text.replace(build_folder, f"${RUNS_VARIABLE}/") for text in (log, config))
+    # The recipe's config lies in training_configs/recipes, beside the fixtures that it names.
+    home = Path(json.loads(log)["config"]).parents[2]
+    for folder, name in (student.resolve().parent, f"${RUNS_VARIABLE}/"), (home, ""):
+        if folder.is_absolute():
+            log, config = (text.replace(f"{folder}/", name) for text in (log, config))
     training = json.loads(log)
     del training["finished"]
-    training["config"] = f"training_configs/recipes/{Path(training['config']).name}"
     training["seed"] = json.loads(config).get("random_seed")
     return training, config

@@ -110,14 +110,16 @@ def test_the_packaged_run_is_recorded_once_and_can_be_scored(
 ):
     shutil.copytree(root / "fixtures/sample", tmp_path / "starsem-st-2012-data/cd-sco/corpus")
     monkeypatch.setenv("NEGATION_DATA", str(tmp_path))
-    student, encoder = tmp_path / "student", {"model_name": "/home/someone/build/encoder"}
+    student, encoder = tmp_path / "student", {"model_name": str(tmp_path / "encoder")}
     student.mkdir()
     (student / "config.json").write_text(json.dumps({"model": {"encoder": encoder}}))
-    log = {"config": "/home/someone/student.jsonnet", "overrides": encoder, "finished": True}
+    config = "/home/someone/training_configs/recipes/student.jsonnet"
+    log = {"config": config, "overrides": encoder, "finished": True}
     student.with_suffix(".json").write_text(json.dumps(log | {"wall_seconds": 7}))
     benchmark("packaged", "--model", export, "--trained-in", student, "--record")
     assert read_json(results / "packaged/run.json")["wall_seconds"] == 7
-    assert not any("someone" in file.read_text() for file in results.glob("packaged/*"))
+    recorded = "".join(file.read_text() for file in results.glob("packaged/*"))
+    assert "someone" not in recorded and str(tmp_path) not in recorded
     gold = read_corpus(root / "fixtures/sample#test")
     found = list(negation_parsing.load(export).annotate_sentences(gold))
     figures = score(gold, results / "packaged").figures
