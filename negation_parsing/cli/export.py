@@ -3,7 +3,10 @@
 import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
+
+from tokenizers import Tokenizer
 
 from negation_parsing.annotation import Sentence, require_labels
 from negation_parsing.cli import note, options
@@ -11,11 +14,12 @@ from negation_parsing.corpora import read_corpus
 from negation_parsing.decoding.gate import Gate, learn_gate, write_gate
 from negation_parsing.errors import InputError, import_extra
 from negation_parsing.export import report
+from negation_parsing.export.trimming import SPARE_PIECES
 from negation_parsing.files import atomic_folder
 from negation_parsing.inference.annotator import Annotator, load_backend
 from negation_parsing.inference.raw_text import read_raw_text
 from negation_parsing.runtime.checksums import write_checksums
-from negation_parsing.runtime.folder import is_export
+from negation_parsing.runtime.folder import TOKENIZER, is_export
 from negation_parsing.runtime.model import ExportedModel
 
 _ENOUGH_SENTENCES = 3000
@@ -35,6 +39,19 @@ def add_arguments(parser: ArgumentParser) -> None:
         "(default: %(default)s)",
     )
     parser.add_argument("--no-fusion", action="store_true", help="leave the graph as it is traced")
+    parser.add_argument(
+        "--trim-to",
+        action="append",
+        default=[],
+        metavar="TEXT",
+        help="drop word pieces that the language of this text or corpus hardly uses; repeatable",
+    )
+    parser.add_argument(
+        "--spare-pieces",
+        type=int,
+        metavar="N",
+        help=f"how many pieces to keep for words that are not in it (default: {SPARE_PIECES})",
+    )
     gate = parser.add_mutually_exclusive_group()
     gate.add_argument(
         "--gate-text",
@@ -55,19 +72,25 @@ def run(arguments: Namespace) -> None:
         raise InputError("this is an export already; name the archive", arguments.model)
     if arguments.json and not arguments.dev:
         raise InputError("--json needs --dev, since there is no report without it")
+    spare_pieces = _spare_pieces(arguments)
     options.import_packages(arguments)
     types = arguments.brat_types
     dev = read_corpus(arguments.dev, brat_types=types).sentences if arguments.dev else []
     text = [sentence for name in arguments.gate_text for sentence in read_raw_text(name, types)]
+    trim_to = [sentence for name in arguments.trim_to for sentence in read_raw_text(name, types)]
     with atomic_folder(arguments.output) as folder:
         model: Any = load_backend(arguments.model, "cpu")
         require_labels(dev, model.phenomena)
         from negation_parsing.export.writing import write_export  # Brings in torch.
 
         try:
-            write_export(model, folder, arguments.int8, not arguments.no_fusion)
+            write_export(
+                model, folder, arguments.int8, not arguments.no_fusion, trim_to, spare_pieces
+            )
         except InputError as error:
             raise error.at(arguments.model) from None
+        if trim_to:
+            _note_trimming(model, folder)
         gate = None if arguments.no_gate else _gate(model.gate, ExportedModel(folder), text)
         if gate:
             write_gate(gate, folder)
@@ -76,6 +99,21 @@ def run(arguments: Namespace) -> None:
             before, after = _answers(model, dev), _answers(ExportedModel(folder), dev)
             changes = report.compare(dev, before, after, model.phenomena, gate)
             print(json.dumps(changes) if arguments.json else report.as_text(changes))
+
+
+def _spare_pieces(arguments: Namespace) -> int:
+    if arguments.spare_pieces is None:
+        return SPARE_PIECES
+    if not arguments.trim_to:
+        raise InputError("--spare-pieces needs --trim-to, since no piece is dropped without it")
+    if arguments.spare_pieces < 0:
+        raise InputError("--spare-pieces must be 0 or more")
+    return arguments.spare_pieces
+
+
+def _note_trimming(model: Any, folder: Path) -> None:
+    kept = Tokenizer.from_file(str(folder / TOKENIZER)).get_vocab_size()
+    note(f"kept {kept:,} of the encoder's {len(model.encoder.tokenizer):,} word pieces")
 
 
 def _answers(model: Any, sentences: Sequence[Sentence]) -> list[Sentence]:

@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,14 +10,17 @@ from typing import Any
 import numpy as np
 import torch
 
+from negation_parsing.annotation import Sentence
 from negation_parsing.errors import InputError
 from negation_parsing.export import graphs
 from negation_parsing.export.calibration import probe, random_input
 from negation_parsing.export.int8 import quantise
+from negation_parsing.export.trimming import SPARE_PIECES, Trimmed, trim, trim_graph
 from negation_parsing.modules.arc_scorer import ArcScorer
 from negation_parsing.modules.word_encoder import TransformerWordEncoder
 from negation_parsing.runtime import folder as files
 from negation_parsing.runtime.sessions import open_graph
+from negation_parsing.text.normalisation import normalise
 
 
 class GraphWriter:
@@ -26,9 +30,16 @@ class GraphWriter:
     """
 
     def __init__(
-        self, folder: Path, encoder: TransformerWordEncoder, int8: str, fuse: bool
+        self,
+        folder: Path,
+        encoder: TransformerWordEncoder,
+        int8: str,
+        fuse: bool,
+        trimmed: Trimmed | None = None,
     ) -> None:
         self._folder, self._encoder, self._int8, self._fuse = folder, encoder, int8, fuse
+        self._trimmed = trimmed
+        self.has_trimmed = False
 
     def write_encoder(self, name: str, module: torch.nn.Module | None = None) -> np.ndarray:
         """`module` takes piece ids and a mask, and is the whole encoder by default."""
@@ -51,6 +62,10 @@ class GraphWriter:
             graph = onnx.load(traced)
             if self._int8 != "none":
                 quantise(graph, partial(probe, traced, given), self._int8 == "most")
+        # Last, so that calibration and every kept weight are as they would be without it.
+        if self._trimmed and input_name == "ids":
+            trim_graph(graph, self._trimmed.kept)
+            self.has_trimmed = True
         path = self._folder / name
         weights = path.with_suffix(".weights")
         # Weights in a file of their own are mapped, so embeddings take memory only once used.
@@ -69,8 +84,18 @@ class GraphWriter:
         np.save(self._folder / name, values.detach().numpy())
 
 
-def write_export(model: Any, folder: Path, int8: str, fuse: bool = True) -> None:
-    """All but the gate and the checksums. `int8` is `most`, `all` or `none` of the encoder."""
+def write_export(
+    model: Any,
+    folder: Path,
+    int8: str,
+    fuse: bool = True,
+    trim_to: Sequence[Sentence] = (),
+    spare_pieces: int = SPARE_PIECES,
+) -> None:
+    """All but the gate and the checksums. `int8` is `most`, `all` or `none` of the encoder.
+
+    With `trim_to`, the vocabulary is cut to what those sentences need, and `spare_pieces` more.
+    """
     from tokenizers import Tokenizer
 
     # An inherited method would leave out whatever the subclass adds.
@@ -82,18 +107,31 @@ def write_export(model: Any, folder: Path, int8: str, fuse: bool = True) -> None
     encoder = model.encoder
     if type(encoder) is not TransformerWordEncoder:
         raise InputError("only a parser with our transformer encoder can be exported")
-    of_kind = model.export(GraphWriter(folder, encoder, int8, fuse))
-
     tokenizer = Tokenizer.from_str(encoder.tokenizer.backend_tokenizer.to_str())
     tokenizer.no_padding()
     tokenizer.no_truncation()
+    framing, trimmed = encoder.framing, None
+    if trim_to:
+        trimmed = trim(tokenizer, framing, _words_to_keep(model, trim_to), spare_pieces)
+        tokenizer, framing = trimmed.tokenizer, trimmed.framing
+    writer = GraphWriter(folder, encoder, int8, fuse, trimmed)
+    of_kind = model.export(writer)
+    if trimmed and not writer.has_trimmed:
+        raise InputError("this model cannot be trimmed: its export does not call write_encoder")
+
     tokenizer.save(str(folder / files.TOKENIZER), pretty=False)
     files.Settings(
         model.phenomena,
         model.task.mapping,
         model.task.affixes,
         encoder.pooling,
-        encoder.framing,
+        framing,
         int8,
         **of_kind,
     ).write(folder)
+
+
+def _words_to_keep(model: Any, sentences: Sequence[Sentence]) -> set[str]:
+    """As the encoder sees them. The model's known cues count too, whether the text has them."""
+    words = {word for sentence in sentences for word in normalise(sentence.tokens)}
+    return words.union(model.gate.cues) if model.gate else words
