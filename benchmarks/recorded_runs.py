@@ -11,7 +11,7 @@ from negation_parsing.annotation import NEGATION, ROLES, Sentence
 from negation_parsing.corpora import Corpus
 from negation_parsing.errors import InputError
 from negation_parsing.files import atomic_output
-from negation_parsing.scoring import thesis
+from negation_parsing.scoring import flat, thesis
 from negation_parsing.scoring.figures import add_up
 from negation_parsing.scoring.recorded import RUN_FILE, RecordedTest
 
@@ -54,30 +54,40 @@ def read_gold(folder: Path, label: str = "") -> list[Sentence]:
     return Evaluation(test["corpus"], test.get("reannotated", False)).gold()
 
 
+def read_all_predictions(folder: Path, label: str = "") -> list[Sentence]:
+    """The test split, labelled with the run's predictions of every phenomenon."""
+    gold = Corpus(f"{read_test(folder, label)['corpus']}#test", "", read_gold(folder, label))
+    return RecordedTest.read(f"{folder}#{label}" if label else folder).predictions(gold).sentences
+
+
 def read_predictions(folder: Path, phenomenon: str = NEGATION, label: str = "") -> list[Sentence]:
     """The test split with the run's predictions of `phenomenon` as its negations."""
     if phenomenon not in read_run(folder)["phenomena"]:
         raise InputError(f"this run did not predict {phenomenon}", folder.name)
-    gold = Corpus(f"{read_test(folder, label)['corpus']}#test", "", read_gold(folder, label))
-    test = RecordedTest.read(f"{folder}#{label}" if label else folder)
     return [
         sentence.with_annotation({NEGATION: sentence.instances(phenomenon)})
-        for sentence in test.predictions(gold)
+        for sentence in read_all_predictions(folder, label)
     ]
 
 
 def scores(
     gold: Sequence[Sentence], predictions: Sequence[Sentence], as_published: bool
 ) -> dict[str, float]:
-    """The thesis's columns, for each phenomenon that was predicted."""
+    """The thesis's columns for each predicted phenomenon, and the flat F1s if gold has tags."""
     columns: dict[str, float] = {}
     for name in predictions[0].annotated:
+        pairs = list(zip(gold, predictions, strict=True))
         counts = [
             thesis.sentence_counts(expected.instances(name), found.instances(name), as_published)
-            for expected, found in zip(gold, predictions, strict=True)
+            for expected, found in pairs
         ]
+        of_phenomenon = thesis.columns(add_up(counts))
+        if gold[0].flat_spans is not None:
+            of_phenomenon |= flat.columns(
+                add_up(flat.sentence_counts(*pair, name) for pair in pairs)
+            )
         prefix = "" if name == NEGATION else f"{name}_"
-        columns |= {prefix + key: value for key, value in thesis.columns(add_up(counts)).items()}
+        columns |= {prefix + key: value for key, value in of_phenomenon.items()}
     return columns
 
 

@@ -15,6 +15,8 @@ local corpus(path, train_sentences) = {
   bioscope_papers: corpus('$NEGATION_DATA/bioscope/full_papers.xml', 2136),
   sfu: corpus('$NEGATION_DATA/SFU_Review_Corpus_Negation_Speculation', 13620),
   ewt: corpus('$NEGATION_DATA/UD_English-EWT', 12544),
+  norec: corpus('$NEGATION_DATA/norec_neg', 8543),
+  nerubios: corpus('$NEGATION_DATA/nerubios', 13832),
 
   // These two are model-labelled, in the ConanDoyle-neg scheme.
   sample: corpus(fixtures + '/sample', 600) { events: true },

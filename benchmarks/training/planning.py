@@ -7,19 +7,21 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
+from itertools import product
 from pathlib import Path
 
 from filelock import Timeout
 
-from benchmarks.papers import experiments, recipe
+from benchmarks.papers import experiments, languages, recipe
 from benchmarks.results_folder import ROOT
 from benchmarks.training.jobs import ConfigJob, Job, Workspace
 from benchmarks.training.recipe_jobs import AblationJob, RecipeJob
+from benchmarks.training.transfer_job import TransferJob
 from negation_parsing.errors import InputError
 from negation_parsing.files import RUNS_VARIABLE
 from negation_parsing.recipes.runs import lock
 
-SET_NAMES = ("best", "ablation", *experiments.SETS)
+SET_NAMES = ("best", "ablation", "languages", "transfer", *experiments.SETS)
 
 
 def add_training_options(parser: argparse.ArgumentParser) -> None:
@@ -49,6 +51,13 @@ def _jobs_of(target: str, seeds: Sequence[int]) -> Iterator[Job]:
         for name, step in recipe.ABLATION.items():
             for part in step.parts:
                 yield from (AblationJob(name, part, seed) for seed in seeds or [1])
+    elif target == "languages":
+        for name, seed in product(languages.BENCHMARKS, seeds or languages.SEEDS):
+            yield ConfigJob(languages.config_of(name), seed, f"best_{name}_seed{seed}")
+    elif target == "transfer":
+        for encoder, name, seed in product(languages.ENCODERS, languages.TRANSFERS, seeds or [1]):
+            if not languages.is_recipe(encoder, name):
+                yield TransferJob(encoder, name, seed)
     elif target in experiments.SETS or Path(target).is_file():
         configs = experiments.SETS.get(target) or [experiments.SeededConfig(Path(target))]
         for config, count, other_tests in configs:

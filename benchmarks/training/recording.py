@@ -15,6 +15,7 @@ from negation_parsing import Annotator, InputError, Sentence, load
 from negation_parsing.annotation import NEGATION
 from negation_parsing.files import atomic_folder
 from negation_parsing.recipes.runs import allennlp
+from negation_parsing.scoring.flat import without_overlaps
 from negation_parsing.scoring.recorded import RUN_FILE, fingerprint, predictions_file
 
 
@@ -90,6 +91,9 @@ def predict(model: Annotator, evaluation: Evaluation, split: str) -> list[Senten
         if NEGATION in found and not marks_events:
             found[NEGATION] = tuple(replace(negation, event=()) for negation in found[NEGATION])
         predictions.append(answer.with_annotation(found))
+    # One phenomenon's scopes can swallow another's cues, which a *SEM file of either cannot show.
+    if gold[0].flat_spans is not None:
+        return [without_overlaps(sentence, phenomena) for sentence in predictions]
     return predictions
 
 

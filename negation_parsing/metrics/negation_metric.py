@@ -11,6 +11,15 @@ from negation_parsing.annotation import Negation
 from negation_parsing.scoring import thesis
 
 
+def summed_over_workers(rows: Sequence[Sequence[int]], width: int) -> torch.Tensor:
+    """The sum of this batch's rows of counts, and in a distributed run of the other workers'."""
+    counts = torch.tensor(rows, dtype=torch.long).reshape(-1, width).sum(0)
+    if is_distributed():
+        on_gpu = torch.distributed.get_backend() == "nccl"
+        counts = dist_reduce_sum(counts.cuda() if on_gpu else counts).cpu()
+    return counts
+
+
 @Metric.register("negation")
 class NegationMetric(Metric):
     """F1 in percent, on decoded negations against the original gold, by the scorer's own code.
@@ -32,11 +41,7 @@ class NegationMetric(Metric):
             thesis.sentence_counts(expected, predicted, self._as_published)
             for predicted, expected in zip(predictions, gold, strict=True)
         ]
-        counts = torch.tensor(rows, dtype=torch.long).reshape(-1, thesis.COUNTS_LENGTH).sum(0)
-        if is_distributed():
-            on_gpu = torch.distributed.get_backend() == "nccl"
-            counts = dist_reduce_sum(counts.cuda() if on_gpu else counts).cpu()
-        self._counts += counts
+        self._counts += summed_over_workers(rows, thesis.COUNTS_LENGTH)
 
     def get_metric(self, reset: bool = False) -> dict[str, float]:
         columns = thesis.columns(self._counts.tolist())

@@ -14,6 +14,7 @@ from negation_parsing.annotation import NEGATION, Sentence, require_labels
 from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.dataset_readers.task import Task
 from negation_parsing.decoding.gate import Gate, read_gate
+from negation_parsing.metrics.flat_metric import FlatSpanMetric
 from negation_parsing.metrics.negation_metric import NegationMetric
 from negation_parsing.models import bundle
 from negation_parsing.models.encoder_model import EncoderModel
@@ -48,6 +49,7 @@ class NegationModel(EncoderModel):
         self._bfloat16 = bfloat16
         self._gold_cues = gold_cues
         self._metrics = {name: deepcopy(metric or NegationMetric()) for name in self.phenomena}
+        self._flat_metrics = {name: FlatSpanMetric(name) for name in self.phenomena}
         self._scored: set[str] = set()
         self._warned_of_training_split = False
         # Early in training a model may take every word for a cue, and validation must go on.
@@ -109,7 +111,7 @@ class NegationModel(EncoderModel):
         """The columns of each phenomenon that the data was labelled for."""
         columns = {
             key if name == NEGATION else f"{name}_{key}": value
-            for name, metric in self._metrics.items()
+            for name, metric in (*self._metrics.items(), *self._flat_metrics.items())
             if name in self._scored
             for key, value in metric.get_metric(reset).items()
         }
@@ -133,6 +135,7 @@ class NegationModel(EncoderModel):
                 [predictions[index].instances(name) for index in labelled],
                 [sentences[index].instances(name) for index in labelled],
             )
+            self._flat_metrics[name](predictions, sentences)
             if labelled:
                 self._scored.add(name)
         output: dict[str, Any] = {"predictions": predictions}

@@ -90,10 +90,10 @@ def score(
 ) -> Scores:
     """Score `system` against `gold`; each is a corpus's name or a sequence of `Sentence`.
 
-    `suite` is ``extended``, ``official`` or ``nis``, and `as_published` adds its published
-    scorer's faults. `more_systems` turn the scores into means. `bootstrap` adds 95% confidence
-    intervals, from `samples` resamplings drawn with `seed`. `mapping` and `brat_types` are those
-    of `read_corpus`.
+    `suite` is ``extended``, ``official``, ``nis`` or ``flat``, and `as_published` adds its
+    published scorer's faults. `more_systems` turn the scores into means. `bootstrap` adds 95%
+    confidence intervals, from `samples` resamplings drawn with `seed`. `mapping` and `brat_types`
+    are those of `read_corpus`.
     A recorded run's folder stands for its predictions, or as `gold` for the split it was tested on.
     Raises `InputError` if an input is malformed or does not line up with gold.
     """

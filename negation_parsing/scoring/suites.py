@@ -1,4 +1,4 @@
-"""The three suites behind one interface: count each sentence, then turn sums into figures."""
+"""The suites behind one interface: count each sentence, then turn sums into figures."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -10,6 +10,7 @@ from negation_parsing.errors import InputError
 from negation_parsing.scoring import (
     extended,
     extended_faults,
+    flat,
     nis,
     nis_faults,
     official,
@@ -19,12 +20,13 @@ from negation_parsing.scoring import (
 from negation_parsing.scoring.figures import Counts, Figures, Tally, add_up
 from negation_parsing.scoring.inputs import Annotated, Inputs
 
-SUITES = ("extended", "official", "nis")
+SUITES = ("extended", "official", "nis", "flat")
 # The table and row to quote, where a result has room for one figure.
 HEADLINES = {
     "extended": ("scope_level_a", "full_negation_no_punct"),
     "official": ("rows", "full_negation"),
     "nis": ("normalized", "scope"),
+    "flat": ("spans", "scope"),
 }
 
 _Instances = Sequence[Negation]
@@ -67,6 +69,8 @@ def suite_by_name(name: str, as_published: bool) -> Suite:
     if name == "nis":
         tally = partial(_nis, nis_faults.match if as_published else nis.match)
         return Suite(name, as_published, tally, nis.figures, nis.DECIMALS)
+    if name == "flat":
+        return Suite(name, True, flat.tally, flat.figures, flat.DECIMALS)
     raise InputError(f"unknown suite {name!r}; choose from {', '.join(SUITES)}")
 
 
