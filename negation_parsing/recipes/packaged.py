@@ -61,8 +61,7 @@ def run(build: Build) -> None:
         pretrained = build.overrides.get(_ENCODER_KEY, STUDENT_ENCODER)
         typical = [raw.text for raw in sorted(text)[:_SENTENCES_FOR_CUTTING]]
         write_small_encoder(pretrained, STUDENT_LAYERS, STUDENT_FEED_FORWARD, typical, encoder)
-    trainings["beginner"] = build.train("beginner", {_ENCODER_KEY: str(encoder)})
-    trainings["student"] = build.train("student")
+    trainings["student"] = build.train("student", {_ENCODER_KEY: str(encoder)})
     build.export("student", build.output)
     shutil.copyfile(RECIPE_DATA / _LICENCE, build.output / _LICENCE)
     card.write(build, labelled, text, trainings, taught)
