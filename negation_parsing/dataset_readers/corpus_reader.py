@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from os import PathLike
+from pathlib import Path
 from typing import Any, ClassVar
 
-from allennlp.data import DatasetReader, Instance
+from allennlp.data import DatasetReader, Instance, Vocabulary
 
 from negation_parsing.annotation import NEGATION, PHENOMENA, Sentence, check_phenomenon, in_order
 from negation_parsing.archives.loading import load_parser
@@ -19,9 +20,12 @@ from negation_parsing.corpora.reannotation import reannotate
 from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.dataset_readers.task import SentenceField, Task
 from negation_parsing.errors import InputError
-from negation_parsing.mappings import DEFAULT_MAPPING, Affixes
+from negation_parsing.mappings import DEFAULT_MAPPING
 from negation_parsing.syntax.trees import with_trees
 from negation_parsing.text import check_length
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages import load_language, names_file
+from negation_parsing.text.learned_affixes import missing_affixes, with_findings
 
 logger = logging.getLogger(__name__)
 
@@ -37,13 +41,15 @@ class CorpusReader(DatasetReader):
     mapping : the graph encoding that the model learns, and that a graph file is in.
     phenomenon : the name of what the model learns, or a list of names. `both` stands for
         `negation` and `speculation`.
-    affixes : lists of `prefixes`, `suffixes` and `endings`; English by default.
+    affixes : lists of `prefixes`, `suffixes` and `endings`, each in place of the language's. If
+        none is given, the model has the language's affixes and those of the training data.
     trees : for a syntactic mapping, a CoNLL-U file or a UD parser's archive. Only training uses it.
     reannotated : split ConanDoyle-neg's cues like *neither … nor*, as the thesis does.
     scheme : `sherlock` converts the corpora that are in BioScope's or SFU's format.
     check_mapping : warn of instances that the mapping cannot hold. This takes time on a large
         corpus, and tells nothing about a model that learns no graph.
     brat_types : what a brat corpus's own type names mean, as in `{NegCue: 'negation'}`.
+    language : `english`, `norwegian`, `spanish`, `neutral`, or a JSON file that describes another.
     """
 
     expected_format: ClassVar[str | None] = None
@@ -58,9 +64,12 @@ class CorpusReader(DatasetReader):
         scheme: str = None,  # type: ignore[assignment]
         check_mapping: bool = True,
         brat_types: dict[str, str] = None,  # type: ignore[assignment]
+        language: Any = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
+        self._learns_affixes = not affixes
+        self._training_names: list[str] | None = None
         self._trees = trees
         self._reannotated = reannotated
         self._scheme = scheme
@@ -68,16 +77,27 @@ class CorpusReader(DatasetReader):
         with without_traceback("dataset_reader"):
             if scheme not in (None, SCHEME):
                 raise InputError(f"unknown scheme {scheme!r}; the only one is {SCHEME}")
-            if unknown := set(affixes or ()) - vars(Affixes()).keys():
-                raise InputError(f"affixes has prefixes, suffixes and endings, not {min(unknown)}")
             self._brat_types = parse_types(brat_types)
-            self._task = Task(mapping, _phenomena(phenomenon), Affixes(**(affixes or {})))
+            self.language = self._language(language)
+            given_affixes = self.language.affixes.changed(affixes or {})
+            self._task = Task(mapping, _phenomena(phenomenon), given_affixes, self.language)
             self._mapping = self._task.build_mapping()
 
+    def _language(self, setting: Any) -> Language:
+        """An archive holds what its language file held, so the file need not exist any more."""
+        if names_file(setting) and self.serialization_dir:
+            folder = Path(self.serialization_dir, "vocabulary")
+            if folder.is_dir():
+                return Task.from_vocabulary(Vocabulary.from_files(str(folder))).language
+        return load_language(setting)
+
+    def train_on(self, file_path: str | PathLike[str] | Sequence[str]) -> None:
+        """Say which corpora teach affixes. Otherwise all do, except a dev or test split."""
+        self._training_names = _names(file_path)
+
     def _read(self, file_path: str | PathLike[str] | Sequence[str]) -> Iterator[Instance]:
-        names = [file_path] if isinstance(file_path, str | PathLike) else file_path
         with without_traceback():
-            corpora = self._corpora(list(map(str, names)))
+            corpora = self._corpora(_names(file_path))
             self._check_phenomena([instance["sentences"].metadata for instance in chain(*corpora)])
         _flag_unknown_events(corpora)
         yield from chain(*corpora)
@@ -106,8 +126,21 @@ class CorpusReader(DatasetReader):
             sentences = conversion.sentences
         if self._mapping.needs_trees and self._trees:
             sentences = self._with_trees(sentences)
+        instances = list(map(self.text_to_instance, sentences))
+        if self._learns_affixes and (self._training_names is None or name in self._training_names):
+            self._learn_affixes([instance["sentences"] for instance in instances], name)
         self._report(replace(corpus, sentences=sentences))
-        yield from map(self.text_to_instance, sentences)
+        yield from instances
+
+    def _learn_affixes(self, fields: list[SentenceField], name: str) -> None:
+        task = self._task
+        for field in fields:
+            if field.metadata.split not in ("dev", "test"):
+                field.findings = missing_affixes(field.metadata, task.phenomena, task.affixes)
+        if findings := {finding for field in fields for finding in field.findings}:
+            logger.info("%s adds affixes: %s", name, sorted(findings))
+            affixes = with_findings(self._mapping.affixes, findings)
+            self._mapping = replace(task, affixes=affixes).build_mapping()
 
     def _with_trees(self, sentences: list[Sentence]) -> list[Sentence]:
         """An archive's reader also serves evaluation, so only training refuses a missing tree."""
@@ -151,6 +184,10 @@ class CorpusReader(DatasetReader):
                     "%s: the %s mapping and its affixes cannot hold %d %ss exactly",
                     *(corpus.name, self._task.mapping, lost, phenomenon),
                 )
+
+
+def _names(file_path: str | PathLike[str] | Sequence[str]) -> list[str]:
+    return list(map(str, [file_path] if isinstance(file_path, str | PathLike) else file_path))
 
 
 def _phenomena(setting: Any) -> tuple[str, ...]:

@@ -1,7 +1,9 @@
 """What a model is trained to do. The reader decides it, and the vocabulary carries it."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from typing import Any
 
 from allennlp.common.checks import ConfigurationError
@@ -10,9 +12,14 @@ from allennlp.data.fields import MetadataField
 
 from negation_parsing.annotation import Sentence
 from negation_parsing.mappings import Affixes, Mapping
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages import ENGLISH, from_stored, to_stored
+from negation_parsing.text.learned_affixes import Finding, with_findings
 
 # AllenNLP adds no padding to a namespace that ends in "labels".
 _NAMESPACE = "negation_task_labels"
+# The affixes that the training data has, beyond those of the task.
+LEARNED_AFFIXES = "negation_affix_labels"
 
 
 @dataclass(frozen=True)
@@ -20,9 +27,20 @@ class Task:
     mapping: str
     phenomena: tuple[str, ...]
     affixes: Affixes
+    language: Language = ENGLISH
 
     def build_mapping(self) -> Mapping:
         return Mapping.by_name(self.mapping, self.affixes)
+
+    def as_token(self) -> str:
+        settings: dict[str, Any] = {
+            "mapping": self.mapping,
+            "phenomena": self.phenomena,
+            "affixes": asdict(self.affixes),
+        }
+        if self.language != ENGLISH:
+            settings["language"] = to_stored(self.language)
+        return json.dumps(settings)
 
     @staticmethod
     def is_in(vocabulary: Vocabulary) -> bool:
@@ -33,29 +51,50 @@ class Task:
         tasks = list(vocabulary.get_token_to_index_vocabulary(_NAMESPACE))
         if len(tasks) != 1:
             raise ConfigurationError(
-                "build the vocabulary from negation readers that agree on mapping, phenomenon and "
-                f"affixes; it has {len(tasks)} such settings"
+                "build the vocabulary from negation readers that agree on mapping, phenomenon, "
+                f"language and affixes; it has {len(tasks)} such settings"
             )
         settings = json.loads(tasks[0])
+        findings = [tuple(json.loads(token)) for token in learned_affixes(vocabulary)]
         return cls(
-            settings["mapping"], tuple(settings["phenomena"]), Affixes(**settings["affixes"])
+            settings["mapping"],
+            tuple(settings["phenomena"]),
+            with_findings(Affixes(**settings["affixes"]), findings),
+            from_stored(settings.get("language")),
         )
 
 
+def learned_affixes(vocabulary: Vocabulary) -> list[str]:
+    # Merely asking for a namespace would add an empty one to the archive.
+    if LEARNED_AFFIXES not in vocabulary.get_namespaces():
+        return []
+    return list(vocabulary.get_token_to_index_vocabulary(LEARNED_AFFIXES))
+
+
+# Every sentence is counted, and a user's language is long.
+_token_of = lru_cache(1)(Task.as_token)
+
+
 class SentenceField(MetadataField):
-    """A sentence, which reaches the model as it is. The model's encoder tokenises it."""
+    """A sentence, which reaches the model as it is. The model's encoder tokenises it.
 
-    __slots__ = ["task"]
+    `findings` are the affixes that it teaches the model.
+    """
 
-    def __init__(self, sentence: Sentence, task: Task) -> None:
+    __slots__ = ["findings", "task"]
+
+    def __init__(self, sentence: Sentence, task: Task, findings: Sequence[Finding] = ()) -> None:
         super().__init__(sentence)
         self.task = task
+        self.findings = findings
 
     def __len__(self) -> int:
         return len(self.metadata.tokens)
 
     def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
-        counter[_NAMESPACE][json.dumps(asdict(self.task))] += 1
+        counter[_NAMESPACE][_token_of(self.task)] += 1
+        for finding in self.findings:
+            counter[LEARNED_AFFIXES][json.dumps(finding)] += 1
 
     def empty_field(self) -> "SentenceField":
         return SentenceField(Sentence(()), self.task)

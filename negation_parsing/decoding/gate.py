@@ -11,7 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from negation_parsing.annotation import Part, Sentence
-from negation_parsing.text.normalisation import normalise
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages import ENGLISH
+from negation_parsing.text.normalisation import normalise_word
 
 FILE = "gate.json"
 
@@ -88,7 +90,9 @@ def read_gate(folder: Path) -> Gate | None:
     return Gate(*(frozenset(lists[name]) for name in ("cues", "edges", "harmless")))
 
 
-def learn_gate(sentences: Iterable[Sentence], phenomena: Sequence[str]) -> Gate:
+def learn_gate(
+    sentences: Iterable[Sentence], phenomena: Sequence[str], language: Language = ENGLISH
+) -> Gate:
     # Each word's occurrences: in all, in sentences labelled for every phenomenon, and in cues.
     seen: Counter[str] = Counter()
     fully_labelled: Counter[str] = Counter()
@@ -108,6 +112,10 @@ def learn_gate(sentences: Iterable[Sentence], phenomena: Sequence[str]) -> Gate:
             cues.add(cue)
             in_cues.update(cue)
             affixes.update(_affix_edges(sentence.tokens, instance.cue))
+    # English has only *a* as a prefix of one letter, and too many words begin with it.
+    if language != ENGLISH:
+        # An edge has two letters or more, so Norwegian *u* counts with each letter that follows it.
+        affixes |= {f"^{word[:2]}" for word in seen if f"^{word[:1]}" in affixes}
     cue_words = _cue_words(cues, {word: count / seen[word] for word, count in in_cues.items()})
     without_affix = [word for word in cue_words if affixes.isdisjoint(_edges(word))]
     stems = {f"^{word[:_STEM_LENGTH]}" for word in without_affix if len(word) >= _STEM_LENGTH}
@@ -142,7 +150,7 @@ def _typical_edges(cue_words: Iterable[str], all_words: Iterable[str]) -> set[st
 
 
 def _folded(token: str) -> str:
-    return normalise([token])[0].casefold()
+    return normalise_word(token).casefold()
 
 
 def _key(token: str) -> str:

@@ -127,6 +127,7 @@ def write_export(
         encoder.pooling,
         framing,
         int8,
+        language=model.language,
         **of_kind,
     ).write(folder)
 

@@ -14,12 +14,15 @@ from allennlp.models import Model
 from negation_parsing.annotation import Sentence
 from negation_parsing.archives import extraction
 from negation_parsing.dataset_readers.boundary import without_traceback
+from negation_parsing.dataset_readers.task import learned_affixes
 from negation_parsing.errors import InputError
 from negation_parsing.files import expand_folders
 from negation_parsing.models import bundle
 from negation_parsing.modules.threads import limit_threads
 from negation_parsing.modules.word_encoder import ConfigCheck, WordEncoder
 from negation_parsing.text.batching import group_by_length
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages import ENGLISH
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +35,7 @@ class EncoderModel(Model):
     `self._building(...)`."""
 
     encoder: WordEncoder
+    language: Language = ENGLISH
 
     @contextmanager
     def _building(
@@ -64,9 +68,11 @@ class EncoderModel(Model):
         self, encoder: Lazy[WordEncoder], from_archive: bool, check_config: ConfigCheck | None
     ) -> None:
         self.encoder = encoder.construct(check_config=check_config)
+        self.encoder.language = self.language
         # Some tokenizers save themselves by copying the files that they came from.
         if self.serialization_dir and not from_archive and is_global_primary():
-            bundle.save(self.encoder, self.serialization_dir)
+            is_plain_english = self.language == ENGLISH and not learned_affixes(self.vocab)
+            bundle.save(self.encoder, self.serialization_dir, is_plain_english)
 
     def _inherit(self, folder: Path, earlier: Vocabulary, archive: str) -> None:
         """A chance to take more than weights from `start_from`, which is unpacked in `folder`."""

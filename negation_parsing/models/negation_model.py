@@ -42,6 +42,7 @@ class NegationModel(EncoderModel):
         super().__init__(vocab, **kwargs)
         self.task = Task.from_vocabulary(vocab)
         self.phenomena = self.task.phenomena
+        self.language = self.task.language
         # What an export skips sentences by. It is None if the model's cues are unknown.
         self.gate: Gate | None = Gate()
         self.mixed_precision = False

@@ -15,6 +15,8 @@ from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.modules import pretrained
 from negation_parsing.modules.layer_attention import LayerAttention
 from negation_parsing.text.batching import group_by_length
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages import ENGLISH
 from negation_parsing.text.normalisation import normalise
 from negation_parsing.text.windows import Framing, Row
 
@@ -37,6 +39,8 @@ class WordEncoder(torch.nn.Module, Registrable):
     """Maps a batch of token lists to vectors of shape (sentences, words, output dimension)."""
 
     default_implementation = "transformer"
+    # The model sets this to its reader's.
+    language: Language = ENGLISH
 
     def get_output_dim(self) -> int:
         raise NotImplementedError
@@ -141,7 +145,8 @@ class TransformerWordEncoder(WordEncoder):
         self, sentences: Sequence[Sequence[str]], mix: LayerAttention | None = None
     ) -> torch.Tensor:
         """`mix` stands in for the encoder's own, so that each task can weigh the layers its way."""
-        words = self.pieces([word for tokens in sentences for word in normalise(tokens)])
+        spelt = [word for tokens in sentences for word in normalise(tokens, self.language)]
+        words = self.pieces(spelt)
         lengths = [len(tokens) for tokens in sentences]
         # Shape: (all pieces, dimension)
         vectors = self._encode(

@@ -8,11 +8,13 @@ from negation_parsing import __version__
 from negation_parsing.annotation import PHENOMENA, check_phenomenon
 from negation_parsing.errors import InputError
 from negation_parsing.mappings import Affixes
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages import ENGLISH, from_stored, to_stored
 from negation_parsing.text.windows import Framing
 
 # An export gets the lowest version that can hold it, so that as many releases as can will read it.
 _FIRST_VERSION_OF_KIND = {"parser": 1, "hybrid": 2}
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 SETTINGS = "export.json"
 TOKENIZER = "tokenizer.json"
@@ -44,16 +46,22 @@ class Settings:
     kind: str = "parser"
     attach_orphans: bool = False
     targets: bool = False
+    language: Language = ENGLISH
 
     @property
     def format_version(self) -> int:
-        """Version 3 adds targets, further phenomena and kinds, and hybrids that mark several."""
+        """Version 3 adds targets, further phenomena and kinds, and hybrids that mark several.
+
+        Version 4 adds the language.
+        """
+        if self.language != ENGLISH:
+            return 4
         is_new = (
             self.targets
             or not set(self.phenomena) <= set(PHENOMENA)
             or (self.kind == "hybrid" and len(self.phenomena) > 1)
         )
-        return FORMAT_VERSION if is_new else _FIRST_VERSION_OF_KIND.get(self.kind, FORMAT_VERSION)
+        return 3 if is_new else _FIRST_VERSION_OF_KIND.get(self.kind, 3)
 
     def write(self, folder: Path) -> None:
         header = {
@@ -61,6 +69,9 @@ class Settings:
             "written_by": f"negation_parsing {__version__}",
         }
         settings = asdict(self) | {"framing": self.framing._asdict()}
+        del settings["language"]
+        if self.language != ENGLISH:
+            settings["language"] = to_stored(self.language)
         (folder / SETTINGS).write_text(json.dumps(header | settings, indent=1) + "\n", "utf-8")
 
     @classmethod
@@ -81,4 +92,5 @@ class Settings:
             stored.get("kind", "parser"),
             stored["attach_orphans"],
             stored.get("targets", False),
+            from_stored(stored.get("language")),
         )

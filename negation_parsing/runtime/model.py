@@ -63,6 +63,7 @@ class ExportedModel:
             raise InputError(f"this export is damaged ({cause})", str(folder)) from None
         self.phenomena = settings.phenomena
         self.marks_targets = settings.targets
+        self.language = settings.language
         if cue_list:
             cue_list.give_to(self._graphs, self.phenomena)
         self._framing = settings.framing
@@ -100,7 +101,7 @@ class ExportedModel:
         return self._tokenizer.encode(word, add_special_tokens=False).ids or [self._framing.unknown]
 
     def _prepare(self, place: int, sentence: Sentence) -> _Prepared:
-        words = list(map(self._pieces, normalise(sentence.tokens)))
+        words = list(map(self._pieces, normalise(sentence.tokens, self.language)))
         framing, total = self._framing, sum(map(len, words))
         framed = min(total, framing.window) + framing.longest - framing.window
         return _Prepared(place, sentence, words, max(framed, total))

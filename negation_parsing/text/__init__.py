@@ -6,6 +6,8 @@ from itertools import islice
 
 from negation_parsing.annotation import Sentence, Source
 from negation_parsing.errors import InputError
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages import ENGLISH
 from negation_parsing.text.patterns import INVISIBLE
 from negation_parsing.text.sentences import sentence_spans
 from negation_parsing.text.tokens import tokenise
@@ -17,7 +19,9 @@ _OVERLONG_WORD = re.compile(rf"(?<!\S)\S{{{MAX_WORD_CHARACTERS + 1}}}")
 _CHUNK = re.compile(rf"[^\s{INVISIBLE}]+")
 
 
-def sentences_of(source: Source, split: bool = True, *, bounded: bool = True) -> Iterator[Sentence]:
+def sentences_of(
+    source: Source, split: bool = True, *, bounded: bool = True, language: Language = ENGLISH
+) -> Iterator[Sentence]:
     """The unlabelled sentences of a text, lazily. Without `split`, the text is one sentence.
 
     If `bounded`, a sentence with more words than a model may read is refused before it is built.
@@ -28,10 +32,10 @@ def sentences_of(source: Source, split: bool = True, *, bounded: bool = True) ->
             f"the text has more than {MAX_WORD_CHARACTERS:,} characters without a space, "
             f"from character {overlong.start()}"
         )
-    for start, end in sentence_spans(text) if split else [(0, len(text))]:
+    for start, end in sentence_spans(text, language) if split else [(0, len(text))]:
         if bounded and end - start > MAX_SENTENCE_TOKENS:
             _check_word_count(text, start, end)
-        tokens, starts = tokenise(text[start:end], start)
+        tokens, starts = tokenise(text[start:end], start, language=language)
         if tokens:
             yield Sentence(tuple(tokens), annotated=(), source=source, starts=tuple(starts))
 

@@ -1,8 +1,9 @@
 """Splitting a word into a negating affix and its stem."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 from negation_parsing.annotation import NOT_IN_WORD, Piece
 from negation_parsing.errors import InputError
@@ -23,10 +24,18 @@ class Affixes:
 
     def __post_init__(self) -> None:
         for name, affixes in vars(self).items():
-            are_strings = all(isinstance(affix, str) and affix for affix in affixes)
-            if isinstance(affixes, str) or not are_strings:
+            is_list = isinstance(affixes, Iterable) and not isinstance(affixes, str)
+            if not is_list or not all(isinstance(affix, str) and affix for affix in affixes):
                 raise InputError(f"the affixes' {name} must be a list of non-empty strings")
             object.__setattr__(self, name, tuple(affixes))
+
+    def changed(self, lists: Any) -> "Affixes":
+        """These affixes, with the `lists` that a user gave in place of their own."""
+        if not isinstance(lists, Mapping):
+            raise InputError("affixes must have lists named prefixes, suffixes or endings")
+        if unknown := set(lists) - vars(self).keys():
+            raise InputError(f"affixes has prefixes, suffixes and endings, not {min(unknown)}")
+        return replace(self, **lists)
 
     def split(self, token: int, word: str) -> tuple[Piece, Piece] | None:
         """The affix and the stem of `word`, which is at position `token`, if it has both."""
@@ -35,6 +44,9 @@ class Affixes:
         for pattern in (rf".+?({suffix})(?:{ending})?\W*", rf"({prefix}).+"):
             if found := re.fullmatch(pattern, word, re.IGNORECASE):
                 affix = Piece(token, found[1], found.start(1))
+                # A prefix of one letter is no stem: the cue of Norwegian *ufri* is not *fri*.
+                if affix.start == 1 and word[0].lower() in self.prefixes:
+                    continue
                 if stem := self.stem(word, affix):
                     return affix, stem
         return None

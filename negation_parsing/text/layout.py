@@ -2,11 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from negation_parsing.text import english
-from negation_parsing.text.patterns import LETTER, LINE_BREAKS, SPACE_IN_LINE, any_of
+from negation_parsing.text.language import Language
+from negation_parsing.text.patterns import (
+    CACHED_LANGUAGES,
+    LETTER,
+    LINE_BREAKS,
+    SPACE_IN_LINE,
+    any_of,
+    letter_cases,
+)
 
 # A full line was probably broken to fit a page, and a short one was not.
 _FULL_LINE_CHARACTERS = 55
@@ -20,22 +28,10 @@ _BREAK = rf"(?:\r\n|\r(?!\n)|[{LINE_BREAKS[1:]}])"
 _LINE = re.compile(rf"[^{LINE_BREAKS}]+")
 _NEXT_LINE = re.compile(rf"{_BREAK}([^{LINE_BREAKS}]+)")
 _BLANK_LINE = re.compile(rf"{_BREAK}{SPACE_IN_LINE}*(?={_BREAK})")
-_MARKER = re.compile(
-    rf"""\s*(?:
-      (?:[-*+•◦▪‣–—] | \#{{1,6}} | \(?(?:\d{{1,3}}|[a-z])\) | \d{{1,2}}\.) \s+
-    | (?:[•◦▪‣] | \d{{1,2}}[.)]) (?={LETTER}{{2}})
-    | -(?=[A-Z][a-z])(?!.*[\s,/][-+]{LETTER})  # among other signs, it is a minus
-    )""",
-    re.VERBOSE,
-)
-# Perhaps a bullet, and perhaps a sign, as in "-fever".
-_SIGN = re.compile(rf"\s*[-+](?={LETTER}{{2}})(?!{any_of(english.SIGNED_WORDS)}\b)")
 _UNSPACED_BULLET = re.compile(rf"\s*(?:-|\*(?!.*\*))(?={LETTER})")
-_HEADING = re.compile(r"\s*[A-Z][\w /]{0,30}:(?:\s|$)")
 _TITLE = re.compile(r"\s*#{1,6}\s")
 _RULE = re.compile(r"\s*[-=_*~]{3,}\s*")
 _FIRST_WORD = re.compile(r"\W*(\w+)")
-_ANSWERED = re.compile(rf"[?:]\s*{any_of(english.ANSWERS)}\s*$")
 _STOPPED = re.compile(r"[.?!][\"'”’)]*$")
 _COLON_ENDINGS = (":", ":**", ":__")
 # A colon at the end of its line, perhaps inside Markdown's bold.
@@ -66,8 +62,31 @@ class _Line(NamedTuple):
         return Item(self.start, self.start + self.indent, self.end)
 
 
-def blocks(text: str) -> Iterator[tuple[int, int]]:
+class _Patterns:
+    """Those that depend on a language's letters or words."""
+
+    def __init__(self, language: Language) -> None:
+        capital, small = letter_cases(language.ascii_capitals)
+        self.marker = re.compile(
+            rf"""\s*(?:
+              (?:[-*+•◦▪‣–—] | \#{{1,6}} | \(?(?:\d{{1,3}}|[a-z])\) | \d{{1,2}}\.) \s+
+            | (?:[•◦▪‣] | \d{{1,2}}[.)]) (?={LETTER}{{2}})
+            | -(?={capital}{small})(?!.*[\s,/][-+]{LETTER})  # among other signs, it is a minus
+            )""",
+            re.VERBOSE,
+        )
+        # Perhaps a bullet, and perhaps a sign, as in "-fever".
+        self.sign = re.compile(rf"\s*[-+](?={LETTER}{{2}})(?!{any_of(language.signed_words)}\b)")
+        self.heading = re.compile(rf"\s*{capital}[\w /]{{0,30}}:(?:\s|$)")
+        self.answered = re.compile(rf"[?:]\s*{any_of(language.answers)}\s*$")
+
+
+_patterns = lru_cache(CACHED_LANGUAGES)(_Patterns)
+
+
+def blocks(text: str, language: Language) -> Iterator[tuple[int, int]]:
     """Runs of lines that continue each other. A list marker is a block of its own."""
+    patterns = _patterns(language)
     start = 0
     before, before_end = "", 0
     full_line = _FULL_LINE_CHARACTERS
@@ -83,22 +102,22 @@ def blocks(text: str) -> Iterator[tuple[int, int]]:
         if line_start > list_end:
             listed = []
             if before.endswith(_COLON_ENDINGS):
-                listed = items_after(text, before_end, len(before))
+                listed = items_after(text, before_end, len(before), language)
             elif not is_adjacent and len(line) <= _BARE_ITEM_CHARACTERS:
-                listed = _bare_items(text, _Line(line_start, line))
+                listed = _bare_items(text, _Line(line_start, line), language)
             if start <= list_end:
                 is_adjacent = False  # The block so far is the last item of a list.
             if listed:
                 items = {item.line_start: item for item in listed}
                 list_end = listed[-1].end
         item = items.get(line_start)
-        if is_adjacent and not item and _continues(before, line, full_line):
+        if is_adjacent and not item and _continues(before, line, language, full_line):
             if line.lstrip()[0].islower():
                 # This line was surely wrapped, which shows how narrow the page is.
                 full_line = min(full_line, max(len(before) * 4 // 5, _SHORT_LINE_CHARACTERS))
         else:
             yield start, line_start
-            marker = _MARKER.match(line)
+            marker = patterns.marker.match(line)
             start = item.start if item else line_start + (marker.end() if marker else 0)
             if start > line_start:
                 yield line_start, start
@@ -106,26 +125,29 @@ def blocks(text: str) -> Iterator[tuple[int, int]]:
     yield start, len(text)
 
 
-def _continues(before: str, line: str, full_line: int = _FULL_LINE_CHARACTERS) -> bool:
+def _continues(
+    before: str, line: str, language: Language, full_line: int = _FULL_LINE_CHARACTERS
+) -> bool:
     """Whether `line` goes on with a sentence of the line `before` it."""
+    patterns = _patterns(language)
     if _RULE.fullmatch(before) or _RULE.fullmatch(line) or _TITLE.match(before):
         return False
-    if _MARKER.match(line) or _HEADING.match(line) or _SIGN.match(line):
+    if patterns.marker.match(line) or patterns.heading.match(line) or patterns.sign.match(line):
         return False
     found = _FIRST_WORD.match(line)
     first, last = found[1] if found else " ", _last_word(before)
-    opens = first.istitle() and first.lower() in english.OPENERS
-    if _is_joiner(last):
+    opens = first.istitle() and first.lower() in language.openers
+    if _is_joiner(last, language):
         return True
-    if _ANSWERED.search(before) and (first[0].isupper() or _ANSWERED.search(line)):
+    if patterns.answered.search(before) and (first[0].isupper() or patterns.answered.search(line)):
         return False
-    if _is_open_negator(last):
+    if _is_open_negator(last, language):
         return not opens
     if first[0].isdigit():
         return len(before) >= _SHORT_LINE_CHARACTERS
     if not first[0].isupper():
         return True
-    abbreviated = last.endswith(".") and last[:-1] in english.ABBREVIATIONS
+    abbreviated = last.endswith(".") and last[:-1] in language.abbreviations
     return not opens and (abbreviated or len(before) >= full_line)
 
 
@@ -133,21 +155,21 @@ def _last_word(line: str) -> str:
     return line.rsplit(None, 1)[-1].lower()
 
 
-def _is_joiner(word: str) -> bool:
-    return word in english.JOINERS or word.endswith((",", "-"))
+def _is_joiner(word: str, language: Language) -> bool:
+    return word in language.joiners or word.endswith((",", "-"))
 
 
-def _is_open_negator(word: str) -> bool:
-    return word in english.OPEN_NEGATORS or word.endswith(english.OPEN_NEGATOR_ENDINGS)
+def _is_open_negator(word: str, language: Language) -> bool:
+    return word in language.open_negators or word.endswith(tuple(language.open_negator_endings))
 
 
-def _is_unfinished(line: str) -> bool:
+def _is_unfinished(line: str, language: Language) -> bool:
     """Whether the last word of a line calls for more."""
     *earlier, last = line.rsplit(None, 2)
-    if earlier and earlier[-1].lower() in english.LETTERED_NOUNS and len(last) == 1:
+    if earlier and earlier[-1].lower() in language.lettered_nouns and len(last) == 1:
         return False
-    return _is_joiner(last.lower()) or (
-        _is_open_negator(last.lower()) and not _ANSWERED.search(line)
+    return _is_joiner(last.lower(), language) or (
+        _is_open_negator(last.lower(), language) and not _patterns(language).answered.search(line)
     )
 
 
@@ -161,13 +183,13 @@ def _lines_after(text: str, line_end: int) -> Iterator[_Line]:
         line_end = found.end()
 
 
-def items_after(text: str, line_end: int, heading_length: int) -> list[Item]:
+def items_after(text: str, line_end: int, heading_length: int, language: Language) -> list[Item]:
     """The list under the heading whose line ends at `line_end`. Empty if prose follows."""
     if blank := _BLANK_LINE.match(text, line_end):
         line_end = blank.end()
-    if marked := _marked_items(_lines_after(text, line_end)):
+    if marked := _marked_items(_lines_after(text, line_end), language):
         return marked
-    lines = _short_lines(_lines_after(text, line_end))
+    lines = _short_lines(_lines_after(text, line_end), language)
     if len(lines) == 1 and (
         heading_length >= _FULL_LINE_CHARACTERS or _STOPPED.search(lines[0].text)
     ):
@@ -175,21 +197,22 @@ def items_after(text: str, line_end: int, heading_length: int) -> list[Item]:
     return [line.as_item() for line in lines]
 
 
-def _marked_items(lines: Iterator[_Line]) -> list[Item]:
+def _marked_items(lines: Iterator[_Line], language: Language) -> list[Item]:
     """The bulleted or numbered items with which `lines` begin. An item may be wrapped."""
+    patterns = _patterns(language)
     items: list[Item] = []
     list_indent = 0
     before = ""
     for line in lines:
-        if marker := _MARKER.match(line.text) or _UNSPACED_BULLET.match(line.text):
+        if marker := patterns.marker.match(line.text) or _UNSPACED_BULLET.match(line.text):
             if not items:
                 list_indent = line.indent
             elif line.indent < list_indent - 1:  # Numbers may be aligned on the right.
                 break
             items.append(Item(line.start, line.start + marker.end(), line.end))
-        elif _SIGN.match(line.text):
+        elif patterns.sign.match(line.text):
             return []  # Beside "+cough", the hyphen of "-fever" is no bullet.
-        elif items and _wraps_item(before, line, list_indent):
+        elif items and _wraps_item(before, line, list_indent, language):
             items[-1] = items[-1]._replace(end=line.end)
         else:
             break
@@ -197,28 +220,33 @@ def _marked_items(lines: Iterator[_Line]) -> list[Item]:
     return items
 
 
-def _wraps_item(before: str, line: _Line, list_indent: int) -> bool:
+def _wraps_item(before: str, line: _Line, list_indent: int, language: Language) -> bool:
     is_likely = (
-        line.indent > list_indent or len(before) >= _SHORT_LINE_CHARACTERS or _is_unfinished(before)
+        line.indent > list_indent
+        or len(before) >= _SHORT_LINE_CHARACTERS
+        or _is_unfinished(before, language)
     )
-    return is_likely and _continues(before, line.text)
+    return is_likely and _continues(before, line.text, language)
 
 
-def _short_lines(lines: Iterator[_Line]) -> list[_Line]:
+def _short_lines(lines: Iterator[_Line], language: Language) -> list[_Line]:
     """The items without markers with which `lines` begin, up to where prose starts."""
+    patterns = _patterns(language)
     items: list[_Line] = []
     for line in lines:
         words = line.text.strip()
-        if _HEADING.match(words) or (_MARKER.match(words) and not _SIGN.match(words)):
+        if patterns.heading.match(words) or (
+            patterns.marker.match(words) and not patterns.sign.match(words)
+        ):
             break
-        is_prose = len(words) >= _FULL_LINE_CHARACTERS or _is_unfinished(words)
+        is_prose = len(words) >= _FULL_LINE_CHARACTERS or _is_unfinished(words, language)
         if items and _STOPPED.search(words) and not _STOPPED.search(items[-1].text):
             # A lone full stop ends a sentence, unless it follows a list of brief phrases.
-            is_prose = is_prose or _word_count(line) > _PHRASE_WORDS or _opens(words)
+            is_prose = is_prose or _word_count(line) > _PHRASE_WORDS or _opens(words, language)
             is_prose = is_prose or (words[0].islower() and _word_count(items[-1]) > _PHRASE_WORDS)
         if is_prose:
             # The sentence may have begun on earlier lines.
-            while items and _may_be_wrapped(items[-1], line):
+            while items and _may_be_wrapped(items[-1], line, language):
                 line = items.pop()
             break
         items.append(line)
@@ -229,24 +257,30 @@ def _word_count(line: _Line) -> int:
     return len(line.text.split())
 
 
-def _opens(words: str) -> bool:
+def _opens(words: str, language: Language) -> bool:
     first = words.split(None, 1)[0]
-    return first.istitle() and first.lower() in english.OPENERS
+    return first.istitle() and first.lower() in language.openers
 
 
-def _may_be_wrapped(line: _Line, following: _Line) -> bool:
+def _may_be_wrapped(line: _Line, following: _Line, language: Language) -> bool:
     is_long = _word_count(line) > _PHRASE_WORDS or len(line.text) >= _SHORT_LINE_CHARACTERS
-    return is_long and _continues(line.text.strip(), following.text, _SHORT_LINE_CHARACTERS)
+    return is_long and _continues(
+        line.text.strip(), following.text, language, _SHORT_LINE_CHARACTERS
+    )
 
 
-def _bare_items(text: str, first: _Line) -> list[Item]:
+def _bare_items(text: str, first: _Line, language: Language) -> list[Item]:
     """The lines of a paragraph that has only brief phrases, with no heading, marker or stop."""
     items = []
     for line in chain([first], _lines_after(text, first.start + len(first.text))):
         words = line.text.strip()
         if len(words) > _BARE_ITEM_CHARACTERS or words.endswith(_COLON_ENDINGS):
             return []
-        if _MARKER.match(words) or _STOPPED.search(words) or _is_unfinished(words):
+        if (
+            _patterns(language).marker.match(words)
+            or _STOPPED.search(words)
+            or _is_unfinished(words, language)
+        ):
             return []
         items.append(line.as_item())
     return items if len(items) >= _BARE_LIST_LINES else []

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages import ENGLISH
 from negation_parsing.text.layout import HEADING_END, items_after
 from negation_parsing.text.patterns import LINE_BREAKS, blank_invisible
 from negation_parsing.text.sentences import sentence_spans
@@ -9,7 +11,7 @@ from negation_parsing.text.sentences import sentence_spans
 Span = tuple[int, int]
 
 
-def headed_items(text: str) -> Iterator[tuple[Span, list[Span]]]:
+def headed_items(text: str, language: Language = ENGLISH) -> Iterator[tuple[Span, list[Span]]]:
     """The offsets of each heading that has a list under it, and of that list's items.
 
     A heading is the last sentence of a line that ends in a colon. Its items are the bulleted,
@@ -23,7 +25,7 @@ def headed_items(text: str) -> Iterator[tuple[Span, list[Span]]]:
         line_start = 1 + max(text.rfind(mark, searched, colon.start()) for mark in LINE_BREAKS)
         searched = colon.end()
         line = text[line_start : colon.end()]
-        if items := items_after(text, colon.end(), len(line.strip())):
-            *_, (start, end) = sentence_spans(line)
+        if items := items_after(text, colon.end(), len(line.strip()), language):
+            *_, (start, end) = sentence_spans(line, language)
             heading = line_start + start, line_start + end
             yield heading, [(item.start, item.end) for item in items]

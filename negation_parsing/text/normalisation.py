@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise, product
 
-from negation_parsing.text import english
-from negation_parsing.text.patterns import INVISIBLE
-from negation_parsing.text.tokens import BARE_CONTRACTIONS
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages import ENGLISH
+from negation_parsing.text.patterns import CACHED_LANGUAGES, INVISIBLE
 
 _CHARACTERS = str.maketrans(
     {
@@ -20,27 +20,32 @@ _CHARACTERS = str.maketrans(
     }
 )
 _WORDS = {"''": '"', "-LRB-": "(", "-RRB-": ")"}
-# The ending in every mix of cases.
-_BARE_ENDINGS = frozenset(
-    map("".join, product(*(letter + letter.upper() for letter in english.BARE_ENDING)))
-)
 
 
-def normalise(tokens: Sequence[str]) -> list[str]:
+def normalise(tokens: Sequence[str], language: Language = ENGLISH) -> list[str]:
     """One word for each token: plain quotes, restored apostrophes, and no shouted sentences."""
-    words = list(map(_normalise_word, tokens))
-    if not _BARE_ENDINGS.isdisjoint(words):
+    words = list(map(normalise_word, tokens))
+    restored = _restored_endings(language.contraction_ending)
+    if not restored.keys().isdisjoint(words):
         for index, (stem, ending) in enumerate(pairwise(words), 1):
             # Elsewhere, nt is a nucleotide or a name.
-            if ending in _BARE_ENDINGS and (stem + ending).lower() in BARE_CONTRACTIONS:
-                words[index] = "'".join(ending)
+            if ending in restored and stem.lower() in language.contraction_stems:
+                words[index] = restored[ending]
     if "".join(words).isupper() and sum(word.isupper() for word in words) > 1:
         return [words[0].capitalize(), *(word.lower() for word in words[1:])]
     return words
 
 
+@lru_cache(CACHED_LANGUAGES)
+def _restored_endings(ending: str) -> dict[str, str]:
+    """From *nt* to *n't*, in every mix of cases."""
+    mixes = map("".join, product(*({letter, letter.upper()} for letter in ending)))
+    return {mix.replace("'", ""): mix for mix in mixes if mix}
+
+
 @lru_cache(1 << 16)
-def _normalise_word(token: str) -> str:
+def normalise_word(token: str) -> str:
+    """The part of the normalisation that is the same in every language."""
     word = unicodedata.normalize("NFKC", token.translate(_CHARACTERS))
     # A lone surrogate is valid in a Python string, but not in a tokenizer.
     word = word.encode("utf-8", "replace").decode("utf-8")

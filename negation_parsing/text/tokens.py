@@ -1,4 +1,4 @@
-"""Penn Treebank tokens, as the training corpora have them, with offsets.
+"""Tokens with offsets: the Penn Treebank's rules, with each language's own words and marks.
 
 A chunk is a run of characters between spaces. Its tokens hardly depend on its neighbours, so each
 different chunk is cut once and remembered.
@@ -6,10 +6,19 @@ different chunk is cut once and remembered.
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 
-from negation_parsing.text import english
-from negation_parsing.text.patterns import LETTER, any_of, blank_invisible
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages import ENGLISH
+from negation_parsing.text.patterns import (
+    CACHED_LANGUAGES,
+    LETTER,
+    any_of,
+    blank_invisible,
+    escaped,
+    letter_cases,
+)
 
 _CACHED_CHUNKS = 1 << 16
 # Longer chunks seldom recur, and would make the cache large.
@@ -19,39 +28,7 @@ _APOSTROPHE = re.compile(r"[’‘ʼ´＇\x91\x92]|(?<=\w)`(?=\w)")
 _CLOSERS = "])}>\"“”„«»'’‘ʼ´＇\x91\x92"
 _EMPHASIS = "*_"
 _PICTURES = "\u2190-\u2bff\U0001f000-\U0001faff"
-
-# A match is a token, whatever stands beside it. An empty match is just a cut.
-_PUNCTUATION = re.compile(
-    rf"""
-      [][(){{}}<>"“”„«»;@\#$%&?!*|•·…\u2012-\u2015]
-    | (?<![^:,][:,])[:,](?!\d)  # but not in 1,000 or 10:30, nor the second in a::b
-    | \.{{2,}} | -- | ``? | ''
-    | (?<!\w)'(?=\w)(?!{any_of(english.ELIDED_WORDS)}\b)  # an opening quote
-    | [{_PICTURES}][{_PICTURES}\u200d\ufe0f]*             # emoji, with their modifiers
-    | (?<=\w/)(?={any_of(english.SLASHED_NEGATORS)}\b)
-    """,
-    re.VERBOSE,
-)
-_NEGATOR = any_of(english.GLUED_NEGATORS)
-# The same for what people type without a space. The treebank's rules leave it in the word.
-_GLUE = re.compile(
-    rf"""
-      (?<!\w)_+(?=[^\W_]) | (?<=[^\s_])_+(?!\w) | ~~     # _not_
-    | [:,](?!\d)                                         # pain,,no
-    | (?<![^(\[,;:/])(?<![-+]/)[-+−]                     # +fever, -chills
-      (?={LETTER}(?:{LETTER}|/))(?!{any_of(english.SIGNED_WORDS)}\b)
-    | (?<=\w)/(?=[-+−]{LETTER}{{3}})                     # +fever/-chills
-    | (?<=\w\w)[/=](?={_NEGATOR}\b)                      # fever/no
-    | (?<={LETTER}{{3}})[-.](?={_NEGATOR}(?![-.]?\w))    # fever-no
-      (?<!-{LETTER}{{3}}-)
-    | (?<=\d\.)(?=[A-Z][a-z]|{_NEGATOR}\b)               # 1.No
-    """,
-    re.VERBOSE,
-)
-_FUSED_WORD = re.compile(rf"\b(?a:{any_of(map(''.join, english.FUSED_WORDS))})\b")
-_FUSED_CUTS = {first + second: len(first) for first, second in english.FUSED_WORDS}
-BARE_CONTRACTIONS = frozenset(stem + english.BARE_ENDING for stem in english.CONTRACTION_STEMS)
-_DIVIDED_WORDS = BARE_CONTRACTIONS.union(_FUSED_CUTS)
+_IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
 
 
 def token_spans(text: str, start: int = 0, end: int | None = None) -> list[tuple[int, int]]:
@@ -64,7 +41,9 @@ def token_spans(text: str, start: int = 0, end: int | None = None) -> list[tuple
     return [(first, first + len(token)) for token, first in zip(tokens, starts, strict=True)]
 
 
-def tokenise(sentence: str, offset: int = 0, raw: bool = True) -> tuple[list[str], list[int]]:
+def tokenise(
+    sentence: str, offset: int = 0, raw: bool = True, language: Language = ENGLISH
+) -> tuple[list[str], list[int]]:
     """The tokens of a sentence that begins at `offset`, and their offsets.
 
     With `raw`, words are also freed from the signs and markup that people type against them.
@@ -74,7 +53,7 @@ def tokenise(sentence: str, offset: int = 0, raw: bool = True) -> tuple[list[str
     chunks = sentence[:stop].split()
     if stop < len(sentence):
         chunks += [".", *sentence[stop + 1 :].split()]
-    cut = _RAW_CHUNKS if raw else _TREEBANK_CHUNKS
+    cut = _chunk_tokens(language, raw)
     tokens = [token for chunk in chunks for token in cut[chunk]]
     starts = []
     position = 0
@@ -82,8 +61,8 @@ def tokenise(sentence: str, offset: int = 0, raw: bool = True) -> tuple[list[str
         position = sentence.find(token, position)
         starts.append(offset + position)
         position += len(token)
-    if raw and english.BARE_ENDING in tokens:
-        return _with_false_contractions_whole(tokens, starts)
+    if raw and cut.bare_ending in tokens:
+        return _with_false_contractions_whole(tokens, starts, language)
     return tokens, starts
 
 
@@ -99,65 +78,111 @@ def _final_stop(sentence: str, raw: bool) -> int:
     return len(sentence)
 
 
-def _cut(chunk: str, raw: bool) -> tuple[str, ...]:
-    """The tokens that spell `chunk`."""
-    if chunk.isascii() and chunk.isalnum() and chunk.lower() not in _DIVIDED_WORDS:
-        return (chunk,)
-    plain = _APOSTROPHE.sub("'", chunk)
-    cuts = {0, len(chunk)}
-    for pattern in (_PUNCTUATION, _GLUE) if raw else (_PUNCTUATION,):
-        for found in pattern.finditer(plain):
-            cuts.update(found.span())
-    for start, end in pairwise(sorted(cuts)):
-        cuts.update(start + cut for cut in _word_cuts(plain[start:end]))
-    return tuple(chunk[start:end] for start, end in pairwise(sorted(cuts)))
+def _punctuation(language: Language) -> re.Pattern[str]:
+    """A match is a token, whatever stands beside it. An empty match is just a cut."""
+    marks = escaped(language.marks) + (_IDEOGRAPHS if language.splits_ideographs else "")
+    return re.compile(
+        rf"""
+          [][(){{}}<>"“”„«»\u2012-\u2015{marks}]
+        | (?<![^:,][:,])[:,](?!\d)  # but not in 1,000 or 10:30, nor the second in a::b
+        | \.{{2,}} | -- | ``? | ''
+        | (?<!\w)'(?=\w)(?!{any_of(language.elided_words)}\b)  # an opening quote
+        | [{_PICTURES}][{_PICTURES}\u200d\ufe0f]*              # emoji, with their modifiers
+        | (?<=\w/)(?={any_of(language.slashed_negators)}\b)
+        """,
+        re.VERBOSE,
+    )
+
+
+def _glue(language: Language) -> re.Pattern[str]:
+    """The same for what people type without a space. The treebank's rules leave it in the word."""
+    negator = any_of(language.glued_negators)
+    capital, small = letter_cases(language.ascii_capitals)
+    return re.compile(
+        rf"""
+          (?<!\w)_+(?=[^\W_]) | (?<=[^\s_])_+(?!\w) | ~~    # _not_
+        | [:,](?!\d)                                        # pain,,no
+        | (?<![^(\[,;:/])(?<![-+]/)[-+−]                    # +fever, -chills
+          (?={LETTER}(?:{LETTER}|/))(?!{any_of(language.signed_words)}\b)
+        | (?<=\w)/(?=[-+−]{LETTER}{{3}})                    # +fever/-chills
+        | (?<=\w\w)[/=](?={negator}\b)                      # fever/no
+        | (?<={LETTER}{{3}})[-.](?={negator}(?![-.]?\w))    # fever-no
+          (?<!-{LETTER}{{3}}-)
+        | (?<=\d\.)(?={capital}{small}|{negator}\b)         # 1.No
+        """,
+        re.VERBOSE,
+    )
 
 
 class _ChunkTokens(dict[str, tuple[str, ...]]):
     """Each chunk's tokens, cut on first use. A look-up costs far less than a call to a cache."""
 
-    def __init__(self, raw: bool) -> None:
-        self.raw = raw
+    def __init__(self, language: Language, raw: bool) -> None:
+        self.bare_ending = language.bare_ending
+        self._patterns = [_punctuation(language), *([_glue(language)] if raw else [])]
+        self._clitics = [sorted(group, key=len, reverse=True) for group in language.clitics]
+        self._proclitics = re.compile(rf"{any_of(language.proclitics)}(?=\w)")
+        self._fused_cuts = {word.replace("|", ""): word.index("|") for word in language.fused_words}
+        # Outside ASCII, a pattern that ignores case would take the long s for an s.
+        fused = any_of(self._fused_cuts)
+        self._fused_word = re.compile(rf"\b(?a:{fused})\b" if fused.isascii() else rf"\b{fused}\b")
+        self._contractions = {stem + self.bare_ending for stem in language.contraction_stems}
+        self._divided_words = self._contractions.union(self._fused_cuts)
 
     def __missing__(self, chunk: str) -> tuple[str, ...]:
-        tokens = _cut(chunk, self.raw)
+        tokens = self._cut(chunk)
         if len(self) >= _CACHED_CHUNKS:
             self.clear()
         if len(chunk) <= _CACHED_CHUNK_CHARACTERS:
             self[chunk] = tokens
         return tokens
 
+    def _cut(self, chunk: str) -> tuple[str, ...]:
+        """The tokens that spell `chunk`."""
+        if chunk.isascii() and chunk.isalnum() and chunk.lower() not in self._divided_words:
+            return (chunk,)
+        plain = _APOSTROPHE.sub("'", chunk)
+        cuts = {0, len(chunk)}
+        for pattern in self._patterns:
+            for found in pattern.finditer(plain):
+                cuts.update(found.span())
+        for start, end in pairwise(sorted(cuts)):
+            cuts.update(start + cut for cut in self._word_cuts(plain[start:end]))
+        return tuple(chunk[start:end] for start, end in pairwise(sorted(cuts)))
 
-_RAW_CHUNKS = _ChunkTokens(raw=True)
-_TREEBANK_CHUNKS = _ChunkTokens(raw=False)
+    def _word_cuts(self, word: str) -> Iterator[int]:
+        """Where a word without punctuation divides, as in *is|n't*, *can|not* and *do|nt*."""
+        if "'" in word and word != "''":
+            position = 0
+            while proclitic := self._proclitics.match(word, position):
+                position = proclitic.end()
+                yield position
+            for clitics in self._clitics:
+                for clitic in clitics:
+                    if word.endswith((clitic, clitic.upper())):
+                        word = word[: -len(clitic)]
+                        yield len(word)
+                        break
+        for fused in self._fused_word.finditer(word):
+            yield from fused.span()
+            yield fused.start() + self._fused_cuts.get(fused[0].lower(), 0)
+        if word.lower() in self._contractions:
+            yield len(word) - len(self.bare_ending)
 
 
-def _word_cuts(word: str) -> Iterator[int]:
-    """Where a word without punctuation divides, as in *is|n't*, *can|not* and *do|nt*."""
-    if "'" in word and word != "''":
-        for clitics in english.CLITICS:
-            for clitic in clitics:
-                if word.endswith((clitic, clitic.upper())):
-                    word = word[: -len(clitic)]
-                    yield len(word)
-                    break
-    for fused in _FUSED_WORD.finditer(word):
-        yield from fused.span()
-        yield fused.start() + _FUSED_CUTS[fused[0].lower()]
-    if word.lower() in BARE_CONTRACTIONS:
-        yield len(word) - len(english.BARE_ENDING)
+_chunk_tokens = lru_cache(CACHED_LANGUAGES)(_ChunkTokens)
 
 
 def _with_false_contractions_whole(
-    tokens: list[str], starts: list[int]
+    tokens: list[str], starts: list[int], language: Language
 ) -> tuple[list[str], list[int]]:
     """Undo the cut in *his wo|nt*, which only the word before shows to be wrong."""
     kept_tokens, kept_starts = tokens[:2], starts[:2]
     for token, start in zip(tokens[2:], starts[2:], strict=True):
         before, stem = kept_tokens[-2:]
         if (
-            stem + token in english.FALSE_CONTRACTIONS
-            and before.lower() in english.BEFORE_FALSE_CONTRACTIONS
+            stem + token in language.false_contractions
+            and before.lower() in language.before_false_contractions
             and start == kept_starts[-1] + len(stem)
         ):
             kept_tokens[-1] += token

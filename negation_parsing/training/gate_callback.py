@@ -23,7 +23,7 @@ class LearnGate(TrainerCallback):
             return
         instances = trainer.data_loader.iter_instances()
         sentences = (instance["sentences"].metadata for instance in instances)
-        learned = learn_gate(sentences, model.phenomena)
+        learned = learn_gate(sentences, model.phenomena, model.language)
         shares = [learned]
         if is_distributed():
             shares = [Gate()] * torch.distributed.get_world_size()

@@ -20,6 +20,7 @@ from allennlp.models.archival import CONFIG_NAME, archive_model
 from allennlp.training import Trainer
 
 from negation_parsing.dataset_readers.boundary import without_traceback
+from negation_parsing.dataset_readers.corpus_reader import CorpusReader
 
 logger = logging.getLogger(__name__)
 
@@ -54,6 +55,9 @@ class NegationTraining(TrainModel):
     def from_partial_objects(
         cls, model: Lazy[Model], trainer: Lazy[Trainer], tensorboard: bool = False, **kwargs: Any
     ) -> TrainModel:
+        for key in "dataset_reader", "validation_dataset_reader":
+            if isinstance(reader := kwargs.get(key), CorpusReader):
+                reader.train_on(kwargs["train_data_path"])
         settings = trainer._params.params
         settings["callbacks"] = _with_our_callbacks(settings.get("callbacks") or [], tensorboard)
 

@@ -192,7 +192,8 @@ class Hybrid(NegationModel):
 
     def _pieces(self, sentences: Sequence[Sentence]) -> list[list[list[int]]]:
         """The piece ids of each word of each sentence."""
-        words = [word for sentence in sentences for word in normalise(sentence.tokens)]
+        spelt = (normalise(sentence.tokens, self.language) for sentence in sentences)
+        words = list(chain.from_iterable(spelt))
         pieces = iter(self.halves.encoder.pieces(words))
         return [list(islice(pieces, len(sentence.tokens))) for sentence in sentences]
 

@@ -1,0 +1,83 @@
+"""The languages that come with the package, one module each, and those that users write."""
+
+import json
+from collections.abc import Mapping
+from importlib import import_module
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from negation_parsing.errors import InputError
+from negation_parsing.files import expand_folders, read_text
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages.english import LANGUAGE as ENGLISH
+
+__all__ = ["ENGLISH", "SHIPPED", "from_stored", "load_language", "names_file", "to_stored"]
+
+SHIPPED = ("english", "norwegian", "spanish", "neutral")
+_CODES = {"en": "english", "no": "norwegian", "nb": "norwegian", "nn": "norwegian", "es": "spanish"}
+
+
+def load_language(setting: Any) -> Language:
+    """`setting` is a name, a code, a JSON file, or what such a file holds. None is English."""
+    if setting is None:
+        return ENGLISH
+    if isinstance(setting, Language):
+        return setting
+    if isinstance(setting, Mapping):
+        return _from_data(setting, "custom")
+    if names_file(setting):
+        return _read(Path(expand_folders(setting)))
+    if language := _shipped(setting):
+        return language
+    raise InputError(
+        f"unknown language {setting!r:.60}; choose from {', '.join(SHIPPED)}, or name a .json "
+        "file that describes it"
+    )
+
+
+def names_file(setting: Any) -> bool:
+    return isinstance(setting, str | PathLike) and str(setting).lower().endswith(".json")
+
+
+def to_stored(language: Language) -> str | dict[str, Any]:
+    """What an archive or an export keeps: a shipped language's name, or all of a user's."""
+    return language.name if language == _shipped(language.name) else language.as_data()
+
+
+def from_stored(stored: str | Mapping[str, Any] | None) -> Language:
+    """Unlike `load_language`, this never opens a file, since a model may come from anyone."""
+    if stored is None or isinstance(stored, Mapping):
+        return load_language(stored)
+    if language := _shipped(stored):
+        return language
+    raise InputError(f"this release has no language {stored!r:.60}; upgrade negation_parsing")
+
+
+def _shipped(name: Any) -> Language | None:
+    name = str(name).lower()
+    name = _CODES.get(name, name)
+    return import_module(f"{__name__}.{name}").LANGUAGE if name in SHIPPED else None
+
+
+def _read(path: Path) -> Language:
+    if not path.is_file():
+        raise InputError("there is no such language file", str(path))
+    try:
+        data = json.loads(read_text(path))
+        if not isinstance(data, dict):
+            raise InputError("a language file holds one JSON object")
+        return _from_data(data, path.stem)
+    except json.JSONDecodeError as error:
+        raise InputError(f"this is not JSON ({error.msg})", f"{path}:{error.lineno}") from None
+    except InputError as error:
+        raise error.at(str(path)) from None
+
+
+def _from_data(data: Mapping[str, Any], default_name: str) -> Language:
+    settings = {"name": default_name, **data}
+    base_name = settings.pop("base", "neutral")
+    base = _shipped(base_name)
+    if base is None:
+        raise InputError(f"base must be one of {', '.join(SHIPPED)}, not {base_name!r:.40}")
+    return base.changed(settings)
