@@ -19,6 +19,8 @@ from negation_parsing.annotation import (
 from negation_parsing.errors import InputError
 from negation_parsing.spans import Span, SpanNegation, quote_fault
 from negation_parsing.text import sentences_of
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages import ENGLISH
 from negation_parsing.text.patterns import INVISIBLE
 
 Record = dict[str, Any]
@@ -64,7 +66,7 @@ def dump_record(record: Mapping[str, Any]) -> str:
 
 
 def read_source(
-    record: Mapping[str, Any], bounded: bool = True
+    record: Mapping[str, Any], bounded: bool = True, language: Language = ENGLISH
 ) -> tuple[Source, Iterator[Sentence]]:
     """A record's text with all its other keys and, lazily, its unlabelled sentences.
 
@@ -84,7 +86,10 @@ def read_source(
         raise InputError(f'expected a "text", "sentence" or "tokens" key; found {found}')
     text = _string(record, key)
     sentences = sentences_of(
-        Source(text, unlabelled), split=record.get("sentence") != text, bounded=bounded
+        Source(text, unlabelled),
+        split=record.get("sentence") != text,
+        bounded=bounded,
+        language=language,
     )
     return Source(text, fields), sentences
 

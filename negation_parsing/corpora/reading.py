@@ -21,6 +21,7 @@ from negation_parsing.corpora.formats.brat.type_names import BratTypes, parse_ty
 from negation_parsing.errors import InputError
 from negation_parsing.files import read_text, split_lines
 from negation_parsing.mappings import DEFAULT_MAPPING, Mapping
+from negation_parsing.text.languages import LanguageSetting, load_language
 
 # Where ConanDoyle-neg's splits lie below the upper folders of its distribution.
 _INNER_FOLDERS = ("cd-sco/corpus", "corpus")
@@ -32,17 +33,23 @@ _BINARY_KINDS = {
 
 
 def read_corpus(
-    name: str | Path, mapping: str | Mapping = DEFAULT_MAPPING, *, brat_types: BratTypes = None
+    name: str | Path,
+    mapping: str | Mapping = DEFAULT_MAPPING,
+    *,
+    brat_types: BratTypes = None,
+    language: LanguageSetting = None,
 ) -> Corpus:
     """Read a file or folder; ``#train``, ``#dev`` or ``#test`` after its name picks a split.
 
     The format is recognised from the content. `mapping` says how to decode a graph file, and
     `brat_types` what a brat corpus's own type names mean, as in ``{"NegCue": "negation"}``.
+    `language` splits the text of a corpus without tokens, and gives a named mapping its affixes.
     """
     path, split = parse_name(name)
+    language = load_language(language)
     if isinstance(mapping, str):
-        mapping = Mapping.by_name(mapping)
-    settings = FormatSettings(mapping, brat_types=parse_types(brat_types))
+        mapping = Mapping.by_name(mapping, language.affixes)
+    settings = FormatSettings(mapping, brat_types=parse_types(brat_types), language=language)
     split_of_file, skipped = _files(path, split)
     format_of_file = {file: detect_format(file) for file in split_of_file}
     wanted = [file for file, place in split_of_file.items() if not split or place in (split, "")]

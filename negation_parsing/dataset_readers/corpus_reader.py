@@ -118,7 +118,9 @@ class CorpusReader(DatasetReader):
         return [list(self._read_one(name)) for name in names]
 
     def _read_one(self, name: str) -> Iterator[Instance]:
-        corpus = read_corpus(name, self._mapping, brat_types=self._brat_types)
+        corpus = read_corpus(
+            name, self._mapping, brat_types=self._brat_types, language=self.language
+        )
         sentences = list(map(reannotate, corpus)) if self._reannotated else corpus.sentences
         if self._scheme and corpus.format in _OTHER_SCHEMES:
             conversion = to_sherlock(sentences)

@@ -13,6 +13,8 @@ from negation_parsing.corpora.base import Dropped
 from negation_parsing.files import atomic_output
 from negation_parsing.mappings import Mapping
 from negation_parsing.registry import load_entry_point, registering
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages import ENGLISH
 
 ENTRY_POINT_GROUP = "negation_parsing.formats"
 
@@ -25,11 +27,13 @@ class FormatSettings:
     """What the user chose. A format takes what applies to it.
 
     `split` is the one that was asked for, if any. A format may skip the others to save time.
+    `language` is for a format whose text has to be split and tokenised.
     """
 
     mapping: Mapping
     split: str = ""
     brat_types: dict[str, str] = field(default_factory=dict)
+    language: Language = ENGLISH
 
 
 class CorpusFormat(ABC):

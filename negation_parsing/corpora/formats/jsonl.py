@@ -12,6 +12,8 @@ from negation_parsing.corpora.formats.base import CorpusFormat
 from negation_parsing.errors import InputError
 from negation_parsing.files import read_text, split_lines
 from negation_parsing.spans import attach_spans, spans_by_phenomenon
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages import ENGLISH
 
 SUFFIXES = (".jsonl", ".ndjson", ".json")
 
@@ -32,19 +34,19 @@ class JsonLines(CorpusFormat):
         return head.startswith("{")
 
     def read(self, path: Path) -> Iterator[Sentence | Dropped]:
-        return read(path)
+        return read(path, self.settings.language)
 
     def write(self, sentences: Iterable[Sentence], stream: TextIO) -> None:
         write(sentences, stream)
 
 
-def read(path: Path) -> Iterator[Sentence | Dropped]:
+def read(path: Path, language: Language = ENGLISH) -> Iterator[Sentence | Dropped]:
     for number, line in enumerate(split_lines(read_text(path)), 1):
         if not line.strip():
             continue
         location = f"{path}:{number}"
         try:
-            sentences = sentences_of_record(records.parse_record(line), location)
+            sentences = sentences_of_record(records.parse_record(line), location, language)
         except InputError as error:
             raise error.at(location) from None
         yield from sentences
@@ -52,8 +54,10 @@ def read(path: Path) -> Iterator[Sentence | Dropped]:
             yield Dropped("the text is blank", location)
 
 
-def sentences_of_record(record: records.Record, location: str = "") -> list[Sentence]:
-    source, unlabelled = records.read_source(record, bounded=False)
+def sentences_of_record(
+    record: records.Record, location: str = "", language: Language = ENGLISH
+) -> list[Sentence]:
+    source, unlabelled = records.read_source(record, bounded=False, language=language)
     if record.get("text", source.text) != source.text:
         raise InputError('"tokens" do not spell out "text"')
     instances = records.read_instances(record, source.text)

@@ -12,13 +12,13 @@ from negation_parsing.files import expand_folders, read_text
 from negation_parsing.text.language import Language
 from negation_parsing.text.languages.english import LANGUAGE as ENGLISH
 
-__all__ = ["ENGLISH", "SHIPPED", "from_stored", "load_language", "names_file", "to_stored"]
+LanguageSetting = Language | str | PathLike[str] | Mapping[str, Any] | None
 
 SHIPPED = ("english", "norwegian", "spanish", "neutral")
 _CODES = {"en": "english", "no": "norwegian", "nb": "norwegian", "nn": "norwegian", "es": "spanish"}
 
 
-def load_language(setting: Any) -> Language:
+def load_language(setting: LanguageSetting) -> Language:
     """`setting` is a name, a code, a JSON file, or what such a file holds. None is English."""
     if setting is None:
         return ENGLISH
@@ -27,7 +27,7 @@ def load_language(setting: Any) -> Language:
     if isinstance(setting, Mapping):
         return _from_data(setting, "custom")
     if names_file(setting):
-        return _read(Path(expand_folders(setting)))
+        return _read(Path(expand_folders(str(setting))))
     if language := _shipped(setting):
         return language
     raise InputError(

@@ -25,7 +25,7 @@ class Brat(CorpusFormat):
         return path.suffix == ".ann" or is_companion(path)
 
     def survey(self, paths: list[Path]) -> list[Path]:
-        self._reader = FolderReader(paths, self.settings.brat_types)
+        self._reader = FolderReader(paths, self.settings.brat_types, self.settings.language)
         return self._reader.in_order()
 
     def read(self, path: Path) -> Iterable[Sentence | Dropped]:

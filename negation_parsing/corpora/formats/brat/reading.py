@@ -19,6 +19,7 @@ from negation_parsing.errors import InputError
 from negation_parsing.files import read_text
 from negation_parsing.spans import SpanNegation, attach_spans
 from negation_parsing.text import sentences_of
+from negation_parsing.text.language import Language
 
 _LINE_END = re.compile(r"\r\n?|\n")
 
@@ -26,7 +27,10 @@ _LINE_END = re.compile(r"\r\n?|\n")
 class FolderReader:
     """Looks at all documents first, since one need not show what the corpus is labelled for."""
 
-    def __init__(self, paths: list[Path], users_types: Mapping[str, str]) -> None:
+    def __init__(
+        self, paths: list[Path], users_types: Mapping[str, str], language: Language
+    ) -> None:
+        self._language = language
         self._sidecars = {path: sidecar_file.load(path.with_suffix(".json")) for path in paths}
         sidecars = filter(None, self._sidecars.values())
         names = TypeNames(users_types, {name for file in sidecars for name in file.annotated})
@@ -57,7 +61,7 @@ class FolderReader:
             text = _as_written(text, sidecar, text_path)
         instances = self._instances(path, text, ignored)
         try:
-            sentences = _unlabelled_sentences(text, sidecar, path)
+            sentences = _unlabelled_sentences(text, sidecar, path, self._language)
             if not sentences:
                 yield Dropped("the text is blank", str(text_path))
                 return
@@ -106,11 +110,12 @@ def _offset_hint(text_path: Path) -> str:
     return f"; {text_path.name} has CRLF line ends or a byte order mark, which can shift offsets"
 
 
-def _unlabelled_sentences(text: str, sidecar: Sidecar | None, path: Path) -> list[Sentence]:
+def _unlabelled_sentences(
+    text: str, sidecar: Sidecar | None, path: Path, language: Language
+) -> list[Sentence]:
     if sidecar:
         source = Source(text, sidecar.fields)
         return sidecar_file.sentences_of(sidecar, source, path.with_suffix(".json"))
     source = Source(text, {"id": path.stem})
-    return [
-        replace(sentence, document=path.stem) for sentence in sentences_of(source, bounded=False)
-    ]
+    sentences = sentences_of(source, bounded=False, language=language)
+    return [replace(sentence, document=path.stem) for sentence in sentences]
