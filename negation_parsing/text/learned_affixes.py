@@ -12,11 +12,12 @@ Finding = tuple[str, str]
 def missing_affixes(sentence: Sentence, phenomena: Iterable[str], known: Affixes) -> list[Finding]:
     """What `known` would need in order to split off the sentence's affixal cues."""
     return [
-        finding
+        (kind, affix)
         for name in phenomena
         for instance in sentence.instances(name)
         for piece in instance.cue
-        for finding in _findings(sentence.tokens[piece.token], piece, known)
+        for kind, affix in _findings(sentence.tokens[piece.token], piece, known)
+        if affix not in getattr(known, kind)
     ]
 
 

@@ -19,6 +19,7 @@ TRAINING = [
     ("Ce geste est amoral.", "a", "moral"),
     ("Il pleut sans cesse.", "sans", "cesse"),
 ]
+VALIDATION = ("Il est irréel.", "ir", "réel")
 
 
 def write_brat(folder, examples):
@@ -47,11 +48,9 @@ def run(allennlp, tiny_overrides, tmp_path_factory):
     overrides = tiny_overrides | {
         "dataset_reader.language": str(language),
         "train_data_path": write_brat(folder / "first", TRAINING * 60),
-        "validation_data_path": write_brat(folder / "second", [("Il est irréel.", "ir", "réel")]),
+        "validation_data_path": write_brat(folder / "second", [*TRAINING, VALIDATION]),
         "model.type": "negation_hybrid",
         "model.encoder.layer_attention": False,
-        "trainer.num_epochs": 4,
-        "trainer.validation_metric": "+scope_f1",
     }
     config = "training_configs/quickstart.jsonnet"
     allennlp("train", config, "-s", folder / "run", "-o", json.dumps(overrides))
