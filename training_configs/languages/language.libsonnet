@@ -1,0 +1,12 @@
+// The hybrid on a multilingual encoder. The epoch that is best on dev is kept.
+local profiles = import '../profiles.libsonnet';
+
+{
+  encoder: { name: 'FacebookAI/xlm-roberta-base', lr: 4e-5 },
+
+  hybrid(corpus, language, epochs, phenomenon='negation', encoder=$.encoder)::
+    profiles.cpu(corpus, 'direct', encoder, phenomenon, epochs) + profiles.hybrid + {
+      // The hybrid learns no graph.
+      dataset_reader+: { language: language, check_mapping: false },
+    },
+}
