@@ -19,6 +19,7 @@ COMMANDS = {
     "speed": ("speed.side_by_side", "words a second, beside negspacy and medspaCy"),
     "extreme-inputs": ("speed.extreme_inputs", "time on extreme inputs, at two sizes"),
     "scaling": ("speed.scaling", "time and memory of `annotate` as its input grows"),
+    "trimming": ("speed.trimming", "what trimming saves of a vocabulary, and the words it changes"),
     "scoring-speed": ("speed.scoring", "time of `score` as its input grows"),
     "recipe-scores": ("papers.recipe_scores", "the best recipe's scores, with intervals"),
     "sineva-findings": ("papers.sineva_findings", "test the findings of Sineva's thesis"),

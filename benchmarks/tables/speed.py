@@ -5,7 +5,7 @@ from statistics import median
 from typing import Any
 
 from benchmarks.results_folder import read_result
-from benchmarks.speed import extreme_inputs, scaling, scoring, side_by_side
+from benchmarks.speed import extreme_inputs, scaling, scoring, side_by_side, trimming
 from benchmarks.systems.peers import MEDSPACY, PEERS
 from benchmarks.tables.markdown import NO_VALUE, machine, table
 
@@ -93,6 +93,24 @@ def _scoring() -> str:
     return table(["Suite", *sizes], rows.values(), footer)
 
 
+def _trimming() -> str:
+    result = read_result(trimming.RECORD)
+    rows = []
+    for row in result["trimmed"]:
+        dev = row["dev"]
+        counts = (f"{row[key]:,}" for key in ("sentences", "spare", "pieces"))
+        changed = f"{dev['changed'] / dev['words']:.2%}"
+        longer = f"{dev['pieces_after'] / dev['pieces_before'] - 1:+.2%}"
+        rows.append([row["corpus"], *counts, f"{row['bytes'] / 1e6:.0f}", changed, longer])
+    header = ["Corpus", "Sentences", "Spare pieces", "Pieces kept", "MB"]
+    whole = result["whole"]
+    footer = (
+        f"MB counts the 8-bit table and the tokenizer. Untrimmed, `{result['encoder']}` has "
+        f"{whole['pieces']:,} pieces in {whole['bytes'] / 1e6:.0f} MB."
+    )
+    return table([*header, "Dev words split otherwise", "Pieces in dev"], rows, footer)
+
+
 TABLES: dict[str, Callable[[], str]] = {
     "speed": _side_by_side,
     "billion": _billion_words,
@@ -100,4 +118,5 @@ TABLES: dict[str, Callable[[], str]] = {
     "annotate_scaling": lambda: _scaling(scaling.ARCHIVE_RECORD),
     "export_scaling": lambda: _scaling(scaling.EXPORT_RECORD),
     "scoring_speed": _scoring,
+    "trimming": _trimming,
 }

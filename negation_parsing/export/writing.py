@@ -134,5 +134,5 @@ def write_export(
 
 def _words_to_keep(model: Any, sentences: Sequence[Sentence]) -> set[str]:
     """As the encoder sees them. The model's known cues count too, whether the text has them."""
-    words = {word for sentence in sentences for word in normalise(sentence.tokens)}
+    words = {word for sentence in sentences for word in normalise(sentence.tokens, model.language)}
     return words.union(model.gate.cues) if model.gate else words
