@@ -2,11 +2,12 @@
 local profiles = import '../profiles.libsonnet';
 
 {
-  encoder: { name: 'FacebookAI/xlm-roberta-base', lr: 4e-5 },
+  encoder: { name: 'FacebookAI/xlm-roberta-base', lr: 5e-5 },
 
   hybrid(corpus, language, epochs, phenomenon='negation', encoder=$.encoder)::
     profiles.cpu(corpus, 'direct', encoder, phenomenon, epochs) + profiles.hybrid + {
       // The hybrid learns no graph.
       dataset_reader+: { language: language, check_mapping: false },
+      data_loader+: { batch_sampler+: { batch_size: 32 } },
     },
 }

@@ -2,6 +2,6 @@
 local corpora = import '../corpora.libsonnet';
 local language = import 'language.libsonnet';
 
-language.hybrid(corpora.nerubios, 'spanish', epochs=8, phenomenon='both') + {
+language.hybrid(corpora.nerubios, 'spanish', epochs=6, phenomenon='both') + {
   trainer+: { validation_metric: ['+flat_scope_f1', '+speculation_flat_scope_f1'] },
 }
