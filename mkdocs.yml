@@ -80,6 +80,7 @@ nav:
       - reference/archives.md
   - Research:
       - research/results.md
+      - research/languages.md
       - research/speed.md
       - research/experiments.md
       - research/rerunning.md

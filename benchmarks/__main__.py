@@ -22,6 +22,7 @@ COMMANDS = {
     "trimming": ("speed.trimming", "what trimming saves of a vocabulary, and the words it changes"),
     "scoring-speed": ("speed.scoring", "time of `score` as its input grows"),
     "recipe-scores": ("papers.recipe_scores", "the best recipe's scores, with intervals"),
+    "language-scores": ("papers.language_scores", "the Norwegian and Spanish models' scores"),
     "sineva-findings": ("papers.sineva_findings", "test the findings of Sineva's thesis"),
     "yoshida-findings": ("papers.yoshida_findings", "test the findings of Yoshida et al."),
     "ceilings": ("papers.ceilings", "the negations that each mapping cannot represent"),

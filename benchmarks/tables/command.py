@@ -6,11 +6,21 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.results_folder import ROOT, NotRecorded
-from benchmarks.tables import mappings_picture, packaged, plots, recipe, sineva, speed, yoshida
+from benchmarks.tables import (
+    languages,
+    mappings_picture,
+    packaged,
+    plots,
+    recipe,
+    sineva,
+    speed,
+    yoshida,
+)
 from negation_parsing.errors import InputError
 from negation_parsing.files import atomic_output
 
 TABLES: dict[str, Callable[[], str]] = {
+    **languages.TABLES,
     **packaged.TABLES,
     **recipe.TABLES,
     **sineva.TABLES,

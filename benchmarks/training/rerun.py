@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from benchmarks.papers import recipe_scores, sineva_findings, yoshida_findings
+from benchmarks.papers import language_scores, recipe_scores, sineva_findings, yoshida_findings
 from benchmarks.results_folder import COMMITTED_RESULTS, RESULTS_VARIABLE, write_result
 from benchmarks.tables.command import TABLES
 from benchmarks.training.jobs import Workspace
@@ -35,6 +35,8 @@ SOURCES = {
     "best": _BEST,
     "best_errors": _BEST,
     "ablation": Source(("ablation", "best")),
+    "languages": Source(("languages",), scoring=language_scores),
+    "transfer": Source(("transfer", "languages")),
     "conandoyle": Source(("minilm-mappings", "roberta")),
     "reannotated": Source(("minilm-domains",), ("*_reannotated_*",)),
     "other_domains": Source(("minilm-domains",), ("*_bioscope_*", "*_sfu_*")),

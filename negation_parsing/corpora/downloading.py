@@ -83,6 +83,8 @@ def _fetch(session: requests.Session, file: RemoteFile, target: Path, bar: tqdm)
         try:
             if _size(partial) < file.size:
                 _transfer(session, file, partial, lambda size: bar.update(before + size - bar.n))
+            # An empty file needs no request.
+            partial.touch()
             _verify(partial, file)
         except _Retry as error:
             if _size(partial) > furthest:

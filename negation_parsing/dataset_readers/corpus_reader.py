@@ -13,7 +13,7 @@ from allennlp.data import DatasetReader, Instance, Vocabulary
 from negation_parsing.annotation import NEGATION, PHENOMENA, Sentence, check_phenomenon, in_order
 from negation_parsing.archives.loading import load_parser
 from negation_parsing.conversion.sherlock import SCHEME, to_sherlock
-from negation_parsing.corpora import Corpus, read_corpus
+from negation_parsing.corpora import Corpus, leaks, read_corpus
 from negation_parsing.corpora.detection import parse_name
 from negation_parsing.corpora.formats.brat.type_names import parse_types
 from negation_parsing.corpora.reannotation import reannotate
@@ -70,6 +70,7 @@ class CorpusReader(DatasetReader):
         super().__init__(**kwargs)
         self._learns_affixes = not affixes
         self._training_names: list[str] | None = None
+        self._held_out: set[str] = set()
         self._trees = trees
         self._reannotated = reannotated
         self._scheme = scheme
@@ -91,9 +92,15 @@ class CorpusReader(DatasetReader):
                 return Task.from_vocabulary(Vocabulary.from_files(str(folder))).language
         return load_language(setting)
 
-    def train_on(self, file_path: str | PathLike[str] | Sequence[str]) -> None:
-        """Say which corpora teach affixes. Otherwise all do, except a dev or test split."""
+    def train_on(
+        self, file_path: str | PathLike[str] | Sequence[str], held_out: Sequence[str] = ()
+    ) -> None:
+        """Say which corpora teach affixes. Otherwise all do, except a dev or test split.
+
+        They are read without the sentences that the corpora in `held_out` test on.
+        """
         self._training_names = _names(file_path)
+        self._held_out = leaks.held_out_wordings(_names(held_out))
 
     def _read(self, file_path: str | PathLike[str] | Sequence[str]) -> Iterator[Instance]:
         with without_traceback():
@@ -121,6 +128,8 @@ class CorpusReader(DatasetReader):
         corpus = read_corpus(
             name, self._mapping, brat_types=self._brat_types, language=self.language
         )
+        if name in (self._training_names or ()):
+            corpus = self._without_held_out(corpus)
         sentences = list(map(reannotate, corpus)) if self._reannotated else corpus.sentences
         if self._scheme and corpus.format in _OTHER_SCHEMES:
             conversion = to_sherlock(sentences)
@@ -133,6 +142,21 @@ class CorpusReader(DatasetReader):
             self._learn_affixes([instance["sentences"] for instance in instances], name)
         self._report(replace(corpus, sentences=sentences))
         yield from instances
+
+    def _without_held_out(self, corpus: Corpus) -> Corpus:
+        if not self._held_out:
+            if any(map(leaks.is_from_nubes, corpus)):
+                logger.warning(
+                    "%s holds NeRUBioS's dev and test sentences, so this model must not be scored "
+                    "on those. The config's held_out can leave them out.",
+                    corpus.name,
+                )
+            return corpus
+        kept = [sentence for sentence in corpus if leaks.wording(sentence) not in self._held_out]
+        if not kept:
+            raise InputError("held_out leaves none of its sentences to train on", corpus.name)
+        logger.info("%s: left out %d held-out sentences", corpus.name, len(corpus) - len(kept))
+        return replace(corpus, sentences=kept)
 
     def _learn_affixes(self, fields: list[SentenceField], name: str) -> None:
         task = self._task

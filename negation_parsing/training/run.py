@@ -19,6 +19,8 @@ from allennlp.models import Model
 from allennlp.models.archival import CONFIG_NAME, archive_model
 from allennlp.training import Trainer
 
+from negation_parsing.annotation import Sentence
+from negation_parsing.corpora.leaks import check_nerubios_is_unseen
 from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.dataset_readers.corpus_reader import CorpusReader
 
@@ -40,24 +42,34 @@ class NegationTraining(TrainModel):
     # Parameters
 
     tensorboard : log the loss, the metrics and the learning rate in the run's `log/` folder.
+    held_out : corpora or splits whose sentences are left out of the training data. A corpus with
+        splits, named whole, stands for its dev and test.
     """
 
     @classmethod
     def from_params(cls, params: Params, **kwargs: Any) -> TrainModel:
         tensorboard = params.pop_bool("tensorboard", False)
+        held_out = params.pop("held_out", None) or ()
         # The other settings are AllenNLP's, and it finds them only in its own signature.
         kwargs["constructor_to_inspect"] = TrainModel.from_partial_objects
-        kwargs["constructor_to_call"] = partial(cls.from_partial_objects, tensorboard=tensorboard)
+        kwargs["constructor_to_call"] = partial(
+            cls.from_partial_objects, tensorboard=tensorboard, held_out=held_out
+        )
         with without_traceback():
             return super().from_params(params, **kwargs)
 
     @classmethod
     def from_partial_objects(
-        cls, model: Lazy[Model], trainer: Lazy[Trainer], tensorboard: bool = False, **kwargs: Any
+        cls,
+        model: Lazy[Model],
+        trainer: Lazy[Trainer],
+        tensorboard: bool = False,
+        held_out: Sequence[str] = (),
+        **kwargs: Any,
     ) -> TrainModel:
         for key in "dataset_reader", "validation_dataset_reader":
             if isinstance(reader := kwargs.get(key), CorpusReader):
-                reader.train_on(kwargs["train_data_path"])
+                reader.train_on(kwargs["train_data_path"], held_out)
         settings = trainer._params.params
         settings["callbacks"] = _with_our_callbacks(settings.get("callbacks") or [], tensorboard)
 
@@ -67,7 +79,9 @@ class NegationTraining(TrainModel):
             _freeze(built, settings.get("no_grad") or [])
             return built
 
-        return super().from_partial_objects(model=Lazy(build_model), trainer=trainer, **kwargs)
+        run = super().from_partial_objects(model=Lazy(build_model), trainer=trainer, **kwargs)
+        check_nerubios_is_unseen(_training_sentences(run), _corpus_names(kwargs))
+        return run
 
     def run(self) -> dict[str, Any]:
         # AllenNLP's distributed workers archive the bundle, and only a main thread gets signals.
@@ -93,6 +107,18 @@ class NegationTraining(TrainModel):
         archive_model(folder, weights, str(unfinished), included)
         unfinished.replace(folder / "model.tar.gz")
         logger.warning("Interrupted. The archive holds the best epoch so far; --recover goes on.")
+
+
+def _training_sentences(run: TrainModel) -> Iterator[Sentence]:
+    for instance in run.trainer.data_loader.iter_instances():
+        yield instance["sentences"].metadata
+
+
+def _corpus_names(settings: dict[str, Any]) -> Iterator[str]:
+    for key in "train_data_path", "validation_data_path", "test_data_path":
+        paths = settings.get(key)
+        names = paths if isinstance(paths, list) else [paths]
+        yield from (name for name in names if isinstance(name, str))
 
 
 @contextmanager

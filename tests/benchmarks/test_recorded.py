@@ -11,7 +11,7 @@ import pytest
 from benchmarks import __main__ as runner
 from benchmarks import recorded_runs
 from benchmarks.packaged import calibration, entities, gate
-from benchmarks.papers import recipe_scores, sineva_findings, yoshida_findings
+from benchmarks.papers import language_scores, recipe_scores, sineva_findings, yoshida_findings
 from benchmarks.results_folder import COMMITTED_RESULTS, read_json, read_result
 from benchmarks.speed import extreme_inputs, side_by_side
 from benchmarks.systems.models import export_digest
@@ -37,7 +37,7 @@ def test_recorded_predictions_give_the_recorded_scores(folder, corpora):
         assert recorded_runs.scores(gold, predictions, True) == test["test_as_published"]
 
 
-@pytest.mark.parametrize("module", [recipe_scores, yoshida_findings])
+@pytest.mark.parametrize("module", [language_scores, recipe_scores, yoshida_findings])
 def test_summaries_come_from_the_predictions_of_every_seed(module, corpora):
     assert module.measure() == read_result(module.RECORD)
 

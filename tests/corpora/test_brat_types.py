@@ -85,14 +85,3 @@ def test_a_readers_config_takes_them(folder, show):
 def test_mistakes(folder, types, message):
     with pytest.raises(InputError, match=message):
         read_corpus(folder, brat_types=types)
-
-
-def test_nubes_reads_as_the_manual_says(corpora, root):
-    if not (corpora / "nubes").is_dir():
-        pytest.skip("NUBes is not among the corpora")
-    [page] = root.glob("docs/**/formats.md")
-    types = json.loads(re.search(r'\{\s*"NegSynMarker"[^}]*\}', page.read_text("utf-8"))[0])
-    for meaning, speculations in ("same_scope", 2575), ("same_cue", 2480):
-        corpus = read_corpus(corpora / "nubes/NUBes", brat_types=types | {"DiscMarker": meaning})
-        assert sum(len(sentence.negations) for sentence in corpus) == 9431
-        assert sum(len(sentence.speculations) for sentence in corpus) == speculations

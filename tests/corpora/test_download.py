@@ -108,6 +108,19 @@ def test_the_three_corpora_come_with_credit_and_terms(fetch, data):
         assert words in output
 
 
+@pytest.mark.parametrize("name, words", [("nubes", "BY-SA 3.0"), ("norec_neg", "BY-NC 4.0")])
+def test_an_empty_file_and_a_short_line_of_the_manifest(
+    server, save, run, data, monkeypatch, name, words
+):
+    server.folder = save("served/owner/corpus/c0ffee/a b.txt", "Sin picor").parents[3]
+    full, empty = (hashlib.sha256(content).hexdigest() for content in (b"Sin picor", b""))
+    lines = f"{empty}\t0\t{name}/a b.ann\towner/corpus\tc0ffee\ta b.ann\n"
+    lines += f"{full}\t9\t{name}/a b.txt\n"
+    monkeypatch.setattr(distributions, "MANIFEST", save("manifest.txt", lines))
+    assert words in run("download", data, "--only", name).out
+    assert contents(data / name) == {"a b.ann": b"", "a b.txt": b"Sin picor"}
+
+
 def test_choosing_corpora_and_the_folder(fetch, tmp_path, monkeypatch):
     monkeypatch.setenv("NEGATION_DATA", str(tmp_path / "set"))
     assert "CC BY-SA 4.0" in fetch("--also", "ewt", "--also", "ajpar").out

@@ -3,14 +3,15 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
 from negation_parsing.annotation import NEGATION, Sentence, Source, in_order
 from negation_parsing.corpora.base import Dropped, with_own_text
-from negation_parsing.corpora.formats.brat import ann_file, offsets, sidecar_file
+from negation_parsing.corpora.formats.brat import ann_file, nubes, offsets, sidecar_file
 from negation_parsing.corpora.formats.brat.links import LinkedCues, without_cue
 from negation_parsing.corpora.formats.brat.offsets import BOM
 from negation_parsing.corpora.formats.brat.sidecar_file import Sidecar
@@ -30,7 +31,11 @@ class FolderReader:
     def __init__(
         self, paths: list[Path], users_types: Mapping[str, str], language: Language
     ) -> None:
-        self._language = language
+        self._split: Callable[[Source], Iterable[Sentence]]
+        self._split = partial(sentences_of, bounded=False, language=language)
+        if nubes.uses_its_types(paths):
+            users_types = {**nubes.TYPES, **users_types}
+            self._split = nubes.sentences_by_line
         self._sidecars = {path: sidecar_file.load(path.with_suffix(".json")) for path in paths}
         sidecars = filter(None, self._sidecars.values())
         names = TypeNames(users_types, {name for file in sidecars for name in file.annotated})
@@ -61,7 +66,7 @@ class FolderReader:
             text = _as_written(text, sidecar, text_path)
         instances = self._instances(path, text, ignored)
         try:
-            sentences = _unlabelled_sentences(text, sidecar, path, self._language)
+            sentences = _unlabelled_sentences(text, sidecar, path, self._split)
             if not sentences:
                 yield Dropped("the text is blank", str(text_path))
                 return
@@ -111,11 +116,10 @@ def _offset_hint(text_path: Path) -> str:
 
 
 def _unlabelled_sentences(
-    text: str, sidecar: Sidecar | None, path: Path, language: Language
+    text: str, sidecar: Sidecar | None, path: Path, split: Callable[[Source], Iterable[Sentence]]
 ) -> list[Sentence]:
     if sidecar:
         source = Source(text, sidecar.fields)
         return sidecar_file.sentences_of(sidecar, source, path.with_suffix(".json"))
     source = Source(text, {"id": path.stem})
-    sentences = sentences_of(source, bounded=False, language=language)
-    return [replace(sentence, document=path.stem) for sentence in sentences]
+    return [replace(sentence, document=path.stem) for sentence in split(source)]
