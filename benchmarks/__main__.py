@@ -26,6 +26,7 @@ COMMANDS = {
     "sineva-findings": ("papers.sineva_findings", "test the findings of Sineva's thesis"),
     "yoshida-findings": ("papers.yoshida_findings", "test the findings of Yoshida et al."),
     "ceilings": ("papers.ceilings", "the negations that each mapping cannot represent"),
+    "language-fit": ("papers.language_fit", "how each language's rules and affixes fit a corpus"),
     "scope-rules": ("papers.scope_rules", "the scope rules, beside their published scores"),
     "scope-conversion": ("papers.scope_conversion", "how well conversion restores a scope"),
 }

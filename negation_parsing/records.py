@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -24,6 +24,8 @@ from negation_parsing.text.languages import ENGLISH
 from negation_parsing.text.patterns import INVISIBLE
 
 Record = dict[str, Any]
+# Gives a text's sentences, lazily, as a language divides them.
+Splitter = Callable[[Language], Iterator[Sentence]]
 
 FORMAT_VERSION = 1
 KEYS = {phenomenon: f"{phenomenon}s" for phenomenon in PHENOMENA}
@@ -68,7 +70,13 @@ def dump_record(record: Mapping[str, Any]) -> str:
 def read_source(
     record: Mapping[str, Any], bounded: bool = True, language: Language = ENGLISH
 ) -> tuple[Source, Iterator[Sentence]]:
-    """A record's text with all its other keys and, lazily, its unlabelled sentences.
+    """A record's text with all its other keys and, lazily, its unlabelled sentences."""
+    source, sentences_in = read_unsplit(record, bounded)
+    return source, sentences_in(language)
+
+
+def read_unsplit(record: Mapping[str, Any], bounded: bool = True) -> tuple[Source, Splitter]:
+    """Like `read_source`, for a caller who will know the language only once a model is loaded.
 
     ``tokens`` are used as they are, a ``sentence`` is tokenised, and a ``text`` is split too.
     The keys include the record's annotation, so that `to_record` keeps what it does not replace.
@@ -79,19 +87,19 @@ def read_source(
     unlabelled = {key: value for key, value in fields.items() if key not in ANNOTATION_KEYS}
     if _gives_tokens(record):
         sentence = _given_tokens(record, unlabelled)
-        return Source(sentence.text, fields), iter([sentence] if sentence.text.strip() else [])
+        given = [sentence] if sentence.text.strip() else []
+        return Source(sentence.text, fields), lambda _: iter(given)
     key = "text" if "text" in record else "sentence"
     if key not in record:
         found = ", ".join(map(repr, record)) or "none"
         raise InputError(f'expected a "text", "sentence" or "tokens" key; found {found}')
     text = _string(record, key)
-    sentences = sentences_of(
-        Source(text, unlabelled),
-        split=record.get("sentence") != text,
-        bounded=bounded,
-        language=language,
-    )
-    return Source(text, fields), sentences
+    source, split = Source(text, unlabelled), record.get("sentence") != text
+
+    def sentences_in(language: Language) -> Iterator[Sentence]:
+        return sentences_of(source, split, bounded=bounded, language=language)
+
+    return Source(text, fields), sentences_in
 
 
 def is_one_sentence(record: Mapping[str, Any]) -> bool:

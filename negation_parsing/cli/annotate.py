@@ -17,10 +17,11 @@ from negation_parsing.inference.answers import layout_for, record_of
 from negation_parsing.inference.corpus_inputs import is_corpus
 from negation_parsing.inference.inputs import texts_of
 from negation_parsing.inference.listing import STANDARD, entries_of, list_inputs
-from negation_parsing.inference.streaming import Backend, Failure, annotate_texts
+from negation_parsing.inference.streaming import Backend, Failure, annotate_texts, language_of
 from negation_parsing.records import Record
 from negation_parsing.tables import kinds
 from negation_parsing.tables.earlier_output import is_earlier_output
+from negation_parsing.text.languages import ENGLISH
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -146,11 +147,15 @@ def _annotate_corpus(name: str, arguments: Namespace) -> None:
         if is_given:
             raise InputError(f"{option} does not apply to a corpus", name)
     refuse_overwrite(arguments.output, [name])
-    corpus = read_corpus(name, arguments.mapping, brat_types=arguments.brat_types)
+    read = partial(read_corpus, name, arguments.mapping, brat_types=arguments.brat_types)
+    # Loading takes a while, so the corpus's faults are reported before its language is known.
+    corpus = read()
     note(corpus.dropped_report())
     target = arguments.to or annotate_output.default_for(corpus.format, arguments.output)
     annotate_output.check_format(target, arguments)
     backend = _load(arguments)
+    if language_of(backend) != ENGLISH:
+        corpus = read(language=language_of(backend))
     annotator = Annotator(backend, arguments.batch_size)
     predictions = annotator.annotate_sentences(corpus, arguments.gold_cues)
     layout = layout_for(backend, False, None, None)

@@ -17,6 +17,7 @@ from negation_parsing.tables.csv_writing import write_csv
 from negation_parsing.tables.layout import Layout
 from negation_parsing.tables.parquet_reading import column_types
 from negation_parsing.tables.parquet_writing import write_parquet
+from negation_parsing.text.language import Language
 
 _BRAT, _MARKED = "brat", "marked"
 _TABLES = (kinds.JSONL, kinds.CSV, kinds.TSV, kinds.PARQUET)
@@ -84,7 +85,7 @@ def write_records(
         with writing.csv_output(arguments.output) as stream:
             write_csv(records, stream, layout, "\t" if target == kinds.TSV else ",")
     else:
-        write_sentences(_sentences(records), target, layout, arguments)
+        write_sentences(_sentences(records, layout.language), target, layout, arguments)
 
 
 def write_sentences(
@@ -113,22 +114,23 @@ def _write_corpus(
 
     if not holds_all_phenomena(target) and NEGATION not in layout.phenomena:
         raise InputError(f"the {target} format holds only negation; use --to jsonl")
+    mapping = Mapping.by_name(arguments.mapping, layout.language.affixes)
     left_out = LeftOut(target)
     sentences = left_out.counting(sentences)
     if kinds.is_gzip_name(arguments.output):
         with tempfile.TemporaryDirectory() as folder, writing.binary_output(arguments.output) as gz:
-            write_corpus(sentences, Path(folder, target), target, arguments.mapping)
+            write_corpus(sentences, Path(folder, target), target, mapping)
             with open(Path(folder, target), "rb") as plain:
                 shutil.copyfileobj(plain, gz)
     else:
-        write_corpus(sentences, arguments.output, target, arguments.mapping)
+        write_corpus(sentences, arguments.output, target, mapping)
     note(left_out.report())
 
 
-def _sentences(answers: Iterable[Record]) -> Iterator[Sentence]:
+def _sentences(answers: Iterable[Record], language: Language) -> Iterator[Sentence]:
     blank = 0
     for number, answer in enumerate(answers, 1):
-        source, unlabelled = read_source(answer)
+        source, unlabelled = read_source(answer, language=language)
         sentences = list(unlabelled)
         if not sentences:
             blank += 1

@@ -40,5 +40,6 @@ def run(arguments: Namespace) -> None:
             phenomenon=arguments.phenomenon,
             mapping=arguments.mapping,
             brat_types=arguments.brat_types,
+            language=arguments.language,
         )
     score.show(comparison, arguments.json)

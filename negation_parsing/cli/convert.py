@@ -19,6 +19,8 @@ from negation_parsing.errors import InputError
 from negation_parsing.files import refuse_overwrite
 from negation_parsing.inference.trees import with_trees
 from negation_parsing.mappings import Mapping
+from negation_parsing.text.languages import ENGLISH, load_language
+from negation_parsing.text.learned_affixes import learn_affixes
 
 _FORMATS_OF_OFFSETS = ("jsonl", "brat")
 
@@ -56,12 +58,17 @@ def run(arguments: Namespace) -> None:
     options.import_packages(arguments)
     format_name = format_for_output(arguments.output, arguments.to)
     holds_all = writable_format(format_name).holds_all_phenomena
-    mapping = Mapping.by_name(arguments.mapping)
+    language = load_language(arguments.language)
+    if arguments.scheme and language != ENGLISH:
+        raise InputError("the rules of --scheme are for English; leave out --language")
+    mapping = Mapping.by_name(arguments.mapping, language.affixes)
     _check_trees(arguments, format_name == "graph" and mapping.needs_trees)
     inputs = [*files_of(arguments.input), arguments.trees, arguments.brat_types]
-    refuse_overwrite(arguments.output, inputs)
+    refuse_overwrite(arguments.output, [*inputs, options.language_file(arguments)])
 
-    corpus = read_corpus(arguments.input, mapping, brat_types=arguments.brat_types)
+    corpus = read_corpus(
+        arguments.input, mapping, brat_types=arguments.brat_types, language=language
+    )
     note(corpus.dropped_report())
     sentences, reports = _in_chosen_scheme(corpus, arguments)
     reports.append(left_out_report(sentences, format_name, arguments.phenomenon))
@@ -73,6 +80,8 @@ def run(arguments: Namespace) -> None:
         ]
     if arguments.trees and not arguments.scheme:
         sentences = _with_required_trees(sentences, arguments.trees)
+    if format_name == "graph":
+        mapping = Mapping.by_name(arguments.mapping, learn_affixes(sentences, language.affixes))
     write_corpus(sentences, arguments.output, format_name, mapping)
 
     for report in reports:

@@ -42,6 +42,7 @@ def run(arguments: Namespace) -> None:
             phenomenon=arguments.phenomenon,
             mapping=arguments.mapping,
             brat_types=arguments.brat_types,
+            language=arguments.language,
         )
     kinds, cue_kinds = arguments.kind or ERROR_KINDS, arguments.cue_kind or CUE_KINDS
     score.show(breakdown.listing(kinds, cue_kinds, arguments.limit), arguments.json)

@@ -18,6 +18,7 @@ from negation_parsing.export.trimming import SPARE_PIECES
 from negation_parsing.files import atomic_folder
 from negation_parsing.inference.annotator import Annotator, load_backend
 from negation_parsing.inference.raw_text import read_raw_text
+from negation_parsing.inference.streaming import language_of
 from negation_parsing.runtime.checksums import write_checksums
 from negation_parsing.runtime.folder import TOKENIZER, is_export
 from negation_parsing.runtime.model import ExportedModel
@@ -74,12 +75,14 @@ def run(arguments: Namespace) -> None:
         raise InputError("--json needs --dev, since there is no report without it")
     spare_pieces = _spare_pieces(arguments)
     options.import_packages(arguments)
-    types = arguments.brat_types
-    dev = read_corpus(arguments.dev, brat_types=types).sentences if arguments.dev else []
-    text = [sentence for name in arguments.gate_text for sentence in read_raw_text(name, types)]
-    trim_to = [sentence for name in arguments.trim_to for sentence in read_raw_text(name, types)]
     with atomic_folder(arguments.output) as folder:
         model: Any = load_backend(arguments.model, "cpu")
+        reading = {"brat_types": arguments.brat_types, "language": language_of(model)}
+        dev = read_corpus(arguments.dev, **reading).sentences if arguments.dev else []
+        text, trim_to = (
+            [sentence for name in names for sentence in read_raw_text(name, **reading)]
+            for names in (arguments.gate_text, arguments.trim_to)
+        )
         require_labels(dev, model.phenomena)
         from negation_parsing.export.writing import write_export  # Brings in torch.
 
@@ -123,7 +126,7 @@ def _answers(model: Any, sentences: Sequence[Sentence]) -> list[Sentence]:
 def _gate(from_training: Gate | None, model: ExportedModel, text: list[Sentence]) -> Gate | None:
     gate = from_training or Gate()
     if text:
-        gate |= learn_gate(_answers(model, text), model.phenomena)
+        gate |= learn_gate(_answers(model, text), model.phenomena, model.language)
     if gate.cues and not from_training and len(text) < _ENOUGH_SENTENCES:
         note(
             f"the gate knows only the cues of these {len(text)} sentences, and will lose others; "

@@ -9,6 +9,7 @@ from negation_parsing.annotation import NEGATION
 from negation_parsing.cli import note
 from negation_parsing.errors import InputError
 from negation_parsing.mappings import DEFAULT_MAPPING
+from negation_parsing.text.languages import SHIPPED, names_file
 
 CORPUS_HELP = "a file or folder in any format; #train, #dev or #test after it picks a split"
 
@@ -25,7 +26,20 @@ def add_reading(
     """The options that say how to read a corpus. The command must call `import_packages`."""
     add_mapping(parser, mapping_purpose)
     add_brat_types(parser)
+    add_language(parser, "how to split text that has no tokens, and which affixes can be cues")
     add_packages(parser)
+
+
+def add_language(parser: ArgumentParser, purpose: str) -> None:
+    parser.add_argument(
+        "--language",
+        metavar="NAME",
+        help=f"{purpose}: {', '.join(SHIPPED)} or a JSON file (default: english)",
+    )
+
+
+def language_file(arguments: Namespace) -> str | None:
+    return arguments.language if names_file(arguments.language) else None
 
 
 def add_brat_types(parser: ArgumentParser) -> None:

@@ -54,8 +54,13 @@ def run(arguments: Namespace) -> None:
     options.import_packages(arguments)
     format_name = format_for_output(arguments.output)
     inputs = [*files_of(arguments.input), arguments.trees, arguments.brat_types]
-    refuse_overwrite(arguments.output, inputs)
-    corpus = read_corpus(arguments.input, arguments.mapping, brat_types=arguments.brat_types)
+    refuse_overwrite(arguments.output, [*inputs, options.language_file(arguments)])
+    corpus = read_corpus(
+        arguments.input,
+        arguments.mapping,
+        brat_types=arguments.brat_types,
+        language=arguments.language,
+    )
     corpus.require(NEGATION)
     note(corpus.dropped_report())
     resolutions = _resolve(corpus.sentences, arguments)

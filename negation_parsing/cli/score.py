@@ -76,6 +76,7 @@ def run(arguments: Namespace) -> None:
             phenomenon=arguments.phenomenon,
             mapping=arguments.mapping,
             brat_types=arguments.brat_types,
+            language=arguments.language,
         )
     show(scores, arguments.json)
     if scores.suite == "official" and not arguments.json:

@@ -20,7 +20,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     options.import_packages(arguments)
-    corpus = read_corpus(arguments.corpus, arguments.mapping, brat_types=arguments.brat_types)
+    corpus = read_corpus(
+        arguments.corpus,
+        arguments.mapping,
+        brat_types=arguments.brat_types,
+        language=arguments.language,
+    )
     note(corpus.dropped_report())
     counts = _count(corpus)
     if counts["unlabelled_sentences"]:

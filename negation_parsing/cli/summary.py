@@ -12,7 +12,7 @@ from negation_parsing.inference.annotator import BATCH_SIZE, load_backend
 from negation_parsing.inference.corpus_inputs import is_corpus
 from negation_parsing.inference.inputs import texts_of
 from negation_parsing.inference.listing import STANDARD, entries_of, list_inputs
-from negation_parsing.inference.streaming import Failure, Text, annotate_texts
+from negation_parsing.inference.streaming import Failure, Text, annotate_texts, language_of
 from negation_parsing.records import Record, dump_record
 from negation_parsing.summary import chart, tables
 from negation_parsing.summary.counts import Summary
@@ -20,6 +20,7 @@ from negation_parsing.tables import kinds, writing
 from negation_parsing.tables.csv_writing import is_our_header
 from negation_parsing.tables.earlier_output import is_failure
 from negation_parsing.tables.entry import Entry
+from negation_parsing.text.languages import load_language
 
 _SUFFIXES = (".svg", ".html", ".htm", ".csv", ".json")
 
@@ -43,6 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true", help="print JSON in place of the table")
     model_options.add_reading(parser)
+    options.add_language(parser, "of records that are annotated already")
     model_options.add_entities_and_cues(parser)
     options.add_annotating(parser)
 
@@ -54,8 +56,8 @@ def run(arguments: Namespace) -> None:
     if arguments.output and kinds.suffix_of(arguments.output) not in _SUFFIXES:
         raise InputError("name a .svg, .html, .csv or .json file", arguments.output)
     also_read = [arguments.model, arguments.cues, arguments.barred_cues, arguments.brat_types]
-    refuse_overwrite(arguments.output, [*names, *also_read])
-    summary = Summary(arguments.flag, arguments.entities)
+    refuse_overwrite(arguments.output, [*names, *also_read, options.language_file(arguments)])
+    summary = Summary(arguments.flag, arguments.entities, load_language(arguments.language))
     _Counting(summary, arguments).count(_entries(names, arguments))
     if arguments.output:
         _write(summary, arguments.top, arguments.output)
@@ -68,17 +70,17 @@ def run(arguments: Namespace) -> None:
 def _entries(names: list[str], arguments: Namespace) -> Iterator[Entry]:
     for name in names:
         if is_corpus(name, arguments.format):
-            yield from _corpus_entries(name, arguments.brat_types)
+            yield from _corpus_entries(name, arguments.brat_types, arguments.language)
         else:
             yield from entries_of(list_inputs([name], note), model_options.reading(arguments))
 
 
-def _corpus_entries(name: str, brat_types: str | None) -> Iterator[Entry]:
+def _corpus_entries(name: str, brat_types: str | None, language: str | None) -> Iterator[Entry]:
     from negation_parsing.corpora import read_corpus
     from negation_parsing.corpora.base import by_source
     from negation_parsing.corpora.formats.jsonl import record_of_sentences
 
-    corpus = read_corpus(name, brat_types=brat_types)
+    corpus = read_corpus(name, brat_types=brat_types, language=language)
     note(corpus.dropped_report())
     for sentences in by_source(corpus):
         yield Entry(record_of_sentences(sentences), sentences[0].location)
@@ -126,6 +128,13 @@ class _Counting:
             raise InputError(
                 f"the model does not mark {phenomenon}, only {', '.join(backend.phenomena)}"
             )
+        language = language_of(backend)
+        if arguments.language and language != self._summary.language:
+            raise InputError(
+                f"the model's language is {language.name}, not {arguments.language}; name a model "
+                "for that language, or give text that is annotated already"
+            )
+        self._summary.language = language
         annotated = 0
         with model_options.progress() as count:
             for answer in annotate_texts(backend, texts, BATCH_SIZE, count):

@@ -26,18 +26,28 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     options.import_packages(arguments)
     inputs = [arguments.file, arguments.gold, arguments.trees, arguments.brat_types]
-    refuse_overwrite(arguments.output, inputs)
-    corpus = read_corpus(arguments.file, arguments.mapping, brat_types=arguments.brat_types)
+    refuse_overwrite(arguments.output, [*inputs, options.language_file(arguments)])
+    corpus = read_corpus(
+        arguments.file,
+        arguments.mapping,
+        brat_types=arguments.brat_types,
+        language=arguments.language,
+    )
     note(corpus.dropped_report())
     gold = None
     if arguments.gold is not None:
-        gold = read_corpus(arguments.gold, arguments.mapping, brat_types=arguments.brat_types)
+        gold = read_corpus(
+            arguments.gold,
+            arguments.mapping,
+            brat_types=arguments.brat_types,
+            language=arguments.language,
+        )
         note(gold.dropped_report())
     if arguments.trees:
         corpus = replace(corpus, sentences=with_trees(corpus.sentences, arguments.trees))
         if gold:
             gold = replace(gold, sentences=with_trees(gold.sentences, arguments.trees))
     with atomic_output(arguments.output) as stream:
-        stream.writelines(page_html(corpus, gold, arguments.mapping))
+        stream.writelines(page_html(corpus, gold, arguments.mapping, arguments.language))
     if unlabelled := sum(not sentence.annotated for sentence in corpus):
         note(f"{corpus.name}: {unlabelled} sentences are unlabelled; annotate marks them")

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -48,6 +48,13 @@ class Task:
 
     @classmethod
     def from_vocabulary(cls, vocabulary: Vocabulary) -> "Task":
+        """With the affixes that were learned."""
+        task = cls.as_configured(vocabulary)
+        findings = [tuple(json.loads(token)) for token in learned_affixes(vocabulary)]
+        return replace(task, affixes=with_findings(task.affixes, findings))
+
+    @classmethod
+    def as_configured(cls, vocabulary: Vocabulary) -> "Task":
         tasks = list(vocabulary.get_token_to_index_vocabulary(_NAMESPACE))
         if len(tasks) != 1:
             raise ConfigurationError(
@@ -55,11 +62,10 @@ class Task:
                 f"language and affixes; it has {len(tasks)} such settings"
             )
         settings = json.loads(tasks[0])
-        findings = [tuple(json.loads(token)) for token in learned_affixes(vocabulary)]
         return cls(
             settings["mapping"],
             tuple(settings["phenomena"]),
-            with_findings(Affixes(**settings["affixes"]), findings),
+            Affixes(**settings["affixes"]),
             from_stored(settings.get("language")),
         )
 

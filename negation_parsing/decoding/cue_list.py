@@ -6,6 +6,8 @@ from typing import Any
 
 from negation_parsing.annotation import NEGATION, Negation, check_phenomenon, whole_tokens
 from negation_parsing.errors import InputError
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages import ENGLISH
 from negation_parsing.text.normalisation import normalise
 from negation_parsing.text.tokens import tokenise
 
@@ -21,21 +23,28 @@ class CueList:
     """
 
     def __init__(self, added: Phrases = (), barred: Phrases = ()) -> None:
-        self._added, self._barred = _by_first_word(added), _by_first_word(barred)
+        self._phrases = _by_phenomenon(added), _by_phenomenon(barred)
+        self._index(ENGLISH)
         self.phenomena = {*self._added, *self._barred}
 
-    def give_to(self, model: Any, phenomena: Sequence[str]) -> None:
-        """Make `model`, which marks `phenomena`, use this list."""
+    def _index(self, language: Language) -> None:
+        self._language = language
+        self._added, self._barred = (_by_first_word(listed, language) for listed in self._phrases)
+
+    def give_to(self, model: Any, phenomena: Sequence[str], language: Language = ENGLISH) -> None:
+        """Make `model`, which marks `phenomena`, use this list. Its phrases get that language."""
         if not hasattr(model, "cue_list"):
             raise InputError("only a hybrid, such as the packaged model, takes a list of cues")
         if unknown := sorted(self.phenomena.difference(phenomena)):
             raise InputError(
                 f"there are cues for {unknown[0]}, but this model marks {', '.join(phenomena)}"
             )
+        if language != self._language:
+            self._index(language)
         model.cue_list = self
 
     def adds_to(self, tokens: Sequence[str]) -> bool:
-        words = _folded(tokens)
+        words = _folded(tokens, self._language)
         return any(any(_matches(words, phrases)) for phrases in self._added.values())
 
     def apply(
@@ -44,7 +53,7 @@ class CueList:
         """The cues that stand, in order, when the model has `found` these."""
         if phenomenon not in self.phenomena:
             return found
-        words = _folded(tokens)
+        words = _folded(tokens, self._language)
         barred = _matches(words, self._barred.get(phenomenon, {}))
         taken = {position for match in barred for position in match}
         added = []
@@ -60,19 +69,26 @@ class CueList:
         return sorted(kept + added, key=lambda instance: instance.cue)
 
 
-def _folded(tokens: Sequence[str]) -> Words:
-    return tuple(word.casefold() for word in normalise(tokens))
+def _folded(tokens: Sequence[str], language: Language) -> Words:
+    return tuple(word.casefold() for word in normalise(tokens, language))
 
 
-def _by_first_word(phrases: Phrases) -> dict[str, dict[str, list[Words]]]:
-    """For each phenomenon and word, the phrases that start with it, the longest first."""
+def _by_phenomenon(phrases: Phrases) -> dict[str, list[str]]:
     by_phenomenon = phrases if isinstance(phrases, Mapping) else {NEGATION: phrases}
-    index: dict[str, dict[str, list[Words]]] = {}
     for name, listed in by_phenomenon.items():
         if isinstance(listed, str) or not isinstance(listed, Iterable):
             raise InputError(f"the cues of {name} must be a list of phrases, not {listed!r:.40}")
+    return {name: list(listed) for name, listed in by_phenomenon.items()}
+
+
+def _by_first_word(
+    phrases: Mapping[str, list[str]], language: Language
+) -> dict[str, dict[str, list[Words]]]:
+    """For each phenomenon and word, the phrases that start with it, the longest first."""
+    index: dict[str, dict[str, list[Words]]] = {}
+    for name, listed in phrases.items():
         by_word = defaultdict(list)
-        forms = [words for phrase in listed for words in _token_forms(phrase)]
+        forms = [words for phrase in listed for words in _token_forms(phrase, language)]
         for words in sorted(forms, key=len, reverse=True):
             by_word[words[0]].append(words)
         if by_word:
@@ -80,11 +96,11 @@ def _by_first_word(phrases: Phrases) -> dict[str, dict[str, list[Words]]]:
     return index
 
 
-def _token_forms(phrase: object) -> set[Words]:
+def _token_forms(phrase: object, language: Language) -> set[Words]:
     """Raw text and a corpus can have different tokens for one phrase, such as *yes/no*."""
     if not isinstance(phrase, str) or not tokenise(phrase)[0]:
         raise InputError(f"a cue must be a word or phrase, not {phrase!r:.40}")
-    return {_folded(tokenise(phrase, raw=raw)[0]) for raw in (True, False)}
+    return {_folded(tokenise(phrase, 0, raw, language)[0], language) for raw in (True, False)}
 
 
 def _matches(words: Words, phrases: Mapping[str, list[Words]]) -> Iterator[range]:

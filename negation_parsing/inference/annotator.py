@@ -17,6 +17,7 @@ from negation_parsing.inference.streaming import (
     Text,
     annotate_batches,
     annotate_texts,
+    language_of,
     text_of_record,
 )
 from negation_parsing.runtime import PACKAGED_MODEL
@@ -41,6 +42,11 @@ class Annotator:
     def phenomena(self) -> tuple[str, ...]:
         """What the model marks, such as ``negation`` and ``speculation``."""
         return self._backend.phenomena
+
+    @property
+    def language(self) -> str:
+        """The name of the language that the model was trained with, such as ``english``."""
+        return language_of(self._backend).name
 
     @overload
     def __call__(  # type: ignore[overload-overlap]
@@ -172,5 +178,5 @@ def load_backend(
 
     loaded = load_archive(model, device)
     if cue_list:
-        cue_list.give_to(loaded, loaded.phenomena)
+        cue_list.give_to(loaded, loaded.phenomena, language_of(loaded))
     return loaded

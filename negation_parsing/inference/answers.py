@@ -1,15 +1,16 @@
 """The record that is written for a text: its answer, or the error in its place."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from negation_parsing.errors import InputError
 from negation_parsing.inference.document import Document
 from negation_parsing.inference.entities import with_flags
-from negation_parsing.inference.streaming import Backend, Failure
+from negation_parsing.inference.streaming import Backend, Failure, language_of
 from negation_parsing.records import Record, without_phenomena
 from negation_parsing.tables.layout import ERROR, Layout
+from negation_parsing.text.languages import ENGLISH
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,11 @@ class BadRecord:
 
 def layout_for(backend: Backend, errors: bool, entities: str | None, column: str | None) -> Layout:
     marks_targets = getattr(backend, "marks_targets", False)
-    return Layout(backend.phenomena, marks_targets, errors, entities, column)
+    language = language_of(backend)
+    if language != ENGLISH:
+        # A graph file lists these, and the model may have learned more than its language has.
+        language = replace(language, affixes=getattr(backend, "affixes", language.affixes))
+    return Layout(backend.phenomena, marks_targets, errors, entities, column, language)
 
 
 def record_of(answer: Document | Failure, layout: Layout) -> Record:

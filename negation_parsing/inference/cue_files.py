@@ -11,6 +11,8 @@ from negation_parsing.decoding.cue_list import CueList
 from negation_parsing.errors import InputError
 from negation_parsing.files import decode, split_lines
 from negation_parsing.tables import kinds
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages import ENGLISH
 
 _NAMED = re.compile(r"([A-Za-z][A-Za-z0-9_ -]*?)\s*:\s*(\S.*)")
 
@@ -23,7 +25,7 @@ class CueFiles(CueList):
         self.phrases = [self._read(added_file), self._read(barred_file)]
         super().__init__(*self.phrases)
 
-    def give_to(self, model: Any, phenomena: Sequence[str]) -> None:
+    def give_to(self, model: Any, phenomena: Sequence[str], language: Language = ENGLISH) -> None:
         for name, location in self._first_lines.items():
             if name not in phenomena:
                 raise InputError(
@@ -31,7 +33,7 @@ class CueFiles(CueList):
                     "begin the line with one of those and a colon",
                     location,
                 )
-        super().give_to(model, phenomena)
+        super().give_to(model, phenomena, language)
 
     def _read(self, name: str | None) -> dict[str, list[str]]:
         phrases = defaultdict(list)

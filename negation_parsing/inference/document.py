@@ -11,6 +11,8 @@ from negation_parsing.errors import InputError
 from negation_parsing.inference.phrase_index import PhraseIndex
 from negation_parsing.inference.status import FLAGS, Coverage, Status
 from negation_parsing.spans import SpanNegation, attach_spans
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages import ENGLISH
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,8 @@ class Document:
 
     `phenomena` are those that the model knows; the list of any other is empty. `fields` holds
     the other keys of a record, such as its id. `marks_targets` says whether the model tells the
-    words that a cue really denies or qualifies from the rest of its scope.
+    words that a cue really denies or qualifies from the rest of its scope. `language` is the
+    model's, and divides the text into sentences.
     """
 
     text: str
@@ -31,10 +34,15 @@ class Document:
         default_factory=dict, hash=False
     )
     marks_targets: bool = False
+    language: Language = field(default=ENGLISH, repr=False)
 
     @classmethod
     def of(
-        cls, source: Source, instances: Mapping[str, Iterable[SpanNegation]], marks_targets: bool
+        cls,
+        source: Source,
+        instances: Mapping[str, Iterable[SpanNegation]],
+        marks_targets: bool,
+        language: Language = ENGLISH,
     ) -> "Document":
         """The document with these instances, by phenomenon."""
         return cls(
@@ -45,6 +53,7 @@ class Document:
             source.fields,
             {name: tuple(found) for name, found in instances.items() if name not in PHENOMENA},
             marks_targets,
+            language,
         )
 
     def instances(self, phenomenon: str) -> tuple[SpanNegation, ...]:
@@ -82,7 +91,8 @@ class Document:
 
     def to_sentences(self) -> list[Sentence]:
         """The labelled sentences, which `write_corpus` and `score` take."""
-        sentences = list(records.read_source({**self.fields, "text": self.text})[1])
+        record = {**self.fields, "text": self.text}
+        sentences = list(records.read_source(record, language=self.language)[1])
         return attach_spans(sentences, self._instances) if sentences else []
 
     def __str__(self) -> str:

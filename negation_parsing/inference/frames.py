@@ -45,7 +45,7 @@ def frame_by_instance(column: Any, answers: Iterable[Document | BadRecord], erro
         if isinstance(answer, BadRecord):
             found: list[dict[str, Any]] = [{ERROR: str(answer.error)}]
         else:
-            found = instance_rows(answer.to_json()) or [{}]
+            found = instance_rows(answer.to_json(), answer.language) or [{}]
         rows += found
         positions += [position] * len(found)
     types = dict.fromkeys(INSTANCE_COLUMNS, "object") | _NUMBER_TYPES

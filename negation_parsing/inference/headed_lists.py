@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from negation_parsing.annotation import Negation, Sentence, Source
 from negation_parsing.spans import Span, SpanNegation, to_spans
+from negation_parsing.text.language import Language
 from negation_parsing.text.lists import headed_items
 from negation_parsing.text.tokens import tokenise
 
@@ -38,15 +39,15 @@ class HeadedItem(NamedTuple):
         return to_spans(prediction.with_annotation({phenomenon: found}), phenomenon)
 
 
-def read_with_headings(source: Source) -> Iterator[HeadedItem]:
+def read_with_headings(source: Source, language: Language) -> Iterator[HeadedItem]:
     # A record that gives its tokens, or says that it is one sentence, is not laid out in lines.
     if "tokens" in source.fields or source.fields.get("sentence") == source.text:
         return
-    for (start, end), items in headed_items(source.text):
-        words, starts = tokenise(source.text[start:end], start)
+    for (start, end), items in headed_items(source.text, language):
+        words, starts = tokenise(source.text[start:end], start, language=language)
         words, starts = words[-_MOST_HEADING_TOKENS:], starts[-_MOST_HEADING_TOKENS:]
         for start, end in items:
-            item_words, item_starts = tokenise(source.text[start:end], start)
+            item_words, item_starts = tokenise(source.text[start:end], start, language=language)
             sentence = Sentence(
                 (*words, *item_words[:_MOST_ITEM_TOKENS]),
                 annotated=(),

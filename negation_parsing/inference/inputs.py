@@ -57,7 +57,7 @@ def _text_under(column: str, record: records.Record, location: str) -> Text:
         taken.append("text")
     if taken:
         raise InputError(f'"{taken[0]}" has another meaning in the answer; rename it')
-    source, sentences = records.read_source({**record, "text": record[key]})
+    source, sentences_in = records.read_unsplit({**record, "text": record[key]})
     if "sentence" in record and "tokens" not in record:
-        sentences = sentences_of(source)
-    return Text(source, sentences, location)
+        return Text(source, lambda language: sentences_of(source, language=language), location)
+    return Text(source, sentences_in, location)

@@ -10,20 +10,24 @@ from negation_parsing.inference.streaming import Failure
 from negation_parsing.syntax.conllu import is_treebank, read_treebank
 from negation_parsing.tables.reading import Reading
 from negation_parsing.text import check_length
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages import ENGLISH
 
 
-def read_raw_text(name: str, brat_types: str | None = None) -> list[Sentence]:
+def read_raw_text(
+    name: str, brat_types: str | None = None, language: Language = ENGLISH
+) -> list[Sentence]:
     """`name` is a treebank, or a corpus, file or folder that `annotate` reads."""
     if is_treebank(name):
         return read_treebank(name)
     if is_corpus(name):
-        return read_corpus(name, brat_types=brat_types).sentences
+        return read_corpus(name, brat_types=brat_types, language=language).sentences
     sentences = []
     for text in texts_of(entries_of(list_inputs([name]), Reading())):
         if isinstance(text, Failure):
             raise text.error
         try:
-            for sentence in text.sentences:
+            for sentence in text.sentences_in(language):
                 check_length(sentence)
                 sentences.append(sentence)
         except InputError as error:

@@ -4,6 +4,7 @@ import warnings
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import get_close_matches
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -36,6 +37,7 @@ from negation_parsing.inference.streaming import (
     text_of_record,
 )
 from negation_parsing.spans import Span
+from negation_parsing.text.language import Language as TextLanguage
 from negation_parsing.text.sentences import sentence_spans
 
 _FACTORY = "negation_parsing"
@@ -184,7 +186,7 @@ class NegationComponent:
         if not self._pipeline_tokens:
             return text_of_record({"text": doc.text}, "")
         source = Source(doc.text)
-        return Text(source, _pipeline_sentences(doc, source))
+        return Text(source, partial(_pipeline_sentences, doc, source))
 
     def _attributes(self) -> dict[str, str]:
         """The spans' attributes that this component answers, each with its phenomenon."""
@@ -255,12 +257,12 @@ def _covering(doc: Doc, span: Span, label: str, identifier: str) -> SpacySpan:
     return SpacySpan(doc, tokens.start, tokens.end, label=label, span_id=identifier)
 
 
-def _pipeline_sentences(doc: Doc, source: Source) -> Iterator[Sentence]:
+def _pipeline_sentences(doc: Doc, source: Source, language: TextLanguage) -> Iterator[Sentence]:
     """The pipeline's own tokens, in its own sentences if it has set any."""
     if doc.has_annotation("SENT_START"):
         starts = [sentence.start_char for sentence in doc.sents]
     else:
-        starts = [start for start, _ in sentence_spans(source.text)]
+        starts = [start for start, _ in sentence_spans(source.text, language)]
     words = (token for token in doc if not token.is_space)
     for _, group in groupby(words, lambda token: bisect_right(starts, token.idx)):
         tokens: list[Token] = list(group)

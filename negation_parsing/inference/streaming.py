@@ -13,6 +13,8 @@ from negation_parsing.inference.document import Document
 from negation_parsing.inference.headed_lists import HeadedItem, read_with_headings, with_links
 from negation_parsing.spans import SpanNegation, to_spans
 from negation_parsing.text import check_length
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages import ENGLISH
 
 _Tag = TypeVar("_Tag")
 
@@ -27,11 +29,16 @@ class Backend(Protocol):
     ) -> list[Sentence]: ...
 
 
+def language_of(backend: Backend) -> Language:
+    """A user's own model need not have one."""
+    return getattr(backend, "language", ENGLISH)
+
+
 class Text(NamedTuple):
     """One input. Its sentences may be lazy, and may raise an `InputError`."""
 
     source: Source
-    sentences: Iterable[Sentence]
+    sentences_in: records.Splitter
     location: str = ""
 
 
@@ -44,7 +51,7 @@ class Failure(NamedTuple):
 
 def text_of_record(record: Mapping[str, Any], location: str) -> Text | Failure:
     try:
-        return Text(*records.read_source(record), location)
+        return Text(*records.read_unsplit(record), location)
     except InputError as error:
         return Failure(error.at(location), record)
 
@@ -69,11 +76,13 @@ class _Waiting:
                 else:
                     self.found[name] += to_spans(prediction, name)
 
-    def answer(self, phenomena: Sequence[str], marks_targets: bool) -> Document | Failure:
+    def answer(
+        self, phenomena: Sequence[str], marks_targets: bool, language: Language
+    ) -> Document | Failure:
         if self.error:
             return Failure(self.error.at(self.location), self.source.fields)
         instances = {name: with_links(self.found[name], self.links[name]) for name in phenomena}
-        return Document.of(self.source, instances, marks_targets)
+        return Document.of(self.source, instances, marks_targets, language)
 
 
 class _Batch(NamedTuple):
@@ -92,7 +101,9 @@ def annotate_texts(
 ) -> Iterator[Document | Failure]:
     """An answer for each text. A batch may hold many texts, or a part of a long one."""
     marks_targets = getattr(backend, "marks_targets", False)
-    batches = ((batch, batch.sentences) for batch in _batches(texts, batch_size, marks_targets))
+    language = language_of(backend)
+    unanswered = _batches(texts, batch_size, marks_targets, language)
+    batches = ((batch, batch.sentences) for batch in unanswered)
     for batch, finish in _started(backend, batches, batch_size):
         try:
             predictions: Sequence[Sentence | InputError] = finish()
@@ -106,7 +117,7 @@ def annotate_texts(
             if isinstance(done, Failure):
                 yield done
             else:
-                yield done.answer(backend.phenomena, marks_targets)
+                yield done.answer(backend.phenomena, marks_targets, language)
 
 
 def _alone(backend: Backend, sentence: Sentence) -> Sentence | InputError:
@@ -163,15 +174,19 @@ def _started(
     yield from running
 
 
-def _readings(text: Text, with_headings: bool) -> Iterator[tuple[Sentence, HeadedItem | None]]:
-    for sentence in text.sentences:
+def _readings(
+    text: Text, with_headings: bool, language: Language
+) -> Iterator[tuple[Sentence, HeadedItem | None]]:
+    for sentence in text.sentences_in(language):
         yield sentence, None
     if with_headings:
-        for item in read_with_headings(text.source):
+        for item in read_with_headings(text.source, language):
             yield item.sentence, item
 
 
-def _batches(texts: Iterable[Text | Failure], size: int, with_headings: bool) -> Iterator[_Batch]:
+def _batches(
+    texts: Iterable[Text | Failure], size: int, with_headings: bool, language: Language
+) -> Iterator[_Batch]:
     batch = _Batch([], [], [])
     for text in texts:
         if isinstance(text, Failure):
@@ -179,7 +194,7 @@ def _batches(texts: Iterable[Text | Failure], size: int, with_headings: bool) ->
         else:
             waiting = _Waiting(text.source, text.location)
             try:
-                for sentence, item in _readings(text, with_headings):
+                for sentence, item in _readings(text, with_headings, language):
                     if len(batch.sentences) >= size:
                         yield batch
                         batch = _Batch([], [], [])

@@ -12,7 +12,7 @@ from allennlp.training.metrics import Metric
 
 from negation_parsing.annotation import NEGATION, Sentence, require_labels
 from negation_parsing.dataset_readers.boundary import without_traceback
-from negation_parsing.dataset_readers.task import Task
+from negation_parsing.dataset_readers.task import LEARNED_AFFIXES, Task, learned_affixes
 from negation_parsing.decoding.gate import Gate, read_gate
 from negation_parsing.metrics.flat_metric import FlatSpanMetric
 from negation_parsing.metrics.negation_metric import NegationMetric
@@ -21,6 +21,7 @@ from negation_parsing.models.encoder_model import EncoderModel
 from negation_parsing.modules.augmentation import SpellingNoise
 from negation_parsing.modules.precision import prediction_autocast, training_autocast
 from negation_parsing.text import check_length
+from negation_parsing.text.affixes import Affixes
 
 logger = logging.getLogger(__name__)
 
@@ -55,6 +56,10 @@ class NegationModel(EncoderModel):
         self._warned_of_training_split = False
         # Early in training a model may take every word for a cue, and validation must go on.
         self._limits_cues = True
+
+    @property
+    def affixes(self) -> Affixes:
+        return self.task.affixes
 
     def _training_loss(self, sentences: Sequence[Sentence]) -> torch.Tensor:
         raise NotImplementedError
@@ -155,8 +160,14 @@ class NegationModel(EncoderModel):
     def _inherit(self, folder: Path, earlier: Vocabulary, archive: str) -> None:
         if Task.is_in(earlier):
             self.gate = read_gate(folder / bundle.FOLDER)
-            if (task := Task.from_vocabulary(earlier)) != self.task:
-                logger.warning("%s was trained on %s, not on %s", archive, task, self.task)
+            old, new = Task.as_configured(earlier), Task.as_configured(self.vocab)
+            if old != new:
+                logger.warning("%s was trained on %s, not on %s", archive, old, new)
+            if old.affixes == new.affixes:
+                # The model still tags the affixal cues that its earlier data taught it.
+                for token in learned_affixes(earlier):
+                    self.vocab.add_token_to_namespace(token, LEARNED_AFFIXES)
+                self.task = Task.from_vocabulary(self.vocab)
 
     def _restore(self, folder: Path) -> None:
         self.gate = read_gate(folder / bundle.FOLDER)

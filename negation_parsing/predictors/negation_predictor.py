@@ -11,7 +11,7 @@ from allennlp.models import Model
 from allennlp.predictors import Predictor
 
 from negation_parsing import records
-from negation_parsing.annotation import Sentence
+from negation_parsing.annotation import Sentence, Source
 from negation_parsing.corpora.formats.jsonl import record_of_sentences
 from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.records import Record
@@ -37,7 +37,7 @@ class NegationPredictor(Predictor):
 
     def predict_batch_json(self, inputs: list[Record]) -> list[Record]:
         with without_traceback():
-            texts = [(source, list(found)) for source, found in map(records.read_source, inputs)]
+            texts = list(map(self._read, inputs))
             every_sentence = [sentence for _, sentences in texts for sentence in sentences]
             predictions = iter(self._model.annotate(every_sentence))
         answers = []
@@ -46,6 +46,10 @@ class NegationPredictor(Predictor):
             instances = spans_by_phenomenon(predicted, self._model.phenomena)
             answers.append(records.to_record(source, instances))
         return answers
+
+    def _read(self, record: Record) -> tuple[Source, list[Sentence]]:
+        source, sentences = records.read_source(record, language=self._model.language)
+        return source, list(sentences)
 
     def predict_instance(self, instance: Instance) -> Record:
         return self.predict_batch_instance([instance])[0]
@@ -60,7 +64,7 @@ class NegationPredictor(Predictor):
         # AllenNLP drops blank lines before this sees them, and does not pass the file's name.
         with without_traceback(f"input line {self._lines_read} (not counting blank lines)"):
             record = records.parse_record(line.removeprefix("\ufeff"))
-            for sentence in records.read_source(record)[1]:
+            for sentence in self._read(record)[1]:
                 check_length(sentence)
         return record
 

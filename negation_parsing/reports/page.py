@@ -23,24 +23,30 @@ from negation_parsing.reports.graphs import graphs_html
 from negation_parsing.reports.highlights import legend, phenomena_found, sentence_html
 from negation_parsing.reports.markup import asset, counted, escape, remark
 from negation_parsing.scoring.alignment import check_aligned
+from negation_parsing.text.languages import LanguageSetting, load_language
+from negation_parsing.text.learned_affixes import learn_affixes
 
 _SCRIPTS = ("arcs.js", "figures.js", "search.js", "address.js", "page.js")
 
 
 def page_html(
-    corpus: Corpus, gold: Corpus | None = None, mapping: str = DEFAULT_MAPPING
+    corpus: Corpus,
+    gold: Corpus | None = None,
+    mapping: str = DEFAULT_MAPPING,
+    language: LanguageSetting = None,
 ) -> Iterator[str]:
     """The page, piece by piece. It opens on the graphs of `mapping`."""
     if gold is not None:
         check_aligned(gold.sentences, corpus.sentences)
-    mappings = {name: Mapping.by_name(name) for name in Mapping.names()}
+    sentences = [*corpus, *(gold or ())]
+    affixes = learn_affixes(sentences, load_language(language).affixes)
+    mappings = {name: Mapping.by_name(name, affixes) for name in Mapping.names()}
     style = asset("highlights.css") + asset("page.css")
     script = "".join(map(asset, _SCRIPTS))
     policy = (
         f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; "
         "base-uri 'none'; form-action 'none'"
     )
-    sentences = [*corpus, *(gold or ())]
     controls = controls_html(mappings, mapping, phenomena_found(sentences), gold is not None)
     yield (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'

@@ -64,8 +64,9 @@ class ExportedModel:
         self.phenomena = settings.phenomena
         self.marks_targets = settings.targets
         self.language = settings.language
+        self.affixes = settings.affixes
         if cue_list:
-            cue_list.give_to(self._graphs, self.phenomena)
+            cue_list.give_to(self._graphs, self.phenomena, self.language)
         self._framing = settings.framing
         self._pieces = lru_cache(_CACHED_WORDS)(self._split)
 

@@ -19,6 +19,7 @@ from negation_parsing.scoring.inputs import Annotated, Inputs
 from negation_parsing.scoring.resampling import SAMPLES, SEED, Bootstrap, interval, p_value
 from negation_parsing.scoring.suites import HEADLINES, suite_by_name
 from negation_parsing.scoring.tables import tables
+from negation_parsing.text.languages import LanguageSetting
 
 
 @dataclass(frozen=True)
@@ -80,11 +81,12 @@ def compare(
     phenomenon: str = NEGATION,
     mapping: str = DEFAULT_MAPPING,
     brat_types: BratTypes = None,
+    language: LanguageSetting = None,
 ) -> Comparison:
     """Test whether systems `a` and `b` differ. The other arguments are those of `score`."""
     chosen = suite_by_name(suite, as_published)
     resampling = Bootstrap(samples, seed)
-    inputs = Inputs(gold, phenomenon, mapping, brat_types)
+    inputs = Inputs(gold, phenomenon, mapping, brat_types, language)
     names, tallies = chosen.tally_each(inputs, [a, b])
     scores_a, scores_b = (scores_in(chosen.figures(tally.total)) for tally in tallies)
     differences: dict[Address, list[float]] = {address: [] for address in scores_a}

@@ -20,6 +20,7 @@ from negation_parsing.scoring.breakdown import (
 )
 from negation_parsing.scoring.inputs import Annotated, Inputs
 from negation_parsing.scoring.tables import tables
+from negation_parsing.text.languages import LanguageSetting
 
 
 class Finding(NamedTuple):
@@ -84,9 +85,10 @@ def break_down(
     phenomenon: str = NEGATION,
     mapping: str = DEFAULT_MAPPING,
     brat_types: BratTypes = None,
+    language: LanguageSetting = None,
 ) -> Breakdown:
     """Find and count the errors of `system`. The arguments are those of `score`."""
-    inputs = Inputs(gold, phenomenon, mapping, brat_types)
+    inputs = Inputs(gold, phenomenon, mapping, brat_types, language)
     findings: list[Finding] = []
     seen: Counter[tuple[str, str]] = Counter()
     pairs = zip(inputs.gold, inputs.system(system), strict=True)

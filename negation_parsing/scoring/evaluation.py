@@ -22,6 +22,7 @@ from negation_parsing.scoring.official_layout import official_text
 from negation_parsing.scoring.resampling import SAMPLES, SEED, Bootstrap, interval
 from negation_parsing.scoring.suites import HEADLINES, Suite, suite_by_name
 from negation_parsing.scoring.tables import cell, tables
+from negation_parsing.text.languages import LanguageSetting
 
 
 @dataclass(frozen=True)
@@ -87,19 +88,20 @@ def score(
     phenomenon: str = NEGATION,
     mapping: str = DEFAULT_MAPPING,
     brat_types: BratTypes = None,
+    language: LanguageSetting = None,
 ) -> Scores:
     """Score `system` against `gold`; each is a corpus's name or a sequence of `Sentence`.
 
     `suite` is ``extended``, ``official``, ``nis`` or ``flat``, and `as_published` adds its
     published scorer's faults. `more_systems` turn the scores into means. `bootstrap` adds 95%
-    confidence intervals, from `samples` resamplings drawn with `seed`. `mapping` and `brat_types`
-    are those of `read_corpus`.
+    confidence intervals, from `samples` resamplings drawn with `seed`. `mapping`, `brat_types`
+    and `language` are those of `read_corpus`.
     A recorded run's folder stands for its predictions, or as `gold` for the split it was tested on.
     Raises `InputError` if an input is malformed or does not line up with gold.
     """
     chosen = suite_by_name(suite, as_published)
     resampling = Bootstrap(samples, seed)
-    inputs = Inputs(gold, phenomenon, mapping, brat_types)
+    inputs = Inputs(gold, phenomenon, mapping, brat_types, language)
     names, tallies = chosen.tally_each(inputs, [system, *more_systems])
     runs = [chosen.figures(tally.total) for tally in tallies]
     addresses = list(scores_in(runs[0]))

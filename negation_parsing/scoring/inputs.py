@@ -10,6 +10,7 @@ from negation_parsing.corpora.formats.brat.type_names import BratTypes
 from negation_parsing.errors import InputError
 from negation_parsing.scoring.alignment import check_aligned
 from negation_parsing.scoring.recorded import RecordedTest, is_recorded_run
+from negation_parsing.text.languages import LanguageSetting, load_language
 
 Annotated = str | PathLike[str] | Corpus | Iterable[Sentence]
 """A corpus's name or a recorded run's folder, as the commands take them, or sentences."""
@@ -19,11 +20,17 @@ class Inputs:
     """Gold, with what its reading and the systems' leave to be reported."""
 
     def __init__(
-        self, gold: Annotated, phenomenon: str, mapping: str, brat_types: BratTypes = None
+        self,
+        gold: Annotated,
+        phenomenon: str,
+        mapping: str,
+        brat_types: BratTypes = None,
+        language: LanguageSetting = None,
     ) -> None:
         self.notes: list[str] = []
         self._mapping = mapping
         self._brat_types = brat_types
+        self._language = load_language(language)
         self.phenomenon = check_phenomenon(phenomenon)
         self._options = {"phenomenon": phenomenon}
         self._gold_run = self._recorded(gold)
@@ -75,7 +82,9 @@ class Inputs:
         if isinstance(given, Corpus):
             corpus = given
         elif isinstance(given, str | PathLike):
-            corpus = read_corpus(fspath(given), self._mapping, brat_types=self._brat_types)
+            corpus = read_corpus(
+                fspath(given), self._mapping, brat_types=self._brat_types, language=self._language
+            )
             if corpus.format == "graph":
                 self._options["mapping"] = self._mapping
         else:

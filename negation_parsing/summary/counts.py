@@ -11,6 +11,8 @@ from negation_parsing.inference.entities import read_entities
 from negation_parsing.records import Record, instances_under, read_instances, read_offsets
 from negation_parsing.spans import SpanNegation
 from negation_parsing.summary.phrases import folded, phrases_of
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages import ENGLISH
 
 FORMAT_VERSION = 1
 
@@ -28,7 +30,10 @@ class Row(NamedTuple):
 class Summary:
     """`flag` is one of a `Status`, or a phenomenon. `entities` is the key of their lists."""
 
-    def __init__(self, flag: str, entities: str | None = None) -> None:
+    def __init__(
+        self, flag: str, entities: str | None = None, language: Language = ENGLISH
+    ) -> None:
+        self.language = language
         self.phenomenon = FLAGS.get(flag, flag)
         self.flag = {name: flag for flag, name in FLAGS.items()}.get(flag, flag)
         if entities and self.flag not in FLAGS:
@@ -96,7 +101,7 @@ class Summary:
 
     def _phrases(self, record: Record) -> Iterator[tuple[str, str | None]]:
         for instance in read_instances(record, record["text"])[self.phenomenon]:
-            for phrase in phrases_of(instance, record["text"]):
+            for phrase in phrases_of(instance, record["text"], self.language):
                 yield phrase, _cue(instance)
 
     def _entities(self, record: Record) -> Iterator[tuple[str, str | None]]:

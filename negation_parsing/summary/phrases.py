@@ -3,30 +3,42 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
 from negation_parsing.spans import Span, SpanNegation
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages import ENGLISH
+from negation_parsing.text.patterns import CACHED_LANGUAGES, any_of
 
-# A slash parts n/v/d, but not 120/80, and a comma does not part 1,000.
-_BETWEEN_ITEMS = re.compile(
-    r"[;•]|,(?!\d{3}\b)|(?<!\S)(?:and/or|and|or|nor|&)(?!\S)|(?<=[^\W\d])/(?=[^\W\d])|\n\s*[-*]\s",
-    re.IGNORECASE,
-)
-_LEADING_WORDS = re.compile(r"^(\d+[.)] )?((a|an|any|the) )?")
 _EDGE_MARKS = " .,;:!?\"'“”‘’*-–—/"
 _PLAIN_MARKS = str.maketrans("’", "'", "()[]")
 # A line that ends sooner was ended on purpose, as in a list, and was not wrapped.
 _WRAPPED_LINE_CHARACTERS = 40
 
 
-def phrases_of(instance: SpanNegation, text: str) -> list[str]:
+def phrases_of(instance: SpanNegation, text: str, language: Language = ENGLISH) -> list[str]:
     """Each item of the target or, from a model that marks none, the event or else the scope."""
     if instance.target is None:
         items = [" ".join(span.text for span in instance.event or instance.scope)]
     else:
         lines = (line for span in instance.target for line in _list_lines(span, text))
-        items = [item for line in lines for item in _BETWEEN_ITEMS.split(line)]
-    phrases = (_LEADING_WORDS.sub("", folded(item)) for item in items)
+        items = [item for line in lines for item in _between_items(language).split(line)]
+    phrases = (_leading_words(language).sub("", folded(item)) for item in items)
     return [phrase for phrase in dict.fromkeys(phrases) if any(map(str.isalnum, phrase))]
+
+
+@lru_cache(CACHED_LANGUAGES)
+def _between_items(language: Language) -> re.Pattern[str]:
+    """A slash parts n/v/d, but not 120/80, and a comma does not part 1,000."""
+    conjunction = any_of([*language.conjunctions, "&"])
+    return re.compile(
+        rf"[;•]|,(?!\d{{3}}\b)|(?<!\S){conjunction}(?!\S)|(?<=[^\W\d])/(?=[^\W\d])|\n\s*[-*]\s"
+    )
+
+
+@lru_cache(CACHED_LANGUAGES)
+def _leading_words(language: Language) -> re.Pattern[str]:
+    return re.compile(rf"^(\d+[.)] )?({any_of(language.determiners)} )?")
 
 
 def folded(text: str) -> str:

@@ -75,8 +75,8 @@ def _fields_and_rows(answer: Record, layout: Layout) -> tuple[Record, list[Recor
         del fields["text"]  # It repeats that column.
     if layout.entities:
         del fields[layout.entities]
-        return fields, rows.entity_rows(answer, layout.entities)
-    return fields, rows.instance_rows(answer)
+        return fields, rows.entity_rows(answer, layout.entities, layout.language)
+    return fields, rows.instance_rows(answer, layout.language)
 
 
 def _header(given: list[str], added: list[str]) -> list[str]:

@@ -7,6 +7,8 @@ from typing import Any
 from negation_parsing.annotation import ROLES, TARGET
 from negation_parsing.records import Record, is_one_sentence, read_instances, read_offsets
 from negation_parsing.spans import Span
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages import ENGLISH
 from negation_parsing.text.sentences import sentence_spans
 
 INSTANCE_COLUMNS = ("sentence", "phenomenon", *ROLES, TARGET, "confidence", "cue_start", "cue_end")
@@ -15,12 +17,12 @@ ENTITY_COLUMNS = ("sentence", "entity", "start", "end")
 _GAP = " … "
 
 
-def instance_rows(record: Record) -> list[Record]:
+def instance_rows(record: Record, language: Language = ENGLISH) -> list[Record]:
     """In the order of their cues. A record without instances has no rows."""
     by_phenomenon = read_instances(record, record["text"])
     if not any(by_phenomenon.values()):
         return []
-    sentences = _Sentences(record)
+    sentences = _Sentences(record, language)
     rows = []
     for phenomenon, instances in by_phenomenon.items():
         for instance in instances:
@@ -40,9 +42,9 @@ def instance_rows(record: Record) -> list[Record]:
     return sorted(rows, key=lambda row: row["cue_start"])
 
 
-def entity_rows(record: Record, key: str) -> list[Record]:
+def entity_rows(record: Record, key: str, language: Language = ENGLISH) -> list[Record]:
     """Each entity's own keys and flags, with the cues and the confidence of each flag raised."""
-    sentences = _Sentences(record)
+    sentences = _Sentences(record, language)
     rows = []
     for entity in record[key]:
         start, end = read_offsets(entity, "entity", record["text"])
@@ -68,9 +70,10 @@ def _joined(spans: Iterable[Span]) -> str:
 
 
 class _Sentences:
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record, language: Language) -> None:
         self._text = record["text"]
-        spans = [(0, len(self._text))] if is_one_sentence(record) else sentence_spans(self._text)
+        whole = [(0, len(self._text))]
+        spans = whole if is_one_sentence(record) else sentence_spans(self._text, language)
         self._starts, self._ends = [], []
         for start, end in spans:
             self._starts.append(start)

@@ -77,6 +77,13 @@ class Language:
     # After a sign, these complete a word: "-ve" is "negative".
     signed_words: Words = _NONE
 
+    # Counting phrases
+
+    # These part the items of a list, as commas do.
+    conjunctions: Words = _NONE
+    # These are left off the start of a phrase, so that "any fever" counts as "fever".
+    determiners: Words = _NONE
+
     def __hash__(self) -> int:
         # Each sentence looks up its language's compiled rules, so this must be quick.
         return hash(self.name)

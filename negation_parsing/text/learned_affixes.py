@@ -1,6 +1,7 @@
 """Finding, in labelled sentences, the affixes that a list lacks."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from negation_parsing.annotation import NOT_IN_WORD, Piece, Sentence
 from negation_parsing.text.affixes import HYPHENS, Affixes
@@ -19,6 +20,12 @@ def missing_affixes(sentence: Sentence, phenomena: Iterable[str], known: Affixes
         for kind, affix in _findings(sentence.tokens[piece.token], piece, known)
         if affix not in getattr(known, kind)
     ]
+
+
+def learn_affixes(sentences: Iterable[Sentence], known: Affixes) -> Affixes:
+    """`known`, with what else the sentences' cues of any phenomenon need."""
+    findings = (missing_affixes(sentence, sentence.annotated, known) for sentence in sentences)
+    return with_findings(known, chain.from_iterable(findings))
 
 
 def with_findings(known: Affixes, findings: Iterable[Finding]) -> Affixes:

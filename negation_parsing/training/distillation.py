@@ -64,7 +64,11 @@ class DistillationReader(CorpusReader):
         return [*corpora, list(map(self.text_to_instance, labelled))]
 
     def _labelled(self, known: set[Tokens]) -> list[Sentence]:
-        sentences = [sentence for name in self._raw_text for sentence in read_raw_text(name)]
+        sentences = [
+            sentence
+            for name in self._raw_text
+            for sentence in read_raw_text(name, language=self.language)
+        ]
         for sentence in sentences:
             if sentence.split in ("dev", "test"):
                 raise InputError(

@@ -1,10 +1,12 @@
 """A user's own language, from its file and a brat folder to an archive and an export."""
 
+import csv
 import json
 
 import pytest
 
 import negation_parsing
+from negation_parsing.cli import main
 from negation_parsing.mappings import Affixes
 from negation_parsing.models.loading import load_archive
 
@@ -58,17 +60,12 @@ def run(allennlp, tiny_overrides, tmp_path_factory):
     return folder / "run"
 
 
-@pytest.fixture(scope="module")
-def french(run):
-    return negation_parsing.load(run / "model.tar.gz")
-
-
 def test_affixes_are_learned_from_the_training_data_alone(run):
     affixes = load_archive(run / "model.tar.gz", "cpu").task.affixes
     assert affixes == Affixes(prefixes=["a"], suffixes=["fuge"], endings=[])
 
 
-def test_only_an_archive_that_needs_it_has_the_new_version(run):
+def test_an_older_release_refuses_the_archive_by_its_version(run):
     assert json.loads((run / "bundle/format.json").read_text())["format_version"] == 2
 
 
@@ -76,3 +73,68 @@ def test_evaluating_needs_no_language_file(allennlp, run, tmp_path):
     scores = tmp_path / "scores.json"
     allennlp("evaluate", run / "model.tar.gz", run.parent / "first", "--output-file", scores)
     assert json.loads(scores.read_text())["full_negation_f1"] == 100
+
+
+@pytest.fixture(scope="module")
+def export(run):
+    folder = run.parent / "export"
+    main(["export", str(run / "model.tar.gz"), str(folder), "--int8", "none"])
+    return folder
+
+
+def test_an_older_release_refuses_the_export_by_its_version(export):
+    settings = json.loads((export / "export.json").read_text("utf-8"))
+    assert settings["format_version"] == 4
+    assert settings["language"]["proclitics"] == ["l'", "n'"]
+
+
+@pytest.mark.parametrize("kind", ["archive", "export"])
+def test_the_model_reads_raw_text_in_its_language(kind, run, export):
+    model = negation_parsing.load(export if kind == "export" else run / "model.tar.gz")
+    document = model("Le chat dont je parle n'a rien. Ce geste est amoral.")
+    assert model.language == "french"
+    assert str(document) == "Le chat dont je parle {n'}[a rien].\nCe geste est {a}[moral]."
+    assert "dont" in document.to_sentences()[0].tokens
+
+
+def test_added_cues_are_tokenised_in_the_models_language(export):
+    model = negation_parsing.load(export, cues=["dont"], barred_cues=["n'a"])
+    document = model("Le chat dont je parle n'a rien.")
+    assert [negation.cue[0].text for negation in document.negations] == ["dont"]
+
+
+def test_spacy_uses_the_models_language(export):
+    nlp = pytest.importorskip("spacy").blank("en")
+    nlp.add_pipe("negation_parsing", config={"model": str(export), "pipeline_tokens": False})
+    (negation,) = nlp("Le chat dont je parle n'a rien.")._.negations
+    assert negation["cue"][0]["text"] == "n'"
+
+
+def test_annotate_and_score_agree_on_a_brat_corpus(export, run, tmp_path, capsys):
+    gold, system, language = run.parent / "first", tmp_path / "out.graph", tmp_path / "french.json"
+    language.write_text(json.dumps(FRENCH), "utf-8")
+    main(["annotate", str(export), str(gold), "-o", str(system), "--to", "graph"])
+    capsys.readouterr()
+    main(["score", str(gold), str(system), "--language", str(language), "--json"])
+    assert json.loads(capsys.readouterr().out)["extended"]["full_negation"]["f1"] == 100
+
+
+def test_a_table_has_the_languages_sentences(export, tmp_path):
+    (tmp_path / "in.txt").write_text("Il pleut sans cesse. et il neige.", "utf-8")
+    main(["annotate", str(export), str(tmp_path / "in.txt"), "-o", str(tmp_path / "out.csv")])
+    with open(tmp_path / "out.csv", encoding="utf-8-sig", newline="") as file:
+        assert next(csv.DictReader(file))["sentence"] == "Il pleut sans cesse. et il neige."
+
+
+def test_fine_tuning_keeps_the_learned_affixes(allennlp, run, tiny_overrides, tmp_path):
+    overrides = tiny_overrides | {
+        "dataset_reader.language": FRENCH | {"name": "french"},
+        "train_data_path": write_brat(tmp_path / "more", [VALIDATION]),
+        "validation_data_path": str(tmp_path / "more"),
+        "model.start_from": str(run / "model.tar.gz"),
+        "trainer.num_epochs": 1,
+    }
+    config = "training_configs/quickstart.jsonnet"
+    allennlp("train", config, "-s", tmp_path / "run", "-o", json.dumps(overrides))
+    model = load_archive(tmp_path / "run/model.tar.gz", "cpu")
+    assert model.decoder.mapping.affixes.prefixes == ("a", "ir")

@@ -1,6 +1,11 @@
-"""The thesis's five columns: number, word, lemma, tag, and arcs as ``head:label|head:label``."""
+"""The thesis's five columns: number, word, lemma, tag, and arcs as ``head:label|head:label``.
 
+An arc says only that a cue is an affix, so a comment lists the affixes unless they are English.
+"""
+
+import json
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from pathlib import Path
 from typing import TextIO
 
@@ -9,10 +14,11 @@ from negation_parsing.corpora.base import check_cells, first_row, split_rows
 from negation_parsing.corpora.formats.base import CorpusFormat
 from negation_parsing.errors import InputError
 from negation_parsing.files import read_text
-from negation_parsing.mappings import Graph, Mapping
+from negation_parsing.mappings import Affixes, Graph, Mapping
 
 _COLUMNS = 5
 _EMPTY = "_"
+_AFFIXES_COMMENT = ["#", "affixes", "="]
 
 
 @CorpusFormat.register("graph")
@@ -34,9 +40,15 @@ class GraphConll(CorpusFormat):
 def read(path: Path, mapping: Mapping) -> Iterator[Sentence]:
     block: list[tuple[str, list[str]]] = []
     for line, row in enumerate(split_rows(read_text(path)), 1):
+        location = f"{path}:{line}"
+        if row[: len(_AFFIXES_COMMENT)] == _AFFIXES_COMMENT:
+            # Files may have been joined, so the sentence before keeps its own affixes.
+            if block:
+                yield _sentence(block, mapping)
+                block = []
+            mapping = type(mapping)(_listed_affixes(row, location))
         if not row or row[0].startswith("#"):
             continue
-        location = f"{path}:{line}"
         if len(row) != _COLUMNS:
             raise InputError(f"a row needs {_COLUMNS} columns, and this has {len(row)}", location)
         if row[0] == "1" and block:
@@ -47,6 +59,15 @@ def read(path: Path, mapping: Mapping) -> Iterator[Sentence]:
         block.append((location, row))
     if block:
         yield _sentence(block, mapping)
+
+
+def _listed_affixes(row: list[str], location: str) -> Affixes:
+    try:
+        return Affixes().changed(json.loads(" ".join(row[len(_AFFIXES_COMMENT) :])))
+    except json.JSONDecodeError as error:
+        raise InputError(f"the affixes are not JSON ({error.msg})", location) from None
+    except InputError as error:
+        raise error.at(location) from None
 
 
 def _sentence(block: list[tuple[str, list[str]]], mapping: Mapping) -> Sentence:
@@ -76,6 +97,9 @@ def _sentence(block: list[tuple[str, list[str]]], mapping: Mapping) -> Sentence:
 
 
 def write(sentences: Iterable[Sentence], stream: TextIO, mapping: Mapping) -> None:
+    if mapping.affixes != Affixes():
+        listed = json.dumps(asdict(mapping.affixes), ensure_ascii=False)
+        stream.write(f"{' '.join(_AFFIXES_COMMENT)} {listed}\n")
     for sentence in sentences:
         if NEGATION not in sentence.annotated:
             raise InputError(

@@ -61,9 +61,9 @@ class NegationGraphParser(NegationModel):
                 "attach_orphans needs a model trained with all_rows, since it reads the arcs of "
                 "words that no cue reaches"
             )
-        mapping = self.task.build_mapping()
-        self.decoder = GraphDecoder(mapping, attach_orphans)
         with self._building(encoder, start_from, from_archive):
+            mapping = self.task.build_mapping()
+            self.decoder = GraphDecoder(mapping, attach_orphans)
             size, labels = self.encoder.get_output_dim(), len(mapping.labels) + 1
             self.heads = torch.nn.ModuleDict()
             for name in self.phenomena:

@@ -81,10 +81,10 @@ class Hybrid(NegationModel):
             lower_layers = ALL_LAYERS
         self.marks_targets = targets
         self._disguised_cues = disguised_cues
-        self._decoder = HybridDecoder(self.phenomena, self.task.affixes, targets)
         self._crf_scores = crf.ALL_SCORES if boundaries else crf.WORD_SCORES
         check_config = partial(Halves.check, lower_layers=lower_layers)
         with self._building(encoder, start_from, from_archive, check_config):
+            self._decoder = HybridDecoder(self.phenomena, self.task.affixes, targets)
             self.halves = Halves.of(self.encoder, lower_layers)
             size = self.encoder.get_output_dim()
             if narrow_upper:

@@ -56,4 +56,6 @@ LANGUAGE = Language(
         """associated based binding deficient dependent independent induced ive lcb like lrb lsb
         mediated negative positive rcb related rrb rsb specific treated ve ves"""
     ),
+    conjunctions=words("and and/or nor or"),
+    determiners=words("a an any the"),
 )

@@ -33,4 +33,6 @@ LANGUAGE = Language(
     answers=words("aldri benekter ingen ja negativ negativt nei positiv positivt ukjent"),
     marks=words("; ? ! * | • · … % /"),
     glued_negators=words("aldri ikke ikkje ingen utan uten"),
+    conjunctions=words("eller og og/eller"),
+    determiners=words("ei ein eit en et noe noen noko nokon"),
 )

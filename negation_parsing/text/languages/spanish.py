@@ -34,4 +34,6 @@ LANGUAGE = Language(
     ),
     marks=words("; ? ! ¿ ¡ * | • · … % + = &"),
     glued_negators=words("ni niega ningún ninguna no nunca sin"),
+    conjunctions=words("e ni o u y y/o"),
+    determiners=words("el la las los un una unas unos"),
 )
