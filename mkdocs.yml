@@ -69,6 +69,7 @@ nav:
       - reference/architecture.md
       - reference/formats.md
       - reference/corpora.md
+      - reference/languages.md
       - reference/labelling.md
       - reference/hybrid.md
       - reference/mappings.md

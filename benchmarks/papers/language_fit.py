@@ -91,7 +91,7 @@ def _ceilings(sentences: Sequence[Sentence], affixes: Affixes) -> dict[str, floa
     official = score(sentences, decoded, suite="official").figures
     return {
         "lost_in_graph": sum(map(Mapping.by_name("nested", affixes).count_lost, sentences)),
-        "hybrid_ceiling": official["full_negation"]["f1"],
+        "hybrid_ceiling": official["rows"]["full_negation"]["f1"],
     }
 
 

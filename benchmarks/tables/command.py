@@ -7,6 +7,7 @@ from pathlib import Path
 
 from benchmarks.results_folder import ROOT, NotRecorded
 from benchmarks.tables import (
+    language_fit,
     languages,
     mappings_picture,
     packaged,
@@ -21,6 +22,7 @@ from negation_parsing.files import atomic_output
 
 TABLES: dict[str, Callable[[], str]] = {
     **languages.TABLES,
+    **language_fit.TABLES,
     **packaged.TABLES,
     **recipe.TABLES,
     **sineva.TABLES,

@@ -115,8 +115,20 @@ def test_annotate_and_score_agree_on_a_brat_corpus(export, run, tmp_path, capsys
     language.write_text(json.dumps(FRENCH), "utf-8")
     main(["annotate", str(export), str(gold), "-o", str(system), "--to", "graph"])
     capsys.readouterr()
-    main(["score", str(gold), str(system), "--language", str(language), "--json"])
-    assert json.loads(capsys.readouterr().out)["extended"]["full_negation"]["f1"] == 100
+    main(
+        [
+            "score",
+            str(gold),
+            str(system),
+            "--language",
+            str(language),
+            "--json",
+            "--suite",
+            "official",
+        ]
+    )
+    rows = json.loads(capsys.readouterr().out)["official"]["rows"]
+    assert rows["full_negation"]["f1"] == 100
 
 
 def test_a_table_has_the_languages_sentences(export, tmp_path):
