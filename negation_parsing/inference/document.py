@@ -34,7 +34,7 @@ class Document:
         default_factory=dict, hash=False
     )
     marks_targets: bool = False
-    language: Language = field(default=ENGLISH, repr=False)
+    language: Language = field(default=ENGLISH, repr=False, compare=False)
 
     @classmethod
     def of(

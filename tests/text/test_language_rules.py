@@ -61,7 +61,7 @@ def test_a_language_survives_storing(name):
     language = load_language(name)
     assert to_stored(language) == name
     assert from_stored(json.loads(json.dumps(language.as_data()))) == language
-    assert pickle.loads(pickle.dumps(language)) == language
+    assert pickle.loads(pickle.dumps(language)) is language
     changed = language.changed({"answers": ["maybe"]})
     assert from_stored(to_stored(changed)) == changed != language
 
@@ -72,9 +72,9 @@ def test_a_model_cannot_name_a_file(tmp_path):
         from_stored(str(tmp_path / "mine.json"))
 
 
-def test_a_file_as_windows_saves_it(tmp_path):
+def test_a_file_as_editors_save_it(tmp_path):
     path = tmp_path / "Dansk.JSON"
-    path.write_bytes('\ufeff{\r\n"abbreviations": ["Årg."]\r\n}\r\n'.encode())
+    path.write_bytes('\ufeff{\r\n"abbreviations": ["A\u030arg."]\r\n}\r\n'.encode())
     assert load_language(path) == load_language({"name": "Dansk", "abbreviations": ["årg"]})
 
 

@@ -1,6 +1,8 @@
 """The languages that come with the package, one module each, and those that users write."""
 
+import copyreg
 import json
+import unicodedata
 from collections.abc import Mapping
 from importlib import import_module
 from os import PathLike
@@ -54,6 +56,10 @@ def from_stored(stored: str | Mapping[str, Any] | None) -> Language:
     raise InputError(f"this release has no language {stored!r:.60}; upgrade negation_parsing")
 
 
+# Each `Document` refers to its language, and need not carry the word lists to another process.
+copyreg.pickle(Language, lambda language: (from_stored, (to_stored(language),)))
+
+
 def _shipped(name: Any) -> Language | None:
     name = str(name).lower()
     name = _CODES.get(name, name)
@@ -64,7 +70,7 @@ def _read(path: Path) -> Language:
     if not path.is_file():
         raise InputError("there is no such language file", str(path))
     try:
-        data = json.loads(read_text(path))
+        data = json.loads(unicodedata.normalize("NFC", read_text(path)))
         if not isinstance(data, dict):
             raise InputError("a language file holds one JSON object")
         return _from_data(data, path.stem)
