@@ -24,7 +24,7 @@ def wording(sentence: Sentence) -> str:
 
 def held_out_wordings(names: Iterable[str]) -> set[str]:
     """Those of the named splits. A corpus with splits, named whole, stands for its dev and test."""
-    wordings = set()
+    wordings: set[str] = set()
     for name in names:
         sentences = read_corpus(name).sentences
         wordings.update(map(wording, _held_out(sentences) or sentences))

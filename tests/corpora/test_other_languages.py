@@ -64,6 +64,11 @@ def test_tags_by_name_are_the_tags_by_number(formats):
     assert named.sentences == read_corpus(formats / "nerubios#dev").sentences
 
 
+def test_padded_tokens_and_tags_as_floats(save, show):
+    saved = save("mine.json", '{"data": [{"tokens": [" sin ", "tos"], "ner_tags": [3.0, 5.0]}]}')
+    assert list(map(show, read_corpus(saved))) == [["sin | tos"]]
+
+
 @pytest.mark.parametrize("name", [NOREC_TRAIN, NERUBIOS_TRAIN])
 def test_a_file_saved_again_reads_the_same(formats, save, name):
     text = json.dumps(json.loads((formats / name).read_bytes()), indent=2, sort_keys=True)

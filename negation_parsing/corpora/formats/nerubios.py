@@ -96,14 +96,15 @@ def _tokens_and_tags(entry: dict[str, Any], location: str) -> tuple[tuple[str, .
             raise InputError(f"the token {token!r:.40} is blank or is not a string", location)
     tags = []
     for given in given_tags:
-        tag = _TAG_BY_SPELLING.get(str(given).strip().lower())
+        # A table library may have made the numbers floats.
+        tag = _TAG_BY_SPELLING.get(str(given).strip().lower().removesuffix(".0"))
         if tag is None:
             raise InputError(
                 f"unknown tag {given!r:.40}; expected 0 to {len(TAGS) - 1}, or {', '.join(TAGS)}",
                 location,
             )
         tags.append(tag)
-    return tuple(tokens), tags
+    return tuple(token.strip() for token in tokens), tags
 
 
 def _chunks(tags: list[str]) -> list[tuple[str, int, int]]:
