@@ -2,15 +2,12 @@
 
 import argparse
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any
 
 from tokenizers import Tokenizer
 
 from benchmarks.results_folder import add_record_option, write_result
-from negation_parsing.annotation import Sentence
 from negation_parsing.corpora import read_corpus
-from negation_parsing.export.trimming import SPARE_PIECES, pieces_of, trim
+from negation_parsing.export.trimming import SPARE_PIECES, Trimmed, pieces_of, trim, words_seen
 from negation_parsing.text.languages import load_language
 from negation_parsing.text.normalisation import normalise
 from negation_parsing.text.windows import Framing
@@ -24,6 +21,7 @@ _CORPORA = {
 _SETTINGS = ((None, SPARE_PIECES), (None, 0), (300, SPARE_PIECES), (300, 0))
 # Beside its bytes, each row of an 8-bit table has a scale in fp32.
 _SCALE_BYTES = 4
+_NO_FRAMING = Framing([], [], window=1, padding=0, unknown=0)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,21 +40,19 @@ def run(arguments: argparse.Namespace) -> None:
     whole = pretrained.load_tokenizer(folder).backend_tokenizer
     row_bytes = pretrained.load_config(folder).hidden_size + _SCALE_BYTES
     rows = []
-    for title, (corpus, language) in _CORPORA.items():
-        train = read_corpus(f"{corpus}#train").sentences
-        dev = _words(read_corpus(f"{corpus}#dev").sentences, language)
+    for title, (corpus, language_name) in _CORPORA.items():
+        language = load_language(language_name)
+        train, dev = (read_corpus(f"{corpus}#{split}").sentences for split in ("train", "dev"))
+        new_words = Counter(
+            word for sentence in dev for word in normalise(sentence.tokens, language)
+        )
         for limit, spare in _SETTINGS:
+            trimmed = trim(whole, _NO_FRAMING, words_seen(train[:limit], language), spare)
             row = {"corpus": title, "sentences": len(train[:limit]), "spare": spare}
-            rows.append(
-                row | _measure(whole, _words(train[:limit], language), dev, spare, row_bytes)
-            )
+            changes = _changes(whole, trimmed, new_words)
+            rows.append(row | _size(trimmed.tokenizer, row_bytes) | {"dev": changes})
     result = {"encoder": arguments.encoder, "whole": _size(whole, row_bytes), "trimmed": rows}
     write_result(RECORD, result, arguments.record)
-
-
-def _words(sentences: Sequence[Sentence], language_name: str) -> Counter[str]:
-    language = load_language(language_name)
-    return Counter(word for sentence in sentences for word in normalise(sentence.tokens, language))
 
 
 def _size(tokenizer: Tokenizer, row_bytes: int) -> dict[str, int]:
@@ -65,10 +61,7 @@ def _size(tokenizer: Tokenizer, row_bytes: int) -> dict[str, int]:
     return {"pieces": pieces, "bytes": pieces * row_bytes + len(tokenizer.to_str().encode())}
 
 
-def _measure(
-    whole: Tokenizer, train: Counter[str], dev: Counter[str], spare: int, row_bytes: int
-) -> dict[str, Any]:
-    trimmed = trim(whole, Framing([], [], 1, padding=0, unknown=0), train, spare)
+def _changes(whole: Tokenizer, trimmed: Trimmed, dev: Counter[str]) -> dict[str, int]:
     words = list(dev)
     counts = dict.fromkeys(("words", "changed", "pieces_before", "pieces_after"), 0)
     splits = zip(words, pieces_of(whole, words), pieces_of(trimmed.tokenizer, words), strict=True)
@@ -77,4 +70,4 @@ def _measure(
         counts["changed"] += dev[word] * (before != [trimmed.kept[piece] for piece in after])
         counts["pieces_before"] += dev[word] * len(before)
         counts["pieces_after"] += dev[word] * len(after)
-    return _size(trimmed.tokenizer, row_bytes) | {"dev": counts}
+    return counts

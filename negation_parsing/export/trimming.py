@@ -8,9 +8,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 from tokenizers import Tokenizer
 
+from negation_parsing.annotation import Sentence
 from negation_parsing.errors import InputError
 from negation_parsing.export.spare_pieces import likeliest_pieces
 from negation_parsing.export.vocabulary import Vocabulary
+from negation_parsing.text.language import Language
+from negation_parsing.text.normalisation import normalise, normalise_word
 from negation_parsing.text.windows import Framing
 
 if TYPE_CHECKING:
@@ -28,6 +31,16 @@ class Trimmed:
     kept: list[int]
     tokenizer: Tokenizer
     framing: Framing
+
+
+def words_seen(sentences: Iterable[Sentence], language: Language) -> set[str]:
+    """Each spelling in which an encoder can get the sentences' words."""
+    words: set[str] = set()
+    for sentence in sentences:
+        words.update(normalise(sentence.tokens, language))
+        # A sentence in capitals is lower-cased, but not once it is joined to its list's heading.
+        words.update(map(normalise_word, sentence.tokens))
+    return words
 
 
 def trim(tokenizer: Tokenizer, framing: Framing, words: Iterable[str], spare: int) -> Trimmed:

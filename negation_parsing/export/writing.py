@@ -15,12 +15,11 @@ from negation_parsing.errors import InputError
 from negation_parsing.export import graphs
 from negation_parsing.export.calibration import probe, random_input
 from negation_parsing.export.int8 import quantise
-from negation_parsing.export.trimming import SPARE_PIECES, Trimmed, trim, trim_graph
+from negation_parsing.export.trimming import SPARE_PIECES, Trimmed, trim, trim_graph, words_seen
 from negation_parsing.modules.arc_scorer import ArcScorer
 from negation_parsing.modules.word_encoder import TransformerWordEncoder
 from negation_parsing.runtime import folder as files
 from negation_parsing.runtime.sessions import open_graph
-from negation_parsing.text.normalisation import normalise
 
 
 class GraphWriter:
@@ -112,7 +111,8 @@ def write_export(
     tokenizer.no_truncation()
     framing, trimmed = encoder.framing, None
     if trim_to:
-        trimmed = trim(tokenizer, framing, _words_to_keep(model, trim_to), spare_pieces)
+        words = words_seen(trim_to, model.language).union(model.gate.cues if model.gate else ())
+        trimmed = trim(tokenizer, framing, words, spare_pieces)
         tokenizer, framing = trimmed.tokenizer, trimmed.framing
     writer = GraphWriter(folder, encoder, int8, fuse, trimmed)
     of_kind = model.export(writer)
@@ -130,9 +130,3 @@ def write_export(
         language=model.language,
         **of_kind,
     ).write(folder)
-
-
-def _words_to_keep(model: Any, sentences: Sequence[Sentence]) -> set[str]:
-    """As the encoder sees them. The model's known cues count too, whether the text has them."""
-    words = {word for sentence in sentences for word in normalise(sentence.tokens, model.language)}
-    return words.union(model.gate.cues) if model.gate else words

@@ -11,11 +11,13 @@ from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 from transformers import XLMRobertaConfig, XLMRobertaModel, XLMRobertaTokenizerFast
 
 from negation_parsing import InputError, load, plugin  # noqa: F401
+from negation_parsing.annotation import Sentence
 from negation_parsing.cli import main
 from negation_parsing.corpora import read_corpus
-from negation_parsing.export.trimming import pieces_of, trim
+from negation_parsing.export.trimming import pieces_of, trim, words_seen
 from negation_parsing.export.writing import write_export
 from negation_parsing.runtime.model import ExportedModel
+from negation_parsing.text.languages import ENGLISH
 from negation_parsing.text.windows import Framing
 
 SPECIAL = ["<s>", "<pad>", "</s>", "<unk>"]
@@ -84,6 +86,11 @@ def test_its_own_words_keep_their_pieces_and_others_fall_apart(tokenizer, senten
         assert "".join(pieces).replace("##", "") == "".join(before).replace("##", "")
         longer += len(pieces) > len(before)
     assert longer > 100
+
+
+def test_words_count_as_the_encoder_can_get_them():
+    shouted, bare = Sentence(("NO", "FEVER")), Sentence(("do", "nt"))
+    assert words_seen([shouted, bare], ENGLISH) >= {"No", "fever", "FEVER", "n't"}
 
 
 def test_spare_pieces_go_to_the_texts_language(tokenizer, sentences):
