@@ -50,6 +50,7 @@ def cli():
 _RUN_ALLENNLP = """
 import os, runpy, sys
 os.chdir(cwd)
+os.environ.update(variables)
 os.dup2(os.open(folder / "out", os.O_WRONLY | os.O_CREAT), 1)
 os.dup2(os.open(folder / "err", os.O_WRONLY | os.O_CREAT), 2)
 sys.stdin, sys.argv[1:] = open(folder / "in", encoding="utf-8"), arguments
@@ -63,10 +64,11 @@ def start_allennlp(tmp_path_factory):
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(["allennlp.commands", "allennlp_models.structured_prediction"])
 
-    def start(*arguments, cwd=ROOT, input=""):
+    def start(*arguments, cwd=ROOT, input="", variables=()):
         folder = tmp_path_factory.mktemp("streams")
         (folder / "in").write_text(input, "utf-8")
         names = {"cwd": cwd, "folder": folder, "arguments": [*map(str, arguments), *PLUGIN]}
+        names["variables"] = variables
         process = context.Process(target=exec, args=(_RUN_ALLENNLP, names))
         process.start()
         return process, folder

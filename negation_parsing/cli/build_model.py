@@ -9,15 +9,21 @@ from pathlib import Path
 from typing import Any
 
 from negation_parsing.errors import InputError, require_training
-from negation_parsing.recipes import large, packaged, runs
+from negation_parsing.recipes import languages, large, packaged, runs
 from negation_parsing.recipes.build import Build
 
-RECIPES = {"packaged": packaged, "large": large}
+# Each has a `COST`, and the functions `check` and `run`.
+RECIPES: dict[str, Any] = {
+    "packaged": packaged,
+    "large": large,
+    "norwegian": languages.NORWEGIAN,
+    "spanish": languages.SPANISH,
+}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "recipe", metavar="RECIPE", choices=RECIPES, type=str.lower, help=" or ".join(RECIPES)
+        "recipe", metavar="RECIPE", choices=RECIPES, type=str.lower, help=", ".join(RECIPES)
     )
     parser.add_argument(
         "folder", metavar="DIR", nargs="?", type=Path, help="where to work (default: runs/RECIPE)"

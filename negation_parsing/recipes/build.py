@@ -54,21 +54,25 @@ class Build:
     def start(self) -> list[RawSentence]:
         """Fetch the corpora, and read the raw text, less ConanDoyle-neg's dev and test stories."""
         text = gather(self.text) if self.text else []
-        self._hold_to_inputs(text)
-        # The configs find the prepared data through this.
-        os.environ[RUNS_VARIABLE] = str(self.folder)
-        if self.download:
-            self.announce("Download")
-            for name in CORPORA:
-                distribution = DISTRIBUTIONS[name]
-                print(f"{distribution.credit}\n  terms: {distribution.terms}", flush=True)
-                download(distribution.files(), Path(data_folder(), distribution.folder), print)
+        self.prepare(CORPORA, text)
         scored_on = {
             _letters(sentence.text)
             for split in ("dev", "test")
             for sentence in read_corpus(f"{CONANDOYLE}#{split}")
         }
         return [raw for raw in text if _letters(raw.text) not in scored_on]
+
+    def prepare(self, corpora: Sequence[str], text: Sequence[RawSentence] = ()) -> None:
+        """Claim the folder for this recipe and text, and fetch the distributions `corpora`."""
+        self._hold_to_inputs(text)
+        # The configs find the prepared data through this.
+        os.environ[RUNS_VARIABLE] = str(self.folder)
+        if self.download:
+            self.announce("Download")
+            for name in corpora:
+                distribution = DISTRIBUTIONS[name]
+                print(f"{distribution.credit}\n  terms: {distribution.terms}", flush=True)
+                download(distribution.files(), Path(data_folder(), distribution.folder), print)
 
     def _hold_to_inputs(self, text: Sequence[RawSentence]) -> None:
         """Finished steps are skipped, so a build must go on with what it began with."""
@@ -95,14 +99,16 @@ class Build:
             with atomic_output(path) as stream:
                 jsonl.write(sentences(), stream)
 
-    def train(self, name: str, overrides: dict[str, Any] | None = None) -> dict[str, Any]:
-        """Train the recipes' config `name` in a folder of that name, and say how it went."""
+    def train(
+        self, name: str, overrides: dict[str, Any] | None = None, configs: str = "recipes"
+    ) -> dict[str, Any]:
+        """Train the config `name` among `configs` in a folder of that name, and say how it went."""
         self.announce(f"Train the {name} model")
-        config = shipped_folder("training_configs") / "recipes" / f"{name}.jsonnet"
+        config = shipped_folder("training_configs") / configs / f"{name}.jsonnet"
         device = {} if self.cuda_device is None else {runs.DEVICE_KEY: self.cuda_device}
         return runs.train(config, self.overrides | (overrides or {}) | device, self.folder / name)
 
-    def export(self, name: str, output: Path) -> None:
+    def export(self, name: str, output: Path, trim_to: Sequence[Sentence] = ()) -> None:
         """Export the trained model `name`. An export that is there must be of these weights."""
         from negation_parsing.export.writing import write_export  # Brings in torch.
 
@@ -117,7 +123,7 @@ class Build:
             stream.write(digest)
         with atomic_folder(output) as staged:
             model: Any = load_backend(run, "cpu")
-            write_export(model, staged, "all")
+            write_export(model, staged, "all", trim_to=trim_to)
             write_gate(model.gate, staged)
             write_checksums(staged)
 

@@ -20,7 +20,7 @@ CARD, SCORES = "MODEL_CARD.md", "scores.json"
 # A folder of raw text can say where its files came from, in a table of this name.
 SOURCES = "sources.tsv"
 
-_OF_TRAINING = ("commit", "hardware", "threads", "versions", "wall_seconds")
+OF_TRAINING = ("commit", "hardware", "threads", "versions", "wall_seconds")
 
 
 def write(
@@ -37,7 +37,7 @@ def write(
         "format_version": FORMAT_VERSION,
         "recipe": build.recipe,
         "trainings": {
-            name: {key: training[key] for key in _OF_TRAINING}
+            name: {key: training[key] for key in OF_TRAINING}
             for name, training in trainings.items()
         },
         "sentences": {
@@ -48,11 +48,15 @@ def write(
         "model_labelled_dev": evaluation.on_model_labelled(model, labelled),
         "gate": evaluation.of_gate(build.output, text),
     }
-    contents = {SCORES: json.dumps(scores, indent=1) + "\n", CARD: card(scores, build.text)}
-    for name, content in contents.items():
+    finish(build, scores, card(scores, build.text), _conandoyle_table(scores))
+
+
+def finish(build: Build, scores: Mapping[str, Any], card_text: str, summary: str) -> None:
+    """Put the scores and the card in the export, and say where it is."""
+    for name, content in (SCORES, json.dumps(scores, indent=1) + "\n"), (CARD, card_text):
         with atomic_output(build.output / name) as stream:
             stream.write(content)
-    print(f"{_conandoyle_table(scores)}\n\nThe model is {build.output}; read its {CARD}.")
+    print(f"{summary}\n\nThe model is {build.output}; read its {CARD}.")
 
 
 def card(scores: Mapping[str, Any], text: Path | None) -> str:
@@ -66,7 +70,7 @@ def card(scores: Mapping[str, Any], text: Path | None) -> str:
         phenomena=_dev_table("Phenomenon", dev["phenomena"]),
         domains=_dev_table("Negation in", dev["domains"]),
         gate=_gate_table(scores["gate"]),
-        corpora=_table(["Corpus", "Terms"], corpora),
+        corpora=table(["Corpus", "Terms"], corpora),
         text=_sources(text),
     )
 
@@ -82,12 +86,12 @@ def _conandoyle_table(scores: Mapping[str, Any]) -> str:
         [split, *(f"{figures[key]:.2f}" for key in columns.values())]
         for split, figures in scores["conandoyle"].items()
     ]
-    return _table(["ConanDoyle-neg", *columns], rows)
+    return table(["ConanDoyle-neg", *columns], rows)
 
 
 def _dev_table(title: str, figures: Mapping[str, Mapping[str, float]]) -> str:
     rows = [[name, row["cues"], row["cue_f1"], row["target_f1"]] for name, row in figures.items()]
-    return _table([title, "Cues in dev", "Cue F1", "Target F1"], rows)
+    return table([title, "Cues in dev", "Cue F1", "Target F1"], rows)
 
 
 def _gate_table(by_domain: Mapping[str, Mapping[str, int]]) -> str:
@@ -96,16 +100,16 @@ def _gate_table(by_domain: Mapping[str, Mapping[str, int]]) -> str:
     rows = [
         [
             domain,
-            _share(counts["skipped"], counts["sentences"]),
-            _share(counts["negations_kept"], counts["negations"]),
-            _share(counts["kept"], counts["instances"]),
+            share(counts["skipped"], counts["sentences"]),
+            share(counts["negations_kept"], counts["negations"]),
+            share(counts["kept"], counts["instances"]),
         ]
         for domain, counts in by_domain.items()
     ]
-    return _table(["Domain", "Sentences skipped", "Negations kept", "All instances kept"], rows)
+    return table(["Domain", "Sentences skipped", "Negations kept", "All instances kept"], rows)
 
 
-def _share(part: int, whole: int) -> str:
+def share(part: int, whole: int) -> str:
     return f"{part / whole:.1%} of {whole:,}" if whole else "none"
 
 
@@ -119,10 +123,10 @@ def _sources(text: Path | None) -> str:
     sources = csv.DictReader(io.StringIO(read_text(text / SOURCES)), delimiter="\t")
     columns = "domain", "credit", "licence"
     rows = ([source.get(column) or "" for column in columns] for source in sources)
-    return _table(["Domain", "Raw text", "Terms"], rows)
+    return table(["Domain", "Raw text", "Terms"], rows)
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
+def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
     cells = ([str(cell).replace("|", r"\|") for cell in line] for line in lines)
     return "\n".join(f"| {' | '.join(line)} |" for line in cells)
