@@ -57,6 +57,7 @@ nav:
       - guide/viewing.md
       - guide/bulk.md
       - guide/own-data.md
+      - guide/other-languages.md
       - guide/training.md
       - guide/exporting.md
       - guide/building-models.md
