@@ -69,8 +69,9 @@ class GraphWriter:
         weights = path.with_suffix(".weights")
         # Weights in a file of their own are mapped, so embeddings take memory only once used.
         onnx.save(graph, path, save_as_external_data=True, location=weights.name)
-        # ONNX lets only their owner read them.
-        shutil.copymode(path, weights)
+        # ONNX lets only their owner read them. It writes no such file if all of them are tiny.
+        if weights.exists():
+            shutil.copymode(path, weights)
         return output
 
     def write_scorer(self, name: str, scorer: ArcScorer, input_dim: int | None = None) -> None:
