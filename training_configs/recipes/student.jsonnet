@@ -6,7 +6,7 @@ assertions.hybrid(
   profiles.encoders.minilm { lr: 3e-4 },
   // Model-labelled sentences count twice, or the teacher's many would drown them.
   assertions.labelled + [assertions.data('model_labelled'), assertions.data('taught')],
-  epochs=2,
+  epochs=3,
   batch_size=64,
   cue_free_share=0.5,
 ) + {
