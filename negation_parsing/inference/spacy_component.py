@@ -34,10 +34,12 @@ from negation_parsing.inference.streaming import (
     Failure,
     Text,
     annotate_texts,
+    language_of,
     text_of_record,
 )
 from negation_parsing.spans import Span
 from negation_parsing.text.language import Language as TextLanguage
+from negation_parsing.text.languages import ENGLISH
 from negation_parsing.text.sentences import sentence_spans
 
 _FACTORY = "negation_parsing"
@@ -87,7 +89,7 @@ def make_component(
 ) -> "NegationComponent":
     """`ent_types`, `extension_name` and `span_keys` are negspacy's settings, and `input_span_type`
     and `span_group_name` medspaCy's. With `pipeline_tokens`, the model reads spaCy's tokens and
-    sentences instead of ours; that is the default only for a model that marks no targets.
+    sentences instead of ours; that is the default only for an English model without targets.
     """
     if input_span_type not in ("ents", "group"):
         raise InputError(f'input_span_type must be "ents" or "group", not {input_span_type!r}')
@@ -136,7 +138,8 @@ class NegationComponent:
         self._extension_name = extension_name
         self._span_keys = span_keys
         if pipeline_tokens is None:
-            pipeline_tokens = not getattr(backend, "marks_targets", False)
+            marks_targets = getattr(backend, "marks_targets", False)
+            pipeline_tokens = not marks_targets and language_of(backend) == ENGLISH
         self._pipeline_tokens = pipeline_tokens
         self._error_handler: ErrorHandler | None = None
         self._register_extensions(self._attributes())
