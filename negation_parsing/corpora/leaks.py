@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from negation_parsing.annotation import Sentence
+from negation_parsing.corpora.base import Corpus
 from negation_parsing.corpora.detection import detect_format
 from negation_parsing.corpora.reading import files_of, read_corpus
 from negation_parsing.errors import InputError
@@ -22,13 +23,9 @@ def wording(sentence: Sentence) -> str:
     return _NOT_IN_WORDS.sub("", "".join(sentence.tokens)).casefold()
 
 
-def held_out_wordings(names: Iterable[str]) -> set[str]:
-    """Those of the named splits. A corpus with splits, named whole, stands for its dev and test."""
-    wordings: set[str] = set()
-    for name in names:
-        sentences = read_corpus(name).sentences
-        wordings.update(map(wording, _held_out(sentences) or sentences))
-    return wordings
+def held_out_wordings(corpora: Iterable[Corpus]) -> set[str]:
+    """A whole corpus with splits stands for its dev and test."""
+    return {wording(sentence) for corpus in corpora for sentence in _held_out(corpus) or corpus}
 
 
 def _held_out(sentences: Iterable[Sentence]) -> list[Sentence]:

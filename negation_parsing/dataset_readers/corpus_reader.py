@@ -24,7 +24,7 @@ from negation_parsing.mappings import DEFAULT_MAPPING
 from negation_parsing.syntax.trees import with_trees
 from negation_parsing.text import check_length
 from negation_parsing.text.language import Language
-from negation_parsing.text.languages import load_language, names_file
+from negation_parsing.text.languages import load_language
 from negation_parsing.text.learned_affixes import missing_affixes, with_findings
 
 logger = logging.getLogger(__name__)
@@ -85,8 +85,8 @@ class CorpusReader(DatasetReader):
             self._mapping = self._task.build_mapping()
 
     def _language(self, setting: Any) -> Language:
-        """An archive holds what its language file held, so the file need not exist any more."""
-        if names_file(setting) and self.serialization_dir:
+        """An archive's copy comes first: the file may be gone, or a shipped list changed."""
+        if setting and self.serialization_dir:
             folder = Path(self.serialization_dir, "vocabulary")
             if folder.is_dir():
                 return Task.from_vocabulary(Vocabulary.from_files(str(folder))).language
@@ -100,7 +100,7 @@ class CorpusReader(DatasetReader):
         They are read without the sentences that the corpora in `held_out` test on.
         """
         self._training_names = _names(file_path)
-        self._held_out = leaks.held_out_wordings(_names(held_out))
+        self._held_out = leaks.held_out_wordings(map(self._corpus, _names(held_out)))
 
     def _read(self, file_path: str | PathLike[str] | Sequence[str]) -> Iterator[Instance]:
         with without_traceback():
@@ -124,10 +124,11 @@ class CorpusReader(DatasetReader):
     def _corpora(self, names: list[str]) -> list[list[Instance]]:
         return [list(self._read_one(name)) for name in names]
 
+    def _corpus(self, name: str) -> Corpus:
+        return read_corpus(name, self._mapping, brat_types=self._brat_types, language=self.language)
+
     def _read_one(self, name: str) -> Iterator[Instance]:
-        corpus = read_corpus(
-            name, self._mapping, brat_types=self._brat_types, language=self.language
-        )
+        corpus = self._corpus(name)
         if name in (self._training_names or ()):
             corpus = self._without_held_out(corpus)
         sentences = list(map(reannotate, corpus)) if self._reannotated else corpus.sentences

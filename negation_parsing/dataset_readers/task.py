@@ -13,7 +13,7 @@ from allennlp.data.fields import MetadataField
 from negation_parsing.annotation import Sentence
 from negation_parsing.mappings import Affixes, Mapping
 from negation_parsing.text.language import Language
-from negation_parsing.text.languages import ENGLISH, from_stored, to_stored
+from negation_parsing.text.languages import ENGLISH, from_stored
 from negation_parsing.text.learned_affixes import Finding, with_findings
 
 # AllenNLP adds no padding to a namespace that ends in "labels".
@@ -39,7 +39,7 @@ class Task:
             "affixes": asdict(self.affixes),
         }
         if self.language != ENGLISH:
-            settings["language"] = to_stored(self.language)
+            settings["language"] = self.language.as_data()
         return json.dumps(settings)
 
     @staticmethod
@@ -77,7 +77,7 @@ def learned_affixes(vocabulary: Vocabulary) -> list[str]:
     return list(vocabulary.get_token_to_index_vocabulary(LEARNED_AFFIXES))
 
 
-# Every sentence is counted, and a user's language is long.
+# Every sentence is counted, and a language's lists are long.
 _token_of = lru_cache(1)(Task.as_token)
 
 

@@ -9,7 +9,7 @@ from negation_parsing.annotation import PHENOMENA, check_phenomenon
 from negation_parsing.errors import InputError
 from negation_parsing.mappings import Affixes
 from negation_parsing.text.language import Language
-from negation_parsing.text.languages import ENGLISH, from_stored, to_stored
+from negation_parsing.text.languages import ENGLISH, from_stored
 from negation_parsing.text.windows import Framing
 
 # An export gets the lowest version that can hold it, so that as many releases as can will read it.
@@ -71,7 +71,7 @@ class Settings:
         settings = asdict(self) | {"framing": self.framing._asdict()}
         del settings["language"]
         if self.language != ENGLISH:
-            settings["language"] = to_stored(self.language)
+            settings["language"] = self.language.as_data()
         (folder / SETTINGS).write_text(json.dumps(header | settings, indent=1) + "\n", "utf-8")
 
     @classmethod

@@ -73,7 +73,7 @@ def test_a_recipe_builds_a_trimmed_model_and_a_rerun_repeats_nothing(
 
     model = negation_parsing.load(folder / "model")
     assert model.phenomena == phenomena
-    assert json.loads((folder / "model/export.json").read_bytes())["language"] == recipe
+    assert json.loads((folder / "model/export.json").read_bytes())["language"]["name"] == recipe
     scores = json.loads((folder / "model/scores.json").read_bytes())
     assert scores["pieces"] < Tokenizer.from_file(f"{tiny_encoder}/tokenizer.json").get_vocab_size()
     gold = read_corpus(f"{data / corpus}#test").sentences

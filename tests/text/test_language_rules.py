@@ -12,7 +12,7 @@ from negation_parsing.corpora import read_corpus, write_corpus
 from negation_parsing.decoding.gate import learn_gate
 from negation_parsing.mappings import Affixes, Mapping
 from negation_parsing.text import sentences_of
-from negation_parsing.text.languages import SHIPPED, from_stored, load_language, to_stored
+from negation_parsing.text.languages import SHIPPED, from_stored, load_language
 from negation_parsing.text.learned_affixes import learn_affixes
 from negation_parsing.text.normalisation import normalise
 
@@ -59,11 +59,10 @@ def test_only_english_restores_an_apostrophe():
 @pytest.mark.parametrize("name", SHIPPED)
 def test_a_language_survives_storing(name):
     language = load_language(name)
-    assert to_stored(language) == name
-    assert from_stored(json.loads(json.dumps(language.as_data()))) == language
+    assert from_stored(json.loads(json.dumps(language.as_data()))) is language
     assert pickle.loads(pickle.dumps(language)) is language
     changed = language.changed({"answers": ["maybe"]})
-    assert from_stored(to_stored(changed)) == changed != language
+    assert pickle.loads(pickle.dumps(changed)) == changed != language
 
 
 def test_a_model_cannot_name_a_file(tmp_path):

@@ -4,11 +4,15 @@ import csv
 import json
 
 import pytest
+from allennlp.data import Vocabulary
 
 import negation_parsing
 from negation_parsing.cli import main
+from negation_parsing.dataset_readers.corpus_reader import CorpusReader
+from negation_parsing.dataset_readers.task import Task
 from negation_parsing.mappings import Affixes
 from negation_parsing.models.loading import load_archive
+from negation_parsing.text.languages import norwegian
 
 FRENCH = {
     "abbreviations": ["cf."],
@@ -69,6 +73,26 @@ def test_an_older_release_refuses_the_archive_by_its_version(run):
     assert json.loads((run / "bundle/format.json").read_text())["format_version"] == 2
 
 
+def test_a_change_to_a_shipped_language_does_not_reach_an_archive(tmp_path, monkeypatch):
+    as_trained = norwegian.LANGUAGE
+    instances = CorpusReader(language="no").read(write_brat(tmp_path / "notes", TRAINING))
+    vocabulary = Vocabulary.from_instances(instances)
+    vocabulary.save_to_files(str(tmp_path / "vocabulary"))
+    monkeypatch.setattr(norwegian, "LANGUAGE", as_trained.changed({"abbreviations": []}))
+    assert Task.from_vocabulary(vocabulary).language == as_trained
+    assert CorpusReader(language="no", serialization_dir=str(tmp_path)).language == as_trained
+
+
+def test_held_out_text_is_split_like_the_training_text(tmp_path):
+    # English rules would end a sentence after "env."
+    shared = ("Il marche env. deux heures sans pause.", "sans", "pause")
+    training = write_brat(tmp_path / "first", [shared, VALIDATION])
+    reader = CorpusReader(language="neutral")
+    reader.train_on(training, held_out=[write_brat(tmp_path / "second", [shared])])
+    kept = [instance["sentences"].metadata.tokens for instance in reader.read(training)]
+    assert kept == [("Il", "est", "irréel", ".")]
+
+
 def test_evaluating_needs_no_language_file(allennlp, run, tmp_path):
     scores = tmp_path / "scores.json"
     allennlp("evaluate", run / "model.tar.gz", run.parent / "first", "--output-file", scores)
@@ -105,7 +129,7 @@ def test_added_cues_are_tokenised_in_the_models_language(export):
 
 def test_spacy_uses_the_models_language(export):
     nlp = pytest.importorskip("spacy").blank("en")
-    nlp.add_pipe("negation_parsing", config={"model": str(export), "pipeline_tokens": False})
+    nlp.add_pipe("negation_parsing", config={"model": str(export)})
     (negation,) = nlp("Le chat dont je parle n'a rien.")._.negations
     assert negation["cue"][0]["text"] == "n'"
 

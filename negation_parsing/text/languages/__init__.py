@@ -42,22 +42,30 @@ def names_file(setting: Any) -> bool:
     return isinstance(setting, str | PathLike) and str(setting).lower().endswith(".json")
 
 
-def to_stored(language: Language) -> str | dict[str, Any]:
-    """What an archive or an export keeps: a shipped language's name, or all of a user's."""
-    return language.name if language == _shipped(language.name) else language.as_data()
-
-
 def from_stored(stored: str | Mapping[str, Any] | None) -> Language:
-    """Unlike `load_language`, this never opens a file, since a model may come from anyone."""
-    if stored is None or isinstance(stored, Mapping):
-        return load_language(stored)
-    if language := _shipped(stored):
-        return language
+    """A model stores all of its language, so that a change to a shipped list cannot reach it.
+
+    Unlike `load_language`, this never opens a file, since a model may come from anyone.
+    """
+    if stored is None:
+        return ENGLISH
+    if isinstance(stored, Mapping):
+        language = load_language(stored)
+        shipped = _shipped(language.name)
+        # Compiled rules are found faster for the same object than for an equal one.
+        return shipped if shipped and shipped == language else language
+    if shipped := _shipped(stored):
+        return shipped
     raise InputError(f"this release has no language {stored!r:.60}; upgrade negation_parsing")
 
 
-# Each `Document` refers to its language, and need not carry the word lists to another process.
-copyreg.pickle(Language, lambda language: (from_stored, (to_stored(language),)))
+def _pickled(language: Language) -> tuple[Any, ...]:
+    """Each `Document` refers to its language, and need not carry a shipped one's word lists."""
+    is_shipped = language == _shipped(language.name)
+    return from_stored, (language.name if is_shipped else language.as_data(),)
+
+
+copyreg.pickle(Language, _pickled)
 
 
 def _shipped(name: Any) -> Language | None:
