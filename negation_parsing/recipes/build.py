@@ -20,6 +20,7 @@ from negation_parsing.inference.annotator import load_backend
 from negation_parsing.installing import shipped_folder
 from negation_parsing.recipes import runs
 from negation_parsing.recipes.raw_text import RawSentence, gather
+from negation_parsing.recipes.teaching import widened_gate
 from negation_parsing.runtime.checksums import write_checksums
 from negation_parsing.runtime.folder import is_export
 
@@ -108,8 +109,17 @@ class Build:
         device = {} if self.cuda_device is None else {runs.DEVICE_KEY: self.cuda_device}
         return runs.train(config, self.overrides | (overrides or {}) | device, self.folder / name)
 
-    def export(self, name: str, output: Path, trim_to: Sequence[Sentence] = ()) -> None:
-        """Export the trained model `name`. An export that is there must be of these weights."""
+    def export(
+        self,
+        name: str,
+        output: Path,
+        trim_to: Sequence[Sentence] = (),
+        gate_text: Sequence[RawSentence] = (),
+    ) -> None:
+        """Export the trained model `name`. An export that is there must be of these weights.
+
+        The gate also learns the cues that the export finds in `gate_text`.
+        """
         from negation_parsing.export.writing import write_export  # Brings in torch.
 
         self.announce("Export")
@@ -124,7 +134,8 @@ class Build:
         with atomic_folder(output) as staged:
             model: Any = load_backend(run, "cpu")
             write_export(model, staged, "all", trim_to=trim_to)
-            write_gate(model.gate, staged)
+            gate = widened_gate(model.gate, staged, gate_text) if gate_text else model.gate
+            write_gate(gate, staged)
             write_checksums(staged)
 
 

@@ -62,7 +62,7 @@ def run(build: Build) -> None:
         typical = [raw.text for raw in sorted(text)[:_SENTENCES_FOR_CUTTING]]
         write_small_encoder(pretrained, STUDENT_LAYERS, STUDENT_FEED_FORWARD, typical, encoder)
     trainings["student"] = build.train("student", {_ENCODER_KEY: str(encoder)})
-    build.export("student", build.output)
+    build.export("student", build.output, gate_text=candidates)
     shutil.copyfile(RECIPE_DATA / _LICENCE, build.output / _LICENCE)
     card.write(build, labelled, text, trainings, taught)
 

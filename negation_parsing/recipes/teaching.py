@@ -1,13 +1,15 @@
-"""A teacher's labels for raw text."""
+"""What a model finds in raw text: labels for a student, and cues for a gate."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from negation_parsing.annotation import Sentence
+from negation_parsing.decoding.gate import Gate, learn_gate
 from negation_parsing.errors import InputError
 from negation_parsing.recipes.label_file import Labels
 from negation_parsing.recipes.raw_text import RawSentence
+from negation_parsing.runtime.model import ExportedModel
 
 # Labels are stored after each part, so that a break loses little.
 SENTENCES_PER_PART = 5000
@@ -42,6 +44,20 @@ def label_in_parts(model: Any, text: Sequence[RawSentence], folder: Path) -> Lab
             print(f"{min(first + SENTENCES_PER_PART, len(text)):,} of {len(text):,}", flush=True)
         labels.rows |= Labels.read(part).rows
     return labels
+
+
+def widened_gate(gate: Gate, export: Path, text: Sequence[RawSentence]) -> Gate:
+    """A model finds cues that its training data lacks, and `gate` would lose those."""
+    model = ExportedModel(export)
+    tokenised = (raw.tokenised() for raw in text)
+    skipped = [sentence for sentence in tokenised if not gate.admits(sentence.tokens)]
+    answers = (
+        answer
+        for first in range(0, len(skipped), SENTENCES_PER_PART)
+        for answer in _answers(model, skipped[first : first + SENTENCES_PER_PART])
+        if answer
+    )
+    return gate | learn_gate(answers, model.phenomena)
 
 
 def taught(labels: Labels, text: Sequence[RawSentence]) -> Iterator[Sentence]:
