@@ -13,8 +13,8 @@ from negation_parsing.recipes.labelled_data import Labelled
 from negation_parsing.recipes.raw_text import RawSentence
 
 COST = """\
-Training took an hour on one core with bfloat16, with raw text. Allow three times that on a core
-without it, and 8 GB of memory, 4 GB of disk and 0.6 GB of downloads."""
+With raw text, it takes about an hour on two cores with bfloat16. Allow three times that without
+bfloat16, and 8 GB of memory, 4 GB of disk and 0.6 GB of downloads."""
 
 
 def check(build: Build) -> None:

@@ -17,7 +17,7 @@ from negation_parsing.recipes.small_encoder import write_small_encoder
 from negation_parsing.recipes.variants import VARIANTS, variants
 
 COST = """\
-With bfloat16, it takes about two and a half hours of one core: an hour for the teacher, 20 minutes
+It takes about two and a half hours on two cores with bfloat16: an hour for the teacher, 15 minutes
 to label, and an hour for the student. --labels saves the first two. Allow three times that without
 bfloat16, and 8 GB of memory, 5 GB of disk and 0.7 GB of downloads."""
 
