@@ -82,7 +82,7 @@ def scores(
             for expected, found in pairs
         ]
         of_phenomenon = thesis.columns(add_up(counts))
-        if gold[0].flat_spans is not None:
+        if any(sentence.flat_spans is not None for sentence in gold):
             of_phenomenon |= flat.columns(
                 add_up(flat.sentence_counts(*pair, name) for pair in pairs)
             )
