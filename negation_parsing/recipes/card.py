@@ -14,6 +14,7 @@ from negation_parsing.recipes import RECIPE_DATA, evaluation
 from negation_parsing.recipes.build import CORPORA, Build
 from negation_parsing.recipes.labelled_data import Labelled
 from negation_parsing.recipes.raw_text import RawSentence
+from negation_parsing.scoring import thesis
 
 FORMAT_VERSION = 1
 CARD, SCORES = "MODEL_CARD.md", "scores.json"
@@ -77,13 +78,14 @@ def card(scores: Mapping[str, Any], text: Path | None) -> str:
 
 def _conandoyle_table(scores: Mapping[str, Any]) -> str:
     columns = {
-        "Cues": "cue",
-        "Scopes": "scope_full_cue_no_punct",
-        "Events": "event_full_cue",
-        "Full negation": "full_negation_no_punct",
+        "Cues": "cue_f1",
+        "Scopes": "scope_f1",
+        "Events": "event_f1",
+        "Full negation": "full_negation_f1",
     }
+    scorer_rows = [thesis.COLUMNS[column][1] for column in columns.values()]
     rows = [
-        [split, *(f"{figures[key]:.2f}" for key in columns.values())]
+        [split, *(f"{figures[row]:.2f}" for row in scorer_rows)]
         for split, figures in scores["conandoyle"].items()
     ]
     return table(["ConanDoyle-neg", *columns], rows)
