@@ -59,9 +59,14 @@ def test_sinevas_findings_rest_on_every_recorded_seed():
 )
 def test_the_packaged_models_records_are_of_the_model_that_ships(name):
     record = COMMITTED_RESULTS / f"{name}.json"
-    if not record.exists():
-        pytest.skip("this has not been recorded")
     assert read_json(record)["model_sha256"] == export_digest(PACKAGED_MODEL)
+
+
+def test_the_packaged_models_card_gives_the_recorded_test_scores():
+    test = read_json(COMMITTED_RESULTS / "packaged/run.json")["test_as_published"]
+    columns = "cue_f1", "scope_f1", "event_f1", "full_negation_f1"
+    row = " | ".join(f"{test[column]:.2f}" for column in columns)
+    assert f"| test | {row} |" in (PACKAGED_MODEL / "MODEL_CARD.md").read_text("utf-8")
 
 
 def test_a_record_without_published_scores_still_gives_them(corpora, tmp_path):
