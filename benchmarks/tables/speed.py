@@ -19,7 +19,10 @@ def _ratio_to_medspacy(rates: list[float], systems: dict[str, Any]) -> str:
     if MEDSPACY not in systems:
         return NO_VALUE
     pairs = zip(rates, systems[MEDSPACY]["words_a_second"], strict=True)
-    return f"{median(rate / theirs for rate, theirs in pairs):.2f}"
+    ratios = [rate / theirs for rate, theirs in pairs]
+    if min(ratios) == max(ratios):
+        return f"{ratios[0]:.2f}"
+    return f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
 
 
 def _side_by_side() -> str:

@@ -92,10 +92,11 @@ def test_speed_is_measured_for_each_system_and_set_against_medspacy(
     packaged, large = result["systems"].values()
     assert (packaged["words"], large["words"]) == (9, 6)
     assert len(large["words_a_second"]) == len(large["first_answer_seconds"]) == 2
-    quarter = [rate / 4 for rate in packaged["words_a_second"]]
-    result["systems"]["medspaCy"] = packaged | {"words_a_second": quarter, "version": "1.3.1"}
+    first, second = packaged["words_a_second"]
+    slower = [first / 4, second / 2]
+    result["systems"]["medspaCy"] = packaged | {"words_a_second": slower, "version": "1.3.1"}
     write_result("side_by_side", result, record=True)
-    assert table("speed").splitlines()[2].split(" | ")[3] == "4.00"
+    assert table("speed").splitlines()[2].split(" | ")[3] == "3.00 (2.00 to 4.00)"
     assert "Large hybrid" in table("billion") and "medspaCy" not in table("billion")
     assert "medspaCy 1.3.1" in PLOTS["speed.svg"].svg()
 
