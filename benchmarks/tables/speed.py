@@ -7,7 +7,7 @@ from typing import Any
 from benchmarks.results_folder import read_result
 from benchmarks.speed import extreme_inputs, scaling, scoring, side_by_side, trimming
 from benchmarks.systems.peers import MEDSPACY, PEERS
-from benchmarks.tables.markdown import NO_VALUE, machine, table
+from benchmarks.tables.markdown import NO_VALUE, from_to, machine, table
 
 
 def system_title(name: str, figures: dict[str, Any]) -> str:
@@ -20,9 +20,10 @@ def _ratio_to_medspacy(rates: list[float], systems: dict[str, Any]) -> str:
         return NO_VALUE
     pairs = zip(rates, systems[MEDSPACY]["words_a_second"], strict=True)
     ratios = [rate / theirs for rate, theirs in pairs]
-    if min(ratios) == max(ratios):
-        return f"{ratios[0]:.2f}"
-    return f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+    lowest, highest = min(ratios), max(ratios)
+    if lowest == highest:
+        return f"{lowest:.2f}"
+    return f"{median(ratios):.2f} ({from_to((lowest, highest), decimals=2)})"
 
 
 def _side_by_side() -> str:
