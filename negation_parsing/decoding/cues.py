@@ -31,18 +31,20 @@ def around_cue(
     """The instance with exactly this cue, and the scope, event and target at these positions.
 
     The rest of a word that holds the cue is in the scope and the target. The event is in the scope.
+    A cue that is a whole word is never in the scope, but can be in the target.
     """
     in_cue, in_event = {piece.token for piece in cue}, set(event)
     stems = [stem for piece in cue if (stem := affixes.stem(tokens[piece.token], piece))]
+    affixed = {piece.token for piece in cue if piece.text != tokens[piece.token]}
 
-    def with_stems(positions: Iterable[int]) -> Part:
-        return tuple(sorted((*whole_tokens(tokens, set(positions) - in_cue), *stems)))
+    def with_stems(positions: set[int]) -> Part:
+        return tuple(sorted((*whole_tokens(tokens, positions), *stems)))
 
-    in_scope = with_stems([*scope, *in_event])
+    in_scope = with_stems({*scope, *in_event} - in_cue)
     return Negation(
         cue,
         in_scope,
         tuple(piece for piece in in_scope if piece.token in in_event),
         confidence,
-        None if target is None else with_stems(target),
+        None if target is None else with_stems(set(target) - affixed),
     )

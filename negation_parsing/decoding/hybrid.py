@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from negation_parsing.annotation import Negation, Sentence
+from negation_parsing.annotation import NEGATION, Negation, Sentence
 from negation_parsing.decoding import crf, cue_tags
 from negation_parsing.decoding.cue_list import CueList
 from negation_parsing.decoding.cues import around_cue, check_cue_count
@@ -154,11 +154,17 @@ class HybridDecoder:
             labelled = list(zip(words, of_words, strict=False))
             scope = [word for word, label in labelled if label == crf.SCOPE]
             event = [word for word, label in labelled if label == crf.EVENT]
-            target = None
-            if self.targets:
-                target = list(compress(words, (scores[:, -1] > 0).tolist()))
+            target = _target(cue, scores[:, -1]) if self.targets else None
             tokens, given = sentences[cue.sentence].tokens, cue.instance
             completed.append(
                 around_cue(tokens, given.cue, scope, event, self.affixes, target, given.confidence)
             )
         return completed
+
+
+def _target(cue: MarkedCue, logits: np.ndarray) -> set[int]:
+    """*Smoker* is both the cue and what is historical, but a negation never denies its own cue."""
+    positions = set(compress(cue.stretch.words, (logits > 0).tolist()))
+    if cue.phenomenon == NEGATION:
+        return positions - {piece.token for piece in cue.instance.cue}
+    return positions

@@ -54,6 +54,10 @@ def _highest_confidence(instances: Iterable[SpanNegation]) -> float | None:
     return max(known, default=None)
 
 
+def _overlaps(span: Span, start: int, end: int) -> bool:
+    return span.start < end and start < span.end
+
+
 class _Entry(NamedTuple):
     start: int
     end: int
@@ -83,7 +87,7 @@ class Coverage:
         found = []
         for index, letters in sorted(covered.items()):
             instance = self._instances[index]
-            inner_cue = [span for span in instance.cue if span.start < end and start < span.end]
+            inner_cue = [span for span in self._marker(instance) if _overlaps(span, start, end)]
             if self._by_target and self._belongs_to_entity(inner_cue, start):
                 continue
             of_cue = sum(
@@ -92,6 +96,15 @@ class Coverage:
             if 2 * letters > self._letters(start, end) - of_cue:
                 found.append(instance)
         return found
+
+    def _marker(self, instance: SpanNegation) -> list[Span]:
+        """The cue, less any of it that is in its own target: the *allergy* of *drug allergy*."""
+        target = instance.target or () if self._by_target else ()
+        return [
+            span
+            for span in instance.cue
+            if not any(_overlaps(part, span.start, span.end) for part in target)
+        ]
 
     def _belongs_to_entity(self, inner_cue: list[Span], start: int) -> bool:
         """*Unstable angina* and *fever without rash* are there, but *no wheeze* is not."""
