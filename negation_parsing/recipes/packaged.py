@@ -1,8 +1,9 @@
 """The packaged model: a small hybrid that learns from a large one's labels on raw text."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from negation_parsing.annotation import Sentence
 from negation_parsing.decoding.gate import learn_gate
 from negation_parsing.errors import InputError
 from negation_parsing.inference.annotator import load_backend
@@ -14,7 +15,7 @@ from negation_parsing.recipes.labelled_data import WRITTEN, Labelled
 from negation_parsing.recipes.raw_text import RawSentence
 from negation_parsing.recipes.selection import choose
 from negation_parsing.recipes.small_encoder import write_small_encoder
-from negation_parsing.recipes.variants import VARIANTS, variants
+from negation_parsing.recipes.variants import variants
 
 COST = """\
 It takes about two and a half hours on two cores with bfloat16: an hour for the teacher, 15 minutes
@@ -28,7 +29,7 @@ STUDENT_FEED_FORWARD = 512
 _ENCODER_KEY = "model.encoder.model_name"
 _SENTENCES_FOR_CUTTING = 1500
 _LICENCE = "LICENSE-encoder.txt"
-_VARIANTS_OF_DOMAIN = {WRITTEN: 24, "clinical": 6}
+_VARIANTS_OF_DOMAIN = {WRITTEN: 3, "clinical": 3}
 
 
 def check(build: Build) -> None:
@@ -40,18 +41,16 @@ def run(build: Build) -> None:
     text = build.start()
     labelled = labelled_data.model_labelled(text)
     large.write_labelled_data(build, text, labelled)
-    candidates = candidates_for_teacher(text, labelled)
+    build.write_data("variants", lambda: _variants_of(labelled))
+    candidates = labelled_data.unlabelled(text, labelled)
     trainings = {}
     if build.labels:
         labels = Labels.read(build.labels)
     else:
         trainings["teacher"] = build.train("large")
         labels = _teachers_labels(build, candidates, labelled)
-    taught = sum(raw.key in labels.rows for raw in candidates if raw.domain != VARIANTS)
-    found = sum(raw.key in labels.rows for raw in candidates)
-    print(
-        f"The text and its variants have {found:,} of the teacher's {len(labels.rows):,} sentences."
-    )
+    taught = sum(raw.key in labels.rows for raw in candidates)
+    print(f"The text has {taught:,} of the teacher's {len(labels.rows):,} sentences.")
     if not taught:
         raise InputError("none of these labels is for a sentence of the text", str(build.labels))
     build.write_data("taught", lambda: teaching.taught(labels, candidates))
@@ -67,16 +66,10 @@ def run(build: Build) -> None:
     card.write(build, labelled, text, trainings, taught)
 
 
-def candidates_for_teacher(
-    text: Sequence[RawSentence], labelled: Sequence[Labelled]
-) -> list[RawSentence]:
-    """The unlabelled text, and variants of labelled sentences."""
-    more: list[RawSentence] = []
+def _variants_of(labelled: Sequence[Labelled]) -> Iterator[Sentence]:
     for domain, copies in _VARIANTS_OF_DOMAIN.items():
         of_domain = (example for example in labelled if example.raw.domain == domain)
-        more += variants(labelled_data.training_split(of_domain), copies)
-    by_key = {raw.key: raw for raw in (*more, *text)}
-    return labelled_data.unlabelled(by_key.values(), labelled)
+        yield from variants(labelled_data.training_split(of_domain), copies)
 
 
 def chosen_for_teacher(

@@ -9,6 +9,7 @@ from negation_parsing.recipes.label_file import Labels
 from negation_parsing.recipes.public_data import read_chia, read_phee
 from negation_parsing.recipes.raw_text import RawSentence, gather
 from negation_parsing.recipes.variants import variants
+from negation_parsing.spans import to_spans
 
 
 def denial(text, cue, target):
@@ -67,11 +68,31 @@ def test_a_variant_takes_its_target_from_the_same_cue():
         denial("She denies night sweats today.", [1], [2, 3]),
         denial("It came without batteries.", [2], [3]),
     ]
-    assert {raw.text for raw in variants(sentences, 30)} == {
-        *(sentence.text for sentence in sentences),
-        "He denies night sweats.",
-        "She denies pain today.",
-    }
+    assert variants(sentences, 30) == [
+        denial("He denies night sweats.", [1], [2, 3]),
+        denial("She denies pain today.", [1], [2]),
+    ]
+
+
+def test_a_variant_keeps_every_cue_and_target_in_place():
+    sentences = [example.sentence for example in labelled_data.model_labelled([])][::5]
+    cues = {cue_words(sentence) for sentence in sentences}
+    phrases = {phrase for sentence in sentences for phrase in target_phrases(sentence)}
+    found = variants(sentences, 2)
+    assert len(found) > 500
+    assert {cue_words(variant) for variant in found} <= cues
+    for variant in found:
+        if len(variant.all_instances) == 1:
+            assert target_phrases(variant) <= phrases
+
+
+def cue_words(sentence):
+    return tuple(piece.text for instance in sentence.all_instances for piece in instance.cue)
+
+
+def target_phrases(sentence):
+    instances = (found for name in sentence.annotated for found in to_spans(sentence, name))
+    return {span.text.lower() for instance in instances for span in instance.target}
 
 
 def test_an_affixed_word_is_an_example_only_where_no_other_cue_could_be(usual):

@@ -5,7 +5,7 @@ local assertions = import 'assertions.libsonnet';
 assertions.hybrid(
   profiles.encoders.minilm { lr: 3e-4 },
   // Model-labelled sentences count twice, or the teacher's many would drown them.
-  assertions.labelled + [assertions.data('model_labelled'), assertions.data('taught')],
+  assertions.labelled + std.map(assertions.data, ['model_labelled', 'variants', 'taught']),
   epochs=3,
   batch_size=64,
   cue_free_share=0.5,
