@@ -58,7 +58,10 @@ def phenomena_found(sentences: Iterable[Sentence]) -> tuple[str, ...]:
 
 def scope_is_target(instance: Negation, phenomenon: str) -> bool:
     """Whether the scope is only a copy of the target, as in a flag learnt from targets alone."""
-    return phenomenon != NEGATION and instance.scope == instance.target
+    if phenomenon == NEGATION or instance.target is None:
+        return False
+    # A model can put a cue in its target, but never in its scope.
+    return set(instance.scope) - set(instance.cue) == set(instance.target) - set(instance.cue)
 
 
 def absence(annotated: Sequence[str]) -> str:

@@ -6,6 +6,7 @@ import unicodedata
 import pytest
 
 from negation_parsing import Document, InputError, Span, SpanNegation, Status
+from negation_parsing.inference.status import Coverage
 
 
 def marked(markup, marks_targets=True):
@@ -46,6 +47,25 @@ def marked(markup, marks_targets=True):
 def test_an_entity_is_negated_if_most_of_it_is_a_target(markup, entity, negated):
     document = marked(markup)
     assert document.status(entity).negated is document.is_negated(entity) is negated
+
+
+@pytest.mark.parametrize(
+    "markup, entity, is_covered",
+    [
+        ("A <{smoker}> with a cough", "smoker", True),
+        ("A <{smoker}> with a cough", "smoker with a cough", False),
+        ("Has <drug {allergies}>", "drug allergies", True),
+        ("Has <drug {allergies}>", "allergies", True),
+        ("Acute flare of <{chronic} gout>", "gout", True),
+        ("Acute flare of <{chronic} gout>", "acute flare of chronic gout", False),
+    ],
+)
+def test_a_cue_in_its_own_target_counts_as_any_other_word_there(markup, entity, is_covered):
+    (instance,) = marked(markup).negations
+    text = re.sub("[{}<>]", "", markup)
+    start = text.lower().index(entity)
+    coverage = Coverage(text, [instance], by_target=True)
+    assert coverage.covering(start, start + len(entity)) == [instance] * is_covered
 
 
 @pytest.mark.parametrize("in_text", ["NFC", "NFD"])

@@ -174,6 +174,21 @@ def test_one_model_learns_several_phenomena_and_their_targets(build):
         assert predicted.target == expected.target
 
 
+def test_a_cue_can_be_its_own_target_but_not_a_negations(build):
+    tokens = ("no", "heavy", "smoker")
+    negation = Negation(whole_tokens(tokens, [0]), target=whole_tokens(tokens, [0, 1, 2]))
+    habit = Negation(whole_tokens(tokens, [2]), target=whole_tokens(tokens, [1, 2]))
+    gold = Sentence(tokens).with_annotation({"negation": [negation], "past": [habit]})
+    model = build(phenomenon=["past", "negation"], targets=True)
+    optimizer = torch.optim.Adam(model.parameters(), 5e-3)
+    for _ in range(40):
+        optimizer.zero_grad()
+        model.train()([gold])["loss"].backward()
+        optimizer.step()
+    (found,) = model.eval().annotate([Sentence(tokens)])
+    assert [instance.target for instance in found.all_instances] == [habit.target, habit.target]
+
+
 def test_a_target_without_a_scope_leaves_the_other_words_open():
     tokens = "He", "denies", "pain"
     gold = Negation(whole_tokens(tokens, [1]), target=whole_tokens(tokens, [2]))

@@ -93,6 +93,17 @@ def test_a_notebook_draws_targets_and_entities_with_their_flags(flagged):
     assert fragment.xpath("//small/@title") == ["“denies”"]
 
 
+def test_a_target_that_holds_its_cue_is_drawn_without_a_scope():
+    tokens = ("Chronic", "gout")
+    cue, scope, target = (whole_tokens(tokens, positions) for positions in ([0], [1], [0, 1]))
+    instances = {"historical": [Negation(cue, scope, target=target)]}
+    fragment = lxml.html.fromstring(notebook_html([Sentence(tokens).with_annotation(instances)]))
+    (sentence,) = fragment.find_class("np-sentence")
+    (mark,) = sentence.find_class("np-target")
+    assert [found.text for found in mark.find_class("np-cue")] == ["Chronic"]
+    assert not sentence.find_class("np-scope")
+
+
 @pytest.mark.parametrize(
     "text, direction",
     [
