@@ -143,7 +143,8 @@ class Document:
             raise InputError(f"this model does not mark {phenomenon}")
         key = phenomenon, by_target
         if key not in self._coverages:
-            self._coverages[key] = Coverage(self.text, self.instances(phenomenon), by_target)
+            instances = self.instances(phenomenon)
+            self._coverages[key] = Coverage(self.text, phenomenon, instances, by_target)
         found = (instance for place in places for instance in self._coverages[key].covering(*place))
         # By identity, since hashing an instance takes as long as its list of targets is.
         return tuple({id(instance): instance for instance in found}.values())

@@ -65,7 +65,7 @@ class Answer:
         if phenomenon not in self._coverages:
             document = self.document
             self._coverages[phenomenon] = Coverage(
-                document.text, document.instances(phenomenon), document.marks_targets
+                document.text, phenomenon, document.instances(phenomenon), document.marks_targets
             )
         return self._coverages[phenomenon]
 

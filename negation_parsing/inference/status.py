@@ -1,16 +1,19 @@
 """Whether a stretch of text is negated, uncertain, hypothetical, historical or someone else's."""
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from negation_parsing.annotation import FLAGS
+from negation_parsing.annotation import FLAGS, NEGATION
 from negation_parsing.spans import Span, SpanNegation
 from negation_parsing.text.affixes import HYPHENS
 
 __all__ = ["FLAGS", "Coverage", "Status"]
+
+Range = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -54,8 +57,14 @@ def _highest_confidence(instances: Iterable[SpanNegation]) -> float | None:
     return max(known, default=None)
 
 
-def _overlaps(span: Span, start: int, end: int) -> bool:
-    return span.start < end and start < span.end
+def _within(spans: Iterable[Span], start: int, end: int) -> list[Range]:
+    """What lies between `start` and `end` of each of the spans that reach there."""
+    reaching = (span for span in spans if span.start < end and start < span.end)
+    return [(max(span.start, start), min(span.end, end)) for span in reaching]
+
+
+def _overlaps_any(stretch: Range, ranges: Iterable[Range]) -> bool:
+    return any(start < stretch[1] and stretch[0] < end for start, end in ranges)
 
 
 class _Entry(NamedTuple):
@@ -67,8 +76,11 @@ class _Entry(NamedTuple):
 class Coverage:
     """The scopes or the targets of one phenomenon's instances, indexed for many questions."""
 
-    def __init__(self, text: str, instances: Sequence[SpanNegation], by_target: bool) -> None:
+    def __init__(
+        self, text: str, phenomenon: str, instances: Sequence[SpanNegation], by_target: bool
+    ) -> None:
         self._text, self._instances, self._by_target = text, instances, by_target
+        self._is_negation = phenomenon == NEGATION
         self._entries = sorted(
             _Entry(span.start, span.end, index)
             for index, instance in enumerate(instances)
@@ -80,40 +92,37 @@ class Coverage:
     def covering(self, start: int, end: int) -> list[SpanNegation]:
         """The instances that cover most of the letters of ``text[start:end]``, cues aside."""
         first, last = bisect_right(self._farthest_ends, start), bisect_left(self._starts, end)
-        covered: dict[int, int] = {}
+        covered: dict[int, list[Range]] = defaultdict(list)
         for entry in self._entries[first:last]:
-            letters = self._letters(max(entry.start, start), min(entry.end, end))
-            covered[entry.instance] = covered.get(entry.instance, 0) + letters
-        found = []
-        for index, letters in sorted(covered.items()):
-            instance = self._instances[index]
-            inner_cue = [span for span in self._marker(instance) if _overlaps(span, start, end)]
-            if self._by_target and self._belongs_to_entity(inner_cue, start):
-                continue
-            of_cue = sum(
-                self._letters(max(span.start, start), min(span.end, end)) for span in inner_cue
-            )
-            if 2 * letters > self._letters(start, end) - of_cue:
-                found.append(instance)
-        return found
-
-    def _marker(self, instance: SpanNegation) -> list[Span]:
-        """The cue, less any of it that is in its own target: the *allergy* of *drug allergy*."""
-        target = instance.target or () if self._by_target else ()
+            if start < entry.end:
+                covered[entry.instance].append((max(entry.start, start), min(entry.end, end)))
         return [
-            span
-            for span in instance.cue
-            if not any(_overlaps(part, span.start, span.end) for part in target)
+            self._instances[index]
+            for index, ranges in sorted(covered.items())
+            if self._covers(self._instances[index], ranges, start, end)
         ]
 
-    def _belongs_to_entity(self, inner_cue: list[Span], start: int) -> bool:
-        """*Unstable angina* and *fever without rash* are there, but *no wheeze* is not."""
-        if not inner_cue:
-            return False
-        cue = inner_cue[0]
-        following = self._text[cue.end : cue.end + 1]
-        is_prefix = following.isalnum() or following in tuple(HYPHENS)
-        return is_prefix or self._letters(start, cue.start) > 0
+    def _covers(self, instance: SpanNegation, ranges: list[Range], start: int, end: int) -> bool:
+        """`ranges` are the parts of the entity that lie in the instance's scope or target."""
+        inner_cue = _within(instance.cue, start, end)
+        if self._by_target:
+            # The *allergy* of *drug allergy* is in its own target, and counts as any word there.
+            inner_cue = [cue for cue in inner_cue if not _overlaps_any(cue, ranges)]
+        if self._by_target and inner_cue:
+            cue_start, cue_end = inner_cue[0]
+            opens_entity = not self._letters([(start, cue_start)])
+            # *Unstable angina* and *fever without rash* are there, but *no wheeze* is not.
+            if self._is_negation and (self._is_prefix(cue_end) or not opens_entity):
+                return False
+            if opens_entity and cue_end <= ranges[0][0]:
+                # The *for* of *negative for flu* goes with the cue.
+                inner_cue[0] = cue_start, ranges[0][0]
+                inner_cue[1:] = [span for span in inner_cue[1:] if span[0] >= ranges[0][0]]
+        return 2 * self._letters(ranges) > self._letters([(start, end)]) - self._letters(inner_cue)
 
-    def _letters(self, start: int, end: int) -> int:
-        return sum(map(str.isalnum, self._text[start:end]))
+    def _is_prefix(self, cue_end: int) -> bool:
+        following = self._text[cue_end : cue_end + 1]
+        return following.isalnum() or following in tuple(HYPHENS)
+
+    def _letters(self, ranges: Iterable[Range]) -> int:
+        return sum(sum(map(str.isalnum, self._text[start:end])) for start, end in ranges)

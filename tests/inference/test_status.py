@@ -42,6 +42,8 @@ def marked(markup, marks_targets=True):
         ("[<Pain>]-{free}", "pain", True),
         ("{No} [<pain>] in the knee", "pain in the knee", False),
         ("{No} [<severe pain>] now", "severe pain now", True),
+        ("{Negative} [for <flu>]", "negative for flu", True),
+        ("{No} [<change>] in the effusion", "no change in the effusion", False),
     ],
 )
 def test_an_entity_is_negated_if_most_of_it_is_a_target(markup, entity, negated):
@@ -58,13 +60,16 @@ def test_an_entity_is_negated_if_most_of_it_is_a_target(markup, entity, negated)
         ("Has <drug {allergies}>", "allergies", True),
         ("Acute flare of <{chronic} gout>", "gout", True),
         ("Acute flare of <{chronic} gout>", "acute flare of chronic gout", False),
+        ("An {ex}-<smoker>", "ex-smoker", True),
+        ("<CAD> {s/p} <CABG>", "cad s/p cabg", True),
+        ("{History} of <MI>", "history of mi", True),
     ],
 )
-def test_a_cue_in_its_own_target_counts_as_any_other_word_there(markup, entity, is_covered):
+def test_a_historical_entity_may_hold_its_cue_anywhere(markup, entity, is_covered):
     (instance,) = marked(markup).negations
     text = re.sub("[{}<>]", "", markup)
     start = text.lower().index(entity)
-    coverage = Coverage(text, [instance], by_target=True)
+    coverage = Coverage(text, "historical", [instance], by_target=True)
     assert coverage.covering(start, start + len(entity)) == [instance] * is_covered
 
 
