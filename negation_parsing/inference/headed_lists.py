@@ -4,7 +4,7 @@ A model reads one sentence at a time, so each item is given to it a second time,
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from negation_parsing.annotation import Negation, Sentence, Source
@@ -23,8 +23,15 @@ class HeadedItem(NamedTuple):
     sentence: Sentence
     heading_length: int
 
+    @property
+    def item_starts(self) -> Sequence[int]:
+        return self.sentence.offsets[self.heading_length :]
+
     def links(self, prediction: Sentence, phenomenon: str) -> list[SpanNegation]:
-        """The cues whose target is in the other part, each with only what lies there."""
+        """The cues whose target is in the other part, each with only what lies there.
+
+        An item's cue in its own target comes whole, since `with_links` drops its first reading.
+        """
         found = []
         for instance in prediction.instances(phenomenon):
             cue_in_heading = instance.cue[0].token < self.heading_length
@@ -34,7 +41,9 @@ class HeadedItem(NamedTuple):
                 )
                 for part in (instance.scope, instance.target or ())
             )
-            if target:
+            if not cue_in_heading and not set(instance.cue).isdisjoint(instance.target or ()):
+                found.append(instance)
+            elif target:
                 found.append(Negation(instance.cue, scope, (), instance.confidence, target))
         return to_spans(prediction.with_annotation({phenomenon: found}), phenomenon)
 
@@ -57,8 +66,19 @@ def read_with_headings(source: Source, language: Language) -> Iterator[HeadedIte
             yield HeadedItem(sentence, len(words))
 
 
-def with_links(instances: list[SpanNegation], links: Sequence[SpanNegation]) -> list[SpanNegation]:
-    """The instances in cue order, with each link's scope and target added to those of its cue."""
+def with_links(
+    instances: list[SpanNegation], links: Sequence[SpanNegation], item_starts: Container[int]
+) -> list[SpanNegation]:
+    """The instances in cue order, with each link's scope and target added to those of its cue.
+
+    `item_starts` has the offsets of the words read with a heading. There, a cue that is in its own
+    target stands only as a link: *Appendectomy* is historical alone, but not under *Procedure:*.
+    """
+    instances = [
+        instance
+        for instance in instances
+        if instance.cue[0].start not in item_starts or not _is_in_own_target(instance)
+    ]
     if not links:
         return instances
     by_cue = defaultdict(list)
@@ -71,6 +91,11 @@ def with_links(instances: list[SpanNegation], links: Sequence[SpanNegation]) -> 
         )
         for _, same_cue in sorted(by_cue.items())
     ]
+
+
+def _is_in_own_target(instance: SpanNegation) -> bool:
+    cue = instance.cue[0]
+    return any(span.start <= cue.start < span.end for span in instance.target or ())
 
 
 def _joined(parts: Iterable[Sequence[Span]]) -> tuple[Span, ...]:

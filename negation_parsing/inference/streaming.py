@@ -64,9 +64,12 @@ class _Waiting:
     location: str
     found: dict[str, list[SpanNegation]] = field(default_factory=lambda: defaultdict(list))
     links: dict[str, list[SpanNegation]] = field(default_factory=lambda: defaultdict(list))
+    item_starts: set[int] = field(default_factory=set)
     error: InputError | None = None
 
     def add(self, prediction: Sentence | InputError, item: HeadedItem | None) -> None:
+        if item:
+            self.item_starts.update(item.item_starts)
         if isinstance(prediction, InputError):
             self.error = self.error or prediction
         elif prediction.all_instances:
@@ -81,7 +84,10 @@ class _Waiting:
     ) -> Document | Failure:
         if self.error:
             return Failure(self.error.at(self.location), self.source.fields)
-        instances = {name: with_links(self.found[name], self.links[name]) for name in phenomena}
+        instances = {
+            name: with_links(self.found[name], self.links[name], self.item_starts)
+            for name in phenomena
+        }
         return Document.of(self.source, instances, marks_targets, language)
 
 

@@ -95,3 +95,33 @@ def test_work_grows_with_the_number_of_items(count_calls, heading, item):
 
     for few, many in zip(cost(100), cost(1000), strict=True):
         assert many < 12 * few
+
+
+class BackgroundModel:
+    """*Gout* is its own historical cue unless it is today's, and *pipe* is one among habits."""
+
+    phenomena = ("historical",)
+    marks_targets = True
+
+    def annotate(self, sentences, gold_cues=False):
+        return [
+            sentence.with_annotation({"historical": self._instances(sentence.tokens)})
+            for sentence in sentences
+        ]
+
+    def _instances(self, tokens):
+        is_cue = {"gout": "Today" not in tokens, "pipe": "Habits" in tokens}
+        for place, token in enumerate(tokens):
+            if is_cue.get(token):
+                word = whole_tokens(tokens, [place])
+                yield Negation(word, target=word)
+
+
+@pytest.mark.parametrize("between", [" ", "\n- "])
+@pytest.mark.parametrize(
+    "heading, item, expected",
+    [("Today", "gout", []), ("Other", "gout", [["gout"]]), ("Habits", "pipe", [["pipe"]])],
+)
+def test_the_heading_decides_on_a_cue_in_its_own_target(heading, between, item, expected):
+    document = Annotator(BackgroundModel())(f"{heading}:{between}{item}")
+    assert targets(document.instances("historical")) == expected
