@@ -26,6 +26,7 @@ from negation_parsing.text.tokens import tokenise
         (["smoker=no"], [], "smoker=no", [], ["smoker = no"]),
         ([], ["yes/no"], "a yes/no question", [3], []),
         ([], ["call-no"], "a call-no show", [3], []),
+        ({"negated": ["free"], "negation": ["nil"]}, [], "free , nil", [], ["free", "nil"]),
         ({"speculation": ["free"]}, [], "not free", [0], ["not"]),
     ],
 )

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from negation_parsing.annotation import NEGATION, Negation, check_phenomenon, whole_tokens
+from negation_parsing.annotation import FLAGS, NEGATION, Negation, check_phenomenon, whole_tokens
 from negation_parsing.errors import InputError
 from negation_parsing.text.language import Language
 from negation_parsing.text.languages import ENGLISH
 from negation_parsing.text.normalisation import normalise
 from negation_parsing.text.tokens import tokenise
 
-# Phrases by phenomenon. A plain list is negation's.
+# Phrases by phenomenon, or by its flag. A plain list is negation's.
 Phrases = Mapping[str, Iterable[str]] | Iterable[str]
 Words = tuple[str, ...]
 
@@ -75,10 +75,12 @@ def _folded(tokens: Sequence[str], language: Language) -> Words:
 
 def _by_phenomenon(phrases: Phrases) -> dict[str, list[str]]:
     by_phenomenon = phrases if isinstance(phrases, Mapping) else {NEGATION: phrases}
+    found: dict[str, list[str]] = defaultdict(list)
     for name, listed in by_phenomenon.items():
         if isinstance(listed, str) or not isinstance(listed, Iterable):
             raise InputError(f"the cues of {name} must be a list of phrases, not {listed!r:.40}")
-    return {name: list(listed) for name, listed in by_phenomenon.items()}
+        found[FLAGS.get(name, name)].extend(listed)
+    return dict(found)
 
 
 def _by_first_word(
