@@ -67,9 +67,11 @@ def run(build: Build) -> None:
 
 
 def _variants_of(labelled: Sequence[Labelled]) -> Iterator[Sentence]:
+    dev = {example.raw.text for example in labelled if example.is_dev}
     for domain, copies in _VARIANTS_OF_DOMAIN.items():
         of_domain = (example for example in labelled if example.raw.domain == domain)
-        yield from variants(labelled_data.training_split(of_domain), copies)
+        found = variants(labelled_data.training_split(of_domain), copies)
+        yield from (variant for variant in found if variant.text not in dev)
 
 
 def chosen_for_teacher(
