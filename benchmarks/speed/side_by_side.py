@@ -1,4 +1,4 @@
-"""Time our models, medspaCy and negspacy on the same raw text, on one core. Use an idle machine."""
+"""Time our model, medspaCy and negspacy on the same raw text, on one core. Use an idle machine."""
 
 import argparse
 import json
@@ -18,11 +18,13 @@ from negation_parsing.errors import InputError
 from negation_parsing.recipes.runs import hardware
 
 RECORD = "side_by_side"
+# Kept apart, so that a new packaged model can be timed without training the large one again.
+LARGE_RECORD = "large_speed"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     comparing.add_comparison_options(parser)
-    parser.add_argument("--large", type=Path, metavar="EXPORT", help="the large hybrid")
+    parser.add_argument("--large", type=Path, metavar="EXPORT", help="time this large hybrid")
     parser.add_argument(
         "--large-every",
         type=int,
@@ -38,19 +40,19 @@ def run(arguments: argparse.Namespace) -> None:
     if min(arguments.repeats, arguments.large_every) < 1:
         raise InputError("--repeats and --large-every must be at least 1")
     files = comparing.read_cases(arguments.cases, arguments.only)
-    result: dict[str, Any] = {"model_sha256": export_digest(arguments.model)}
-    systems = [comparing.our_system(PACKAGED, arguments.model)]
-    if arguments.large:
-        result["large_sha256"] = export_digest(arguments.large)
-        systems.append(comparing.our_system(LARGE, arguments.large))
-    systems += comparing.peer_systems(arguments.peers_python)
+    export = arguments.large or arguments.model
+    result: dict[str, Any] = {"model_sha256": export_digest(export)}
+    systems = [
+        comparing.our_system(LARGE if arguments.large else PACKAGED, export),
+        *comparing.peer_systems(arguments.peers_python),
+    ]
     texts = {}
     for system in systems:
         step = arguments.large_every if system.title == LARGE else 1
         texts[system] = [case for cases in files.values() for case in cases[::step]]
     result |= {"hardware": hardware(), "core": keep_to_one_core(), "files": list(files)}
     result["systems"] = _measure(texts, arguments.repeats)
-    write_result(RECORD, result, arguments.record)
+    write_result(LARGE_RECORD if arguments.large else RECORD, result, arguments.record)
 
 
 def _measure(texts: dict[System, list[Case]], repeats: int) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from benchmarks.results_folder import read_result
 from benchmarks.speed import extreme_inputs, scaling, scoring, side_by_side, trimming
+from benchmarks.systems.comparing import LARGE, PACKAGED
 from benchmarks.systems.peers import MEDSPACY, PEERS
 from benchmarks.tables.markdown import NO_VALUE, from_to, machine, table
 
@@ -26,8 +27,8 @@ def _ratio_to_medspacy(rates: list[float], systems: dict[str, Any]) -> str:
     return f"{median(ratios):.2f} ({from_to((lowest, highest), decimals=2)})"
 
 
-def _side_by_side() -> str:
-    result = read_result(side_by_side.RECORD)
+def _side_by_side(record: str) -> str:
+    result = read_result(record)
     rows = []
     for name, figures in result["systems"].items():
         rates = figures["words_a_second"]
@@ -49,11 +50,12 @@ def _side_by_side() -> str:
 
 def _billion_words() -> str:
     rows = []
-    for name, figures in read_result(side_by_side.RECORD)["systems"].items():
-        if name not in PEERS:
-            hours = 1e9 / median(figures["words_a_second"]) / 3600
-            rows.append([system_title(name, figures), f"{hours:,.0f}", f"{hours / 64:.1f}"])
-    return table(["Model", "Core-hours", "Hours on 64 cores"], rows)
+    for name, record in (PACKAGED, side_by_side.RECORD), (LARGE, side_by_side.LARGE_RECORD):
+        result = read_result(record)
+        hours = 1e9 / median(result["systems"][name]["words_a_second"]) / 3600
+        processor = machine(result["hardware"])
+        rows.append([name.capitalize(), processor, f"{hours:,.0f}", f"{hours / 64:.1f}"])
+    return table(["Model", "Processor", "Core-hours", "Hours on 64 cores"], rows)
 
 
 def _outcome(measured: dict[str, Any]) -> str:
@@ -116,7 +118,8 @@ def _trimming() -> str:
 
 
 TABLES: dict[str, Callable[[], str]] = {
-    "speed": _side_by_side,
+    "speed": lambda: _side_by_side(side_by_side.RECORD),
+    "large_speed": lambda: _side_by_side(side_by_side.LARGE_RECORD),
     "billion": _billion_words,
     "extreme_inputs": _extreme_inputs,
     "annotate_scaling": lambda: _scaling(scaling.ARCHIVE_RECORD),

@@ -87,9 +87,11 @@ def test_entities_are_judged_by_the_models_answers(benchmark, cases, export, res
 def test_speed_is_measured_for_each_system_and_set_against_medspacy(
     benchmark, cases, export, results, table
 ):
-    benchmark("speed", cases, "--model", export, "--large", export, "--repeats", 2, "--record")
+    for option in "--model", "--large":
+        benchmark("speed", cases, option, export, "--repeats", 2, "--record")
     result = read_json(results / "side_by_side.json")
-    packaged, large = result["systems"].values()
+    (packaged,) = result["systems"].values()
+    (large,) = read_json(results / "large_speed.json")["systems"].values()
     assert (packaged["words"], large["words"]) == (9, 6)
     assert len(large["words_a_second"]) == len(large["first_answer_seconds"]) == 2
     first, second = packaged["words_a_second"]
@@ -98,6 +100,7 @@ def test_speed_is_measured_for_each_system_and_set_against_medspacy(
     write_result("side_by_side", result, record=True)
     assert table("speed").splitlines()[2].split(" | ")[3] == "3.00 (2.00 to 4.00)"
     assert "Large hybrid" in table("billion") and "medspaCy" not in table("billion")
+    assert "Large hybrid" in table("large_speed") and "Large hybrid" not in table("speed")
     assert "medspaCy 1.3.1" in PLOTS["speed.svg"].svg()
 
 
