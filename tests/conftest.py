@@ -110,7 +110,9 @@ def tiny_encoder(tmp_path_factory):
     counts = Counter(token.lower() for sentence in sample for token in sentence.tokens)
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "un", "##less", *string.punctuation]
     pieces += [
-        prefix + one for one in string.ascii_lowercase + string.digits for prefix in ("", "##")
+        prefix + character
+        for character in string.ascii_lowercase + string.digits
+        for prefix in ("", "##")
     ]
     pieces += [word for word, count in counts.items() if count > 1]
     vocabulary = list(dict.fromkeys(pieces))

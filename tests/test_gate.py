@@ -52,6 +52,8 @@ def test_any_spelling_or_tokenisation_of_a_cue_is_admitted(word):
 
 
 def test_a_cue_of_either_gate_outweighs_the_others_harmless_words():
-    first, second = (learn_gate(one, ["negation"]) for one in (GERMAN, [labelled("der", 0)]))
+    first, second = (
+        learn_gate(sentences, ["negation"]) for sentences in (GERMAN, [labelled("der", 0)])
+    )
     both = pickle.loads(pickle.dumps(first | second))
     assert both.admits(["der"]) and both.admits(["nicht"]) and not both.admits(["und"])

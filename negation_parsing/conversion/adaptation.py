@@ -26,9 +26,9 @@ def _contrasted_conjunct(draft: Draft) -> Iterator[range]:
     after_comma = draft.tagged(node.start - 1, [","]) and node.parent.label in _CONTRASTED
     if node.label == "CONJP" or (after_comma and draft.anchor.label == "RB"):
         earlier = [
-            one.start
-            for one in node.parent.children
-            if one.start < node.start and not (one.word and draft.tagged(one.start))
+            sibling.start
+            for sibling in node.parent.children
+            if sibling.start < node.start and not (sibling.word and draft.tagged(sibling.start))
         ]
         yield range(earlier[-1] if earlier else node.start, draft.anchor.start)
 

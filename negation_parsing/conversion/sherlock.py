@@ -61,30 +61,33 @@ def to_sherlock(
     Trees come from the bracketed file `trees`, the parse column, or BLLIP in `workers` processes.
     """
     counts: Counter[str] = Counter()
-    prepared = [split_contractions(_without_not_only(one, counts)) for one in sentences]
+    prepared = [split_contractions(_without_not_only(sentence, counts)) for sentence in sentences]
     wanting = [
-        replace(one, negations=tuple(filter(_needs_tree, one.negations))) for one in prepared
+        replace(sentence, negations=tuple(filter(_needs_tree, sentence.negations)))
+        for sentence in prepared
     ]
     converted = []
     for sentence, tree in zip(prepared, find_trees(wanting, trees, workers), strict=True):
         try:
-            own = [_convert(one, sentence, tree, rules, counts) for one in sentence.negations]
+            rescoped = [
+                _convert(negation, sentence, tree, rules, counts) for negation in sentence.negations
+            ]
         except InputError as error:
             raise error.at(sentence.location) from None
-        converted.append(replace(sentence, negations=tuple(own)))
+        converted.append(replace(sentence, negations=tuple(rescoped)))
     return Conversion(converted, counts)
 
 
 def _without_not_only(sentence: Sentence, counts: Counter[str]) -> Sentence:
-    def is_not_only(one: Negation) -> bool:
+    def is_not_only(negation: Negation) -> bool:
         return any(
             (piece.text.lower(), word.lower()) == ("not", "only")
             and not _ends_a_word(sentence, piece)
-            for piece in one.cue
+            for piece in negation.cue
             for word in sentence.tokens[piece.token + 1 : piece.token + 2]
         )
 
-    kept = tuple(one for one in sentence.negations if not is_not_only(one))
+    kept = tuple(negation for negation in sentence.negations if not is_not_only(negation))
     counts["negations"] += len(sentence.negations)
     counts["not_only"] += len(sentence.negations) - len(kept)
     return replace(sentence, negations=kept)
@@ -99,7 +102,8 @@ def _ends_a_word(sentence: Sentence, piece: Piece) -> bool:
 def _cue_start(negation: Negation) -> int:
     """The *did* of *didn't* is the cue's remainder and no left part, even if already split off."""
     token, text, _ = negation.cue[0]
-    return token - (is_clitic(text) and any(one.token == token - 1 for one in negation.scope))
+    follows_scope = any(scope_piece.token == token - 1 for scope_piece in negation.scope)
+    return token - 1 if is_clitic(text) and follows_scope else token
 
 
 def _has_left_part(negation: Negation) -> bool:

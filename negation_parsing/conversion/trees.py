@@ -33,19 +33,23 @@ def find_trees(
     """As `trees_for`, but BLLIP parses the sentences if there is no file and no parse column."""
     if path is not None or any(map(has_column_tree, sentences)):
         return trees_for(sentences, path)
-    words = {index: parser_words(one) for index, one in enumerate(sentences) if one.negations}
+    words = {
+        index: parser_words(sentence)
+        for index, sentence in enumerate(sentences)
+        if sentence.negations
+    }
     if not words:
         return [None] * len(sentences)
     from nltk import Tree
 
     try:
-        parses = bllip.parse([tuple(chain(*own)) for own in words.values()], workers)
+        parses = bllip.parse([tuple(chain(*pieces)) for pieces in words.values()], workers)
     except InputError as error:
         raise error.at(sentences[min(words)].location) from None
     # Without the spaces, NLTK would read a backslash before a bracket as an escape.
     trees = {
-        index: with_words_joined(Tree.fromstring(text.replace(")", " ) ")), list(map(len, own)))
-        for (index, own), text in zip(words.items(), parses, strict=True)
+        index: with_words_joined(Tree.fromstring(text.replace(")", " ) ")), list(map(len, pieces)))
+        for (index, pieces), text in zip(words.items(), parses, strict=True)
         if text
     }
     return [trees.get(index) for index in range(len(sentences))]
@@ -58,7 +62,7 @@ def trees_for(sentences: Sequence[Sentence], path: str | Path | None = None) -> 
     sentences' parse column.
     """
     if path is None:
-        return [column_tree(one) if one.negations else None for one in sentences]
+        return [column_tree(sentence) if sentence.negations else None for sentence in sentences]
     by_text = defaultdict(list)
     for entry in read_trees(Path(path)):
         by_text["".join(_plain(entry.words))].append(entry)

@@ -102,7 +102,9 @@ def _edge_punctuation(draft: Draft) -> Iterator[range]:
 
 def _later_conjuncts(draft: Draft) -> Iterator[range]:
     for node, parent in draft.spine():
-        later = [one for one in parent.children if one.label == "CC" and one.start > node.start]
+        later = [
+            child for child in parent.children if child.label == "CC" and child.start > node.start
+        ]
         if later and parent.label != "NP":
             yield range(later[0].start, parent.end)
 
@@ -116,7 +118,9 @@ def _detached_np(draft: Draft) -> Iterator[range]:
 
 def _earlier_conjuncts(draft: Draft) -> Iterator[range]:
     for node, parent in draft.spine():
-        earlier = [one for one in parent.children if one.label == "CC" and one.start < node.start]
+        earlier = [
+            child for child in parent.children if child.label == "CC" and child.start < node.start
+        ]
         if earlier and earlier[-1].start > parent.start:
             yield range(parent.start, earlier[-1].end)
             return

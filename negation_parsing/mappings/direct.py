@@ -32,24 +32,24 @@ class DirectMapping(Mapping):
     def positions(sentence: Sentence) -> dict[int, Positions]:
         """Each negation under its first cue token. Of two that share it, the first stays."""
         by_head: dict[int, Positions] = {}
-        for one in sentence.negations:
+        for negation in sentence.negations:
             cue, scope, event = (
-                {p.token for p in part} for part in (one.cue, one.scope, one.event)
+                {p.token for p in part} for part in (negation.cue, negation.scope, negation.event)
             )
             # A scope drawn over a whole-word cue must not make a self-loop, which means an affix.
-            whole = {p.token for p in one.cue if p.text == sentence.tokens[p.token]}
+            whole = {p.token for p in negation.cue if p.text == sentence.tokens[p.token]}
             by_head.setdefault(min(cue), Positions(cue, (scope | event) - whole, event - whole))
         return by_head
 
     @staticmethod
     def to_graph(by_head: dict[int, Positions]) -> Graph:
         graph = {}
-        for head, own in by_head.items():
+        for head, parts in by_head.items():
             graph[ROOT, head + 1] = CUE
             for label, tokens in (
-                (SCOPE, own.scope),
-                (EVENT, own.event),
-                (MULTIWORD, own.cue - {head}),
+                (SCOPE, parts.scope),
+                (EVENT, parts.event),
+                (MULTIWORD, parts.cue - {head}),
             ):
                 graph.update({(head + 1, token + 1): label for token in tokens})
         return graph
@@ -59,15 +59,15 @@ class DirectMapping(Mapping):
         """Post-processing: arcs that no cue heads are dropped."""
         by_head = {t: Positions({t}) for t in range(length) if graph.get((ROOT, t + 1)) == CUE}
         for (head, dependent), label in graph.items():
-            own = by_head.get(head - 1)
-            if own is None or not 0 < dependent <= length:
+            parts = by_head.get(head - 1)
+            if parts is None or not 0 < dependent <= length:
                 continue
             if label == MULTIWORD:
-                own.cue.add(dependent - 1)
+                parts.cue.add(dependent - 1)
             if label in (SCOPE, EVENT):
-                own.scope.add(dependent - 1)
+                parts.scope.add(dependent - 1)
             if label == EVENT:
-                own.event.add(dependent - 1)
+                parts.event.add(dependent - 1)
         return by_head
 
     def to_negations(
@@ -75,14 +75,14 @@ class DirectMapping(Mapping):
     ) -> tuple[Negation, ...]:
         """A self-loop on a word without a known affix is dropped, and the whole word is the cue."""
         negations = []
-        for head, own in sorted(by_head.items()):
-            cue = whole_tokens(tokens, own.cue)
-            scope = whole_tokens(tokens, own.scope - own.cue)
-            if head in own.scope and (split := self.affixes.split(head, tokens[head])):
+        for head, parts in sorted(by_head.items()):
+            cue = whole_tokens(tokens, parts.cue)
+            scope = whole_tokens(tokens, parts.scope - parts.cue)
+            if head in parts.scope and (split := self.affixes.split(head, tokens[head])):
                 affix, stem = split
                 cue = tuple(affix if piece.token == head else piece for piece in cue)
                 scope = tuple(sorted((*scope, stem)))
-            event = tuple(piece for piece in scope if piece.token in own.event)
+            event = tuple(piece for piece in scope if piece.token in parts.event)
             negations.append(Negation(cue, scope, event))
         # A multi-word cue can begin before its head.
-        return tuple(sorted(negations, key=lambda one: one.cue[0].token))
+        return tuple(sorted(negations, key=lambda negation: negation.cue[0].token))

@@ -15,28 +15,28 @@ class NestedMapping(DirectMapping):
     def encode(self, sentence: Sentence) -> Graph:
         by_head = self.positions(sentence)
         reduced = {}
-        for head, own in by_head.items():
-            inner = own.scope & by_head.keys() - {head}
+        for head, parts in by_head.items():
+            inner = parts.scope & by_head.keys() - {head}
             implied: set[int] = set()
             for other in inner:
                 # Of two cues in each other's scope, neither is the inner one.
                 if head not in by_head[other].scope:
                     implied |= (by_head[other].cue | by_head[other].scope) - {other}
-            reduced[head] = Positions(own.cue, own.scope - implied, own.event)
+            reduced[head] = Positions(parts.cue, parts.scope - implied, parts.event)
         return self.to_graph(reduced)
 
     def decode(self, tokens: Sequence[str], graph: Graph) -> tuple[Negation, ...]:
         by_head = self.from_graph(len(tokens), graph)
         # Sets of tokens are bits here, which keeps a long chain of nested cues quick.
-        covered = {head: to_bits(own.cue | own.scope) for head, own in by_head.items()}
+        covered = {head: to_bits(parts.cue | parts.scope) for head, parts in by_head.items()}
         children = {
             head: to_bits(
-                one for one in own.scope & by_head.keys() if head not in by_head[one].scope
+                other for other in parts.scope & by_head.keys() if head not in by_head[other].scope
             )
-            for head, own in by_head.items()
+            for head, parts in by_head.items()
         }
         expanded = {}
-        for head, own in by_head.items():
+        for head, parts in by_head.items():
             inherited, seen, waiting = 0, 1 << head, children[head]
             while waiting:
                 child = waiting.bit_length() - 1
@@ -44,5 +44,5 @@ class NestedMapping(DirectMapping):
                 inherited |= covered[child]
                 waiting = (waiting | children[child]) & ~seen
             added = from_bits(inherited)
-            expanded[head] = Positions(own.cue, own.scope | (added - own.cue), own.event)
+            expanded[head] = Positions(parts.cue, parts.scope | (added - parts.cue), parts.event)
         return self.to_negations(tokens, expanded)

@@ -20,12 +20,15 @@ class SimpleSpanMapping(DirectMapping):
     def encode(self, sentence: Sentence) -> Graph:
         by_head = self.positions(sentence)
         graph = self.to_graph(
-            {h: Positions(own.cue, own.scope & {h}, own.event) for h, own in by_head.items()}
+            {
+                h: Positions(parts.cue, parts.scope & {h}, parts.event)
+                for h, parts in by_head.items()
+            }
         )
-        for head, own in by_head.items():
+        for head, parts in by_head.items():
             # An arc has one label, and those to the cue and the events have theirs.
-            free = own.scope - own.cue - own.event
-            for first, last in to_spans(own.scope | own.cue):
+            free = parts.scope - parts.cue - parts.event
+            for first, last in to_spans(parts.scope | parts.cue):
                 inside = [token for token in range(first, last + 1) if token in free]
                 if len(inside) == 1:
                     graph[head + 1, inside[0] + 1] = SCOPE
@@ -47,8 +50,8 @@ class SimpleSpanMapping(DirectMapping):
             for first, last in to_spans(words)
             for token in range(first, last + 1)
         }
-        for head, own in by_head.items():
-            own.scope |= from_spans(_pair(head, sorted(edges[head]), clauses)) - own.cue
+        for head, parts in by_head.items():
+            parts.scope |= from_spans(_pair(head, sorted(edges[head]), clauses)) - parts.cue
         return self.to_negations(tokens, by_head)
 
 

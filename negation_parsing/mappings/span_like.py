@@ -19,12 +19,15 @@ class SpanLikeMapping(DirectMapping):
     def encode(self, sentence: Sentence) -> Graph:
         by_head = self.positions(sentence)
         graph = self.to_graph(
-            {h: Positions(own.cue, own.scope & {h}, own.event) for h, own in by_head.items()}
+            {
+                h: Positions(parts.cue, parts.scope & {h}, parts.event)
+                for h, parts in by_head.items()
+            }
         )
         # For each start, the last token that each cue's span has to reach from there.
         waiting: dict[int, dict[int, int]] = defaultdict(dict)
-        for head, own in by_head.items():
-            for first, last in to_spans(own.scope - own.cue):
+        for head, parts in by_head.items():
+            for first, last in to_spans(parts.scope - parts.cue):
                 waiting[first][head] = last
         for start in range(len(sentence.tokens)):
             lasts = waiting.pop(start, {})
@@ -47,9 +50,11 @@ class SpanLikeMapping(DirectMapping):
         for (start, end), label in graph.items():
             if label in (SCOPE, EVENT) and start < end <= len(tokens) and start - 1 not in by_head:
                 ends[start - 1] = max(end - 1, ends.get(start - 1, 0))
-        for own in by_head.values():
-            starts = (own.scope - own.event) & ends.keys()
+        for parts in by_head.values():
+            starts = (parts.scope - parts.event) & ends.keys()
             # A span across its own cue must not look like an affix.
-            own.scope |= from_spans((start, ends[start]) for start in starts) - own.cue
-            own.event |= {ends[s] for s in starts if graph[s + 1, ends[s] + 1] == EVENT} - own.cue
+            parts.scope |= from_spans((start, ends[start]) for start in starts) - parts.cue
+            parts.event |= {
+                ends[s] for s in starts if graph[s + 1, ends[s] + 1] == EVENT
+            } - parts.cue
         return self.to_negations(tokens, by_head)

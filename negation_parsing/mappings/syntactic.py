@@ -25,12 +25,12 @@ class Scopes:
 
     def _linked(self, cue: int) -> set[int]:
         """The tokens that need an arc for `cue`: its events, and what no inner cue brings."""
-        own = self.by_head[cue]
+        parts = self.by_head[cue]
         implied: set[int] = set()
-        for other in own.scope & self.by_head.keys() - self._mutual(cue):
+        for other in parts.scope & self.by_head.keys() - self._mutual(cue):
             inner = self.by_head[other]
             implied |= (inner.cue | inner.scope) - self._mutual(other)
-        return (own.scope - implied | own.event | self._mutual(cue)) - own.cue
+        return (parts.scope - implied | parts.event | self._mutual(cue)) - parts.cue
 
     def _mutual(self, cue: int) -> set[int]:
         """The cue, and those in its scope that have it in theirs: none is the inner one."""
@@ -46,23 +46,23 @@ class Scopes:
 
     def may_head(self, cue: int, head: int, token: int) -> bool:
         """Whether `cue` can use this arc, which every other cue that reaches `head` gets too."""
-        own = self.by_head[cue]
+        parts = self.by_head[cue]
         if head == cue:
-            return cue in own.scope
+            return cue in parts.scope
         if head in self.by_head or head not in self.linked[cue]:
             return False
         return all(
             token in self.linked[other]
-            and (token not in own.event or token in self.by_head[other].event)
+            and (token not in parts.event or token in self.by_head[other].event)
             for other in self._owners[head]
         )
 
     def reversed_path(self, cue: int) -> list[int]:
         """The cue's ancestors, as far as they are in its scope, that the reverse rule turns."""
-        own = self.by_head[cue]
+        parts = self.by_head[cue]
         path: list[int] = []
         for token in self.ancestors(cue):
-            if token not in own.scope and token not in own.cue:
+            if token not in parts.scope and token not in parts.cue:
                 break
             if token not in self.linked[cue]:
                 continue
@@ -98,12 +98,15 @@ class SyntacticMapping(NestedMapping):
             )
         by_head = self.positions(sentence)
         graph = self.to_graph(
-            {h: Positions(own.cue, own.scope & {h}, own.event & {h}) for h, own in by_head.items()}
+            {
+                h: Positions(parts.cue, parts.scope & {h}, parts.event & {h})
+                for h, parts in by_head.items()
+            }
         )
         scopes = Scopes(by_head, sentence.syntax.heads)
-        for cue, own in by_head.items():
+        for cue, parts in by_head.items():
             for head, token in self._arcs(scopes, cue):
-                graph[head + 1, token + 1] = EVENT if token in own.event else SCOPE
+                graph[head + 1, token + 1] = EVENT if token in parts.event else SCOPE
         return graph
 
     def _arcs(self, scopes: Scopes, cue: int) -> Iterator[tuple[int, int]]:
@@ -135,7 +138,7 @@ class SyntacticMapping(NestedMapping):
                 if label == EVENT and head != dependent:
                     events[head - 1] |= 1 << dependent - 1
         cues = to_bits(by_head)
-        for cue, own in by_head.items():
+        for cue, parts in by_head.items():
             scope, event, seen = children[cue], 0, cues
             while waiting := scope & ~seen:
                 token = waiting.bit_length() - 1
@@ -143,6 +146,6 @@ class SyntacticMapping(NestedMapping):
                 scope |= children[token]
                 event |= events[token]
             # An arc back to the cue must not look like an affix.
-            own.scope |= from_bits(scope) - own.cue
-            own.event |= from_bits(event) - own.cue
+            parts.scope |= from_bits(scope) - parts.cue
+            parts.event |= from_bits(event) - parts.cue
         return by_head

@@ -49,18 +49,22 @@ def sentence_rows(gold: Sequence[Instance], system: Sequence[Instance]) -> dict[
     exact = [(g, s) for g, s in pairs if g.cue == s.cue]
     spurious = len(system) - len(pairs)
 
-    scopes = _present([one.scope for one in gold]), _present([one.scope for one in system])
-    unpaired_scopes = scopes[1] - _present([s.scope for _, s in pairs])
+    gold_scopes = _present([instance.scope for instance in gold])
+    system_scopes = _present([instance.scope for instance in system])
+    unpaired_scopes = system_scopes - _present([s.scope for _, s in pairs])
 
     def scope_row(eligible: list[tuple[Instance, Instance]]) -> Row:
         tp = sum(g.scope == s.scope for g, s in eligible if g.scope)
         invented = _present([s.scope for g, s in eligible if not g.scope])
-        return _row(*scopes, tp, unpaired_scopes + invented)
+        return _row(gold_scopes, system_scopes, tp, unpaired_scopes + invented)
 
-    gold_tokens, system_tokens = (sum(len(one.scope) for one in side) for side in (gold, system))
+    gold_tokens, system_tokens = (
+        sum(len(instance.scope) for instance in side) for side in (gold, system)
+    )
     shared = sum(len(g.scope & s.scope) for g, s in pairs)
 
-    events = _present([one.event for one in gold]), _present([one.event for one in system])
+    gold_events = _present([instance.event for instance in gold])
+    system_events = _present([instance.event for instance in system])
     claims = event_claims(gold, system)
     right_events = sum(gold[g].event == system[s].event for g, s in claims)
 
@@ -69,14 +73,14 @@ def sentence_rows(gold: Sequence[Instance], system: Sequence[Instance]) -> dict[
         "scopes_cue_match": scope_row(exact),
         "scopes_no_cue_match": scope_row(pairs),
         "scope_tokens": _row(gold_tokens, system_tokens, shared, system_tokens - shared),
-        "negated": _row(*events, right_events, events[1] - len(claims)),
+        "negated": _row(gold_events, system_events, right_events, system_events - len(claims)),
         "full_negation": _row(len(gold), len(system), sum(g == s for g, s in pairs), spurious),
     }
 
 
 def event_claims(gold: Sequence[Instance], system: Sequence[Instance]) -> list[Pair]:
     """Events pair among themselves, whatever their cues."""
-    return pair_up([one.event for one in gold], [one.event for one in system])
+    return pair_up([instance.event for instance in gold], [instance.event for instance in system])
 
 
 def _present(parts: Sequence[Items]) -> int:

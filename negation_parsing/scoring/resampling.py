@@ -52,5 +52,5 @@ def interval(samples: Sequence[float]) -> list[float]:
 
 def p_value(observed: float, differences: Sequence[float]) -> float:
     """Two-sided: how often a sample strays from `observed` by as much as that does from zero."""
-    as_far = sum(abs(one - observed) >= abs(observed) - _TIE for one in differences)
+    as_far = sum(abs(resampled - observed) >= abs(observed) - _TIE for resampled in differences)
     return (as_far + 1) / (len(differences) + 1)

@@ -40,7 +40,9 @@ def test_scopes_replace_those_of_the_file_and_events_go(cli, tmp_path):
 def test_the_original_rules_into_json_lines(cli, tmp_path):
     cli("rules", write(tmp_path, "in.txt", COLUMNS), tmp_path / "out.jsonl", "--rules", "Original")
     records = map(json.loads, (tmp_path / "out.jsonl").read_text("utf-8").splitlines())
-    scopes = [[s["text"] for one in r["negations"] for s in one["scope"]] for r in records]
+    scopes = [
+        [s["text"] for negation in r["negations"] for s in negation["scope"]] for r in records
+    ]
     assert scopes == [[], ["At dusk we", "sail"]]
 
 

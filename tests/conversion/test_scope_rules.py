@@ -201,7 +201,7 @@ def test_every_rule_has_a_case():
     tested = {case[2] for case in PATTERNS} | {name for c in REMOVALS for name in c[2].split()}
     tested |= {case[2] for case in ADAPTATIONS}
     for rules in MODIFIED, ADAPTED:
-        assert {one.name for one in (*rules.patterns, *rules.trims, *rules.cuts)} <= tested
+        assert {rule.name for rule in (*rules.patterns, *rules.trims, *rules.cuts)} <= tested
 
 
 @pytest.mark.parametrize(

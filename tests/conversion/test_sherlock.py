@@ -34,9 +34,9 @@ def record(marked, own_tokens=False):
 def marked(line):
     answer = json.loads(line)
     text, parts = answer["text"], []
-    for one in answer["negations"]:
+    for negation in answer["negations"]:
         for role, marks in ("cue", "{}"), ("scope", "[]"):
-            parts += [(span["start"], span["end"], marks) for span in one[role]]
+            parts += [(span["start"], span["end"], marks) for span in negation[role]]
     for start, end, (left, right) in sorted(parts, reverse=True):
         text = f"{text[:start]}{left}{text[start:end]}{right}{text[end:]}"
     return text
@@ -46,7 +46,7 @@ def marked(line):
 def convert(cli, tmp_path):
     def run(*texts, trees=None, own_tokens=False, options=(), **settings):
         source = tmp_path / "in.jsonl"
-        source.write_text("".join(json.dumps(record(one, own_tokens)) + "\n" for one in texts))
+        source.write_text("".join(json.dumps(record(text, own_tokens)) + "\n" for text in texts))
         if trees:
             (tmp_path / "trees.mrg").write_text(trees, "utf-8")
             options = (*options, "--trees", tmp_path / "trees.mrg")
@@ -158,11 +158,13 @@ def test_the_parse_column_is_used_and_follows_a_split(cli, tmp_path, no_parser):
     source, output = tmp_path / "in.txt", tmp_path / "out.txt"
     source.write_text("".join(f"log 0 {n} {row}\n" for n, row in enumerate(rows)))
     cli("convert", source, output, "--scheme", "Sherlock", env=no_parser)
-    (one,) = read_corpus(output)
-    assert one.negations == (Negation((Piece(3, "n't"),), whole_tokens(one.tokens, [1, 2])),)
-    assert one.parses[2:] == ("(VP*", "*))")
-    assert (one.lemmas[2:], one.tags[2:]) == (("do", "not"), ("VBP", "RB"))
-    assert trees_for([one])[0].leaves() == ["Yet", "we", "do", "n't"]
+    (sentence,) = read_corpus(output)
+    assert sentence.negations == (
+        Negation((Piece(3, "n't"),), whole_tokens(sentence.tokens, [1, 2])),
+    )
+    assert sentence.parses[2:] == ("(VP*", "*))")
+    assert (sentence.lemmas[2:], sentence.tags[2:]) == (("do", "not"), ("VBP", "RB"))
+    assert trees_for([sentence])[0].leaves() == ["Yet", "we", "do", "n't"]
 
 
 @given(st.lists(st.sampled_from(["we", "don't", "cannot", "(won’t)", "not", "nt"]), min_size=1))
@@ -173,11 +175,11 @@ def test_a_split_keeps_the_text_of_every_part(tokens):
     )
     result = split_contractions(source)
 
-    def characters(one):
+    def characters(sentence):
         return [
-            {one.offsets[p.token] + n for p in part for n in range(p.start, p.end)}
-            for own in one.negations + one.speculations
-            for part in (own.cue, own.scope, own.event)
+            {sentence.offsets[p.token] + n for p in part for n in range(p.start, p.end)}
+            for instance in sentence.negations + sentence.speculations
+            for part in (instance.cue, instance.scope, instance.event)
         ]
 
     assert result.text == source.text and characters(result) == characters(source)

@@ -21,8 +21,8 @@ def sentence(text, cue="n't", **columns):
 SAIL = sentence("But we did n't sail .")
 
 
-def scope(one, tree):
-    found = resolve(tree, one.negations[0].cue, tokens=one.tokens)
+def scope(example, tree):
+    found = resolve(tree, example.negations[0].cue, tokens=example.tokens)
     return " ".join(piece.text for piece in found.scope)
 
 
@@ -62,9 +62,9 @@ def test_forms_of_a_file(find, content):
 
 @pytest.mark.parametrize("left, right", [("-LRB-", "-RRB-"), ("(", ")")])
 def test_escaped_words_match(find, left, right):
-    one = sentence('no " a/b " ( c ) d', "no")
+    example = sentence('no " a/b " ( c ) d', "no")
     content = f"(S (DT no) (`` ``) (NN a\\/b) ('' '') (-LRB- {left}) (NN c) (-RRB- {right}) (NN d))"
-    assert scope(one, *find(content, one)) == '" a/b " ( c ) d'
+    assert scope(example, *find(content, example)) == '" a/b " ( c ) d'
 
 
 def test_only_a_sentence_with_a_cue_and_a_tree_gets_one(find):
@@ -73,8 +73,8 @@ def test_only_a_sentence_with_a_cue_and_a_tree_gets_one(find):
 
 
 def test_a_whole_contraction_is_resolved_from_its_negator(find):
-    one = sentence("But we didn't sail .", "didn't")
-    assert resolve(*find(TREE, one), one.negations[0].cue).fired[0] == "rb-predicate"
+    example = sentence("But we didn't sail .", "didn't")
+    assert resolve(*find(TREE, example), example.negations[0].cue).fired[0] == "rb-predicate"
 
 
 def test_a_repeated_sentence_takes_its_trees_in_order(find):
@@ -116,8 +116,8 @@ def with_column(parses):
 
 
 def test_the_column_may_hold_brackets_as_words_and_tags():
-    one = with_column("(S* * * * (PP*))")
-    assert scope(one, *trees_for([one])) == "on"
+    example = with_column("(S* * * * (PP*))")
+    assert scope(example, *trees_for([example])) == "on"
 
 
 @pytest.mark.parametrize("parses", ["", "_ _ _ _ _", "* * * * *"])
@@ -126,7 +126,7 @@ def test_an_empty_column_is_no_tree(parses):
 
 
 @pytest.mark.parametrize(
-    "one, message",
+    "example, message",
     [
         (with_column("(S* * * * *"), r"lacks a \)"),
         (with_column("(S* *)) * (S* *"), r"has a \) at 'so' that closes nothing"),
@@ -136,6 +136,6 @@ def test_an_empty_column_is_no_tree(parses):
         (replace(with_column("(S* * * * *)"), tags=()), "no tag for"),
     ],
 )
-def test_a_bad_column_is_refused_at_its_sentence(one, message):
+def test_a_bad_column_is_refused_at_its_sentence(example, message):
     with pytest.raises(InputError, match=f"^in.txt:7: .*{message}"):
-        trees_for([one])
+        trees_for([example])

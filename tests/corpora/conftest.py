@@ -16,9 +16,10 @@ def show():
     def instances(sentence, phenomenon=NEGATION):
         return [
             " | ".join(
-                " ".join(piece.text for piece in part) for part in (one.cue, one.scope, one.event)
+                " ".join(piece.text for piece in part)
+                for part in (instance.cue, instance.scope, instance.event)
             ).rstrip(" |")
-            for one in sentence.instances(phenomenon)
+            for instance in sentence.instances(phenomenon)
         ]
 
     return instances

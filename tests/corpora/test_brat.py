@@ -170,7 +170,7 @@ def test_subfolders_are_splits_and_documents_are_not(document):
     document("", "", name="dev/blank")
     folder = document("", name="dev/readme")
     dev = read_corpus(f"{folder}#dev")
-    assert [one.annotated for one in dev] == [PHENOMENA] * 4
+    assert [sentence.annotated for sentence in dev] == [PHENOMENA] * 4
     assert len(dev.dropped) == 1
     assert len(read_corpus(folder / "dev")) == 4
     assert len(read_corpus(folder)) == 8
@@ -178,7 +178,7 @@ def test_subfolders_are_splits_and_documents_are_not(document):
 
 def test_a_folder_of_speculation_is_not_negation_free(document):
     corpus = read_corpus(document("T1\tSpeculation 0 3\tTea\n"))
-    assert {one.annotated for one in corpus} == {(SPECULATION,)}
+    assert {sentence.annotated for sentence in corpus} == {(SPECULATION,)}
 
 
 def test_another_programs_json_is_left_alone(document, save):
@@ -210,10 +210,12 @@ def test_records_come_back_the_same(formats, run, tmp_path):
 
 def test_any_id_gives_a_safe_name_and_comes_back(tmp_path):
     ids = ["../../up", "/top", "a\\b", "NUL", "same", "SAME", "same", "", ".", "é" * 300, 7, None]
-    sources = [Source("Fine.", {"id": one}) for one in ids]
-    write_corpus((s for one in sources for s in sentences_of(one)), tmp_path / "a/out", "brat")
+    sources = [Source("Fine.", {"id": name}) for name in ids]
+    write_corpus(
+        (s for source in sources for s in sentences_of(source)), tmp_path / "a/out", "brat"
+    )
     assert {path.parent for path in tmp_path.rglob("*.*")} == {tmp_path / "a/out"}
-    assert [one.source.fields["id"] for one in read_corpus(tmp_path / "a/out")] == ids
+    assert [sentence.source.fields["id"] for sentence in read_corpus(tmp_path / "a/out")] == ids
 
 
 def test_splits_and_order_survive_renaming(tmp_path):
@@ -303,7 +305,7 @@ def test_any_spans_of_any_text_come_back(tmp_path_factory, middle, data):
     offsets = sorted(data.draw(st.sets(st.integers(0, len(text)), max_size=6)))
     scope = tuple(Span(a, b, text[a:b]) for a, b in zip(offsets[::2], offsets[1::2], strict=False))
     cue = (Span(len(middle) + 1, len(middle) + 4, "not"),)
-    unlabelled = [replace(one, document="d") for one in sentences_of(Source(text))]
+    unlabelled = [replace(sentence, document="d") for sentence in sentences_of(Source(text))]
     sentences = attach_spans(unlabelled, {NEGATION: [SpanNegation(cue, scope)]})
     folder = tmp_path_factory.getbasetemp() / "brat-property"
     shutil.rmtree(folder, ignore_errors=True)

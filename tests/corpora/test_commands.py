@@ -47,7 +47,7 @@ def test_both_commands_report_dropped_sentences(formats, run):
 @pytest.mark.parametrize("name", ["graph.conll", "bioscope.xml", "records.jsonl", "brat"])
 def test_every_pair_of_formats(formats, run, tmp_path, name, route):
     def content(path):
-        return [(one.tokens, Counter(one.negations)) for one in read_corpus(path)]
+        return [(sentence.tokens, Counter(sentence.negations)) for sentence in read_corpus(path)]
 
     run("convert", formats / name, tmp_path / "a", "--to", route[0])
     run("convert", tmp_path / "a", tmp_path / "b", "--to", route[1])
@@ -80,7 +80,7 @@ def test_losses_are_reported(formats, run):
 
 def test_speculation_can_fill_the_columns(formats, run, show, tmp_path):
     run("convert", formats / "bioscope.xml", tmp_path / "a", "--phenomenon", "speculation")
-    assert [one for s in read_corpus(tmp_path / "a") for one in show(s)] == ["may | not fade"]
+    assert [shown for s in read_corpus(tmp_path / "a") for shown in show(s)] == ["may | not fade"]
 
 
 def test_the_suffix_picks_json_lines(formats, run, tmp_path):

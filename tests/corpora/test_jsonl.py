@@ -24,7 +24,7 @@ def test_records_become_sentences(formats, show):
         ["No | e-mail came."],
         [],
     ]
-    assert [one.annotated for one in sentences] == [(NEGATION,)] * 3 + [PHENOMENA]
+    assert [sentence.annotated for sentence in sentences] == [(NEGATION,)] * 3 + [PHENOMENA]
     assert sentences[0].source is sentences[1].source
 
 
@@ -39,8 +39,8 @@ def test_writing_keeps_a_record(formats, tmp_path):
 
 def test_a_missing_key_is_unlabelled_and_blank_text_is_reported(save):
     corpus = read_corpus(save("a", line() + line(" ") + line(negations=[])))
-    assert [one.annotated for one in corpus] == [(), (NEGATION,)]
-    assert [one.location[-3:] for one in corpus.dropped] == ["a:2"]
+    assert [sentence.annotated for sentence in corpus] == [(), (NEGATION,)]
+    assert [dropped.location[-3:] for dropped in corpus.dropped] == ["a:2"]
 
 
 def test_offsets_with_a_point_and_other_spaces_in_a_quotation(save, show):
@@ -51,7 +51,7 @@ def test_offsets_with_a_point_and_other_spaces_in_a_quotation(save, show):
 def test_an_instance_across_sentences_joins_them(save):
     negations = [{**cue(0, 2)[0], "scope": [{"start": 3, "end": 14}]}]
     corpus = read_corpus(save("a", line("No tea. Or jam. We left.", negations=negations)))
-    assert [len(one.tokens) for one in corpus] == [6, 3]
+    assert [len(sentence.tokens) for sentence in corpus] == [6, 3]
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,7 @@ def real(corpora):
 def count(sentences):
     counts = [len(sentences)]
     for phenomenon in PHENOMENA:
-        sizes = [len(one.instances(phenomenon)) for one in sentences]
+        sizes = [len(sentence.instances(phenomenon)) for sentence in sentences]
         counts += [sum(map(bool, sizes)), sum(sizes)]
     return tuple(counts)
 
@@ -57,7 +57,7 @@ def test_counts(real, name):
 @pytest.mark.parametrize("name", ["conandoyle", "papers", "sfu"])
 def test_a_suffix_picks_the_same_split(real, corpora, name):
     dev = read_corpus(f"{corpora / PATHS[name]}#dev")
-    assert dev.sentences == [one for one in real(name) if one.split == "dev"]
+    assert dev.sentences == [sentence for sentence in real(name) if sentence.split == "dev"]
 
 
 def test_the_clinical_file(real):
@@ -66,15 +66,19 @@ def test_the_clinical_file(real):
 
 
 def test_conandoyle_oddities(real, corpora):
-    pairs = [(sentence, one) for sentence in real("conandoyle") for one in sentence.negations]
-    affixal = [one for s, one in pairs if one.cue[0].text != s.tokens[one.cue[0].token]]
+    pairs = [
+        (sentence, negation) for sentence in real("conandoyle") for negation in sentence.negations
+    ]
+    affixal = [
+        negation for s, negation in pairs if negation.cue[0].text != s.tokens[negation.cue[0].token]
+    ]
     assert len(affixal) == 228
-    assert sum(len(one.cue) > 1 for _, one in pairs) == 25
-    assert sum(not one.scope for _, one in pairs) == 117
-    assert sum(not one.event for _, one in pairs) == 510
+    assert sum(len(negation.cue) > 1 for _, negation in pairs) == 25
+    assert sum(not negation.scope for _, negation in pairs) == 117
+    assert sum(not negation.event for _, negation in pairs) == 510
     assert all(p.start != NOT_IN_WORD for _, n in pairs for p in n.cue + n.scope + n.event)
     unlabelled = read_corpus(corpora / PATHS["conandoyle"] / "test")
-    assert [one.annotated for one in unlabelled] == [()] * 1089
+    assert [sentence.annotated for sentence in unlabelled] == [()] * 1089
 
 
 def test_sfu_has_no_control_characters_left(real):
@@ -95,9 +99,9 @@ def test_sfu_has_no_control_characters_left(real):
 )
 def test_round_trip_ceilings(real, name, phenomenon, direct, nested):
     sentences = [
-        one.with_annotation({NEGATION: one.instances(phenomenon)})
-        for one in real(name)
-        if one.instances(phenomenon)
+        sentence.with_annotation({NEGATION: sentence.instances(phenomenon)})
+        for sentence in real(name)
+        if sentence.instances(phenomenon)
     ]
     lost = [sum(map(Mapping.by_name(m).count_lost, sentences)) for m in ("direct", "nested")]
     assert lost == [direct, nested]
@@ -111,6 +115,6 @@ def test_span_formats_lose_nothing(real, tmp_path, name, split, format_name):
     def content(sentences):
         return [(s, s.document, s.number, s.lemmas, s.tags, s.parses) for s in sentences]
 
-    sentences = [one for one in real(name) if one.split == split]
+    sentences = [sentence for sentence in real(name) if sentence.split == split]
     write_corpus(sentences, tmp_path / "out", format_name)
     assert content(read_corpus(tmp_path / "out")) == content(sentences)

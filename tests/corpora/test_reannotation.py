@@ -43,7 +43,7 @@ def test_the_reader_gives_the_thesis_counts(corpora, split, count):
     from negation_parsing.dataset_readers.corpus_reader import CorpusReader
 
     instances = CorpusReader(reannotated=True).read(f"{corpora}/starsem-st-2012-data#{split}")
-    assert sum(len(one["sentences"].metadata.negations) for one in instances) == count
+    assert sum(len(instance["sentences"].metadata.negations) for instance in instances) == count
 
 
 def test_the_ten_sentences_get_these_scopes(corpora):
@@ -63,13 +63,13 @@ def test_the_ten_sentences_get_these_scopes(corpora):
         "circle02:139": ({2: {3}, 4: {5}}, {0, 1}),
     }
     changed = {
-        f"{one.document}:{one.number}": {
+        f"{sentence.document}:{sentence.number}": {
             new.cue[0].token: {piece.token for piece in new.scope} for new in added
         }
-        for one in read_corpus(corpora / "starsem-st-2012-data")
-        if (added := set(reannotate(one).negations) - set(one.negations))
+        for sentence in read_corpus(corpora / "starsem-st-2012-data")
+        if (added := set(reannotate(sentence).negations) - set(sentence.negations))
     }
     assert changed == {
-        name: {cue: conjunct | shared for cue, conjunct in own.items()}
-        for name, (own, shared) in expected.items()
+        name: {cue: conjunct | shared for cue, conjunct in conjuncts.items()}
+        for name, (conjuncts, shared) in expected.items()
     }

@@ -8,12 +8,12 @@ from negation_parsing.mappings import Mapping
 
 @pytest.fixture(scope="module")
 def sfu(formats):
-    return {int(one.number): one for one in read_corpus(formats / "sfu")}
+    return {int(sentence.number): sentence for sentence in read_corpus(formats / "sfu")}
 
 
 @pytest.fixture(scope="module")
 def bioscope(formats):
-    return {int(one.number): one for one in read_corpus(formats / "bioscope.xml")}
+    return {int(sentence.number): sentence for sentence in read_corpus(formats / "bioscope.xml")}
 
 
 def review(sentence):
@@ -55,7 +55,9 @@ def test_sfu_oddities(sfu, show, number, tokens, negations, speculations):
 
 def test_sfu_reports_what_it_drops(formats):
     corpus = read_corpus(formats / "sfu")
-    assert [(one.location.rpartition(" (")[2], one.reason) for one in corpus.dropped] == [
+    assert [
+        (dropped.location.rpartition(" (")[2], dropped.reason) for dropped in corpus.dropped
+    ] == [
         ("sentence 3)", "the sentence is empty"),
         ("sentence 8)", "a scope names no cue of its sentence"),
         ("sentence 9)", "a scope names no cue of its sentence"),
@@ -73,7 +75,9 @@ def test_sfu_splits(save, tmp_path):
         ("dev", "no21 no23 yes21 yes22"),
         ("test", "no24 yes23"),
     ):
-        assert [one.tokens[0] for one in read_corpus(f"{tmp_path}#{split}")] == names.split()
+        assert [
+            sentence.tokens[0] for sentence in read_corpus(f"{tmp_path}#{split}")
+        ] == names.split()
 
 
 @pytest.mark.parametrize(

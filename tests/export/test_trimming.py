@@ -71,10 +71,10 @@ def spelled(tokenizer, word):
 
 
 def test_its_own_words_keep_their_pieces_and_others_fall_apart(tokenizer, sentences):
-    own = [*words_of(sentences[:30]), "<mask>", "a☃b"]
-    trimmed = trim(tokenizer, FRAMING, own, spare=0)
+    kept_words = [*words_of(sentences[:30]), "<mask>", "a☃b"]
+    trimmed = trim(tokenizer, FRAMING, kept_words, spare=0)
     assert trimmed.tokenizer.get_vocab_size() < 0.7 * tokenizer.get_vocab_size()
-    for word in own:
+    for word in kept_words:
         assert spelled(trimmed.tokenizer, word) == spelled(tokenizer, word)
 
     others = sorted({*words_of(sentences), *RUSSIAN})
@@ -94,10 +94,10 @@ def test_words_count_as_the_encoder_can_get_them():
 
 
 def test_spare_pieces_go_to_the_texts_language(tokenizer, sentences):
-    own, others = words_of(sentences[:30]), words_of(sentences[30:])
+    kept_words, others = words_of(sentences[:30]), words_of(sentences[30:])
 
     def changed(spare, words):
-        smaller = trim(tokenizer, FRAMING, own, spare).tokenizer
+        smaller = trim(tokenizer, FRAMING, kept_words, spare).tokenizer
         return sum(spelled(smaller, word) != spelled(tokenizer, word) for word in words)
 
     assert changed(10**6, others) < changed(100, others) < changed(0, others)
@@ -148,11 +148,11 @@ def test_a_trimmed_xlm_roberta_hybrid_gives_the_same_answers(sentences, tmp_path
     for scorer in model.cue_scorer, model.arc_scorer:
         torch.nn.init.normal_(scorer.weight)
 
-    own, found = sentences[:12], {}
-    for name, trim_to in ("whole", ()), ("trimmed", own):
+    kept_sentences, found = sentences[:12], {}
+    for name, trim_to in ("whole", ()), ("trimmed", kept_sentences):
         (tmp_path / name).mkdir()
         write_export(model, tmp_path / name, "none", trim_to=trim_to, spare_pieces=0)
-        found[name] = ExportedModel(tmp_path / name).annotate(own)
+        found[name] = ExportedModel(tmp_path / name).annotate(kept_sentences)
     assert any(sentence.negations for sentence in found["whole"])
     assert answers(found["trimmed"]) == answers(found["whole"])
     assert ExportedModel(tmp_path / "trimmed")._framing.padding < padding
@@ -170,8 +170,10 @@ def test_the_command_trims_an_8_bit_export(archive, export, root, tmp_path, caps
     sizes = [(path / "encoder.weights").stat().st_size for path in (export, folder)]
     assert math.isclose(sizes[0] - sizes[1], (whole - kept) * (48 + 4), rel_tol=0.1)
 
-    own = read_corpus(corpus).sentences
-    before, after = (answers(load(path).annotate_sentences(own)) for path in (export, folder))
+    kept_sentences = read_corpus(corpus).sentences
+    before, after = (
+        answers(load(path).annotate_sentences(kept_sentences)) for path in (export, folder)
+    )
     assert after == before
     (negation,) = load(folder)("The zookeeper did not yodel.").negations
     assert negation.cue[0].text == "not"

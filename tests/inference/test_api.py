@@ -10,16 +10,19 @@ from negation_parsing.corpora import read_corpus
 
 
 def cues(document):
-    return [one.cue[0].text for one in document.negations]
+    return [negation.cue[0].text for negation in document.negations]
 
 
 def test_offsets_index_the_original_text(model):
     text = "👩‍👩‍👧 Cafe\u0301\r\n\r\nIt\u00a0didn’t\r\nopen. They NEVER came. I dont care."
     document = model(text)
     assert document.text == text and cues(document) == ["n’t", "NEVER", "nt"]
-    for one in document.negations:
-        assert 0.5 <= one.confidence <= 1 and one.scope
-        assert all(text[start:end] == own for start, end, own in one.cue + one.scope + one.event)
+    for negation in document.negations:
+        assert 0.5 <= negation.confidence <= 1 and negation.scope
+        assert all(
+            text[start:end] == words
+            for start, end, words in negation.cue + negation.scope + negation.event
+        )
 
 
 @pytest.mark.parametrize("text", ["", " \r\n", {"tokens": []}, {"tokens": [""]}, "\u200b"])
@@ -30,8 +33,8 @@ def test_blank_text_has_no_negations(model, text):
 def test_an_iterable_is_read_lazily_and_in_order(model):
     texts = (f"Number {n} is{' not' * (n % 2)} here." for n in itertools.count())
     documents = list(itertools.islice(model(texts), 300))
-    assert [one.text.split()[1] for one in documents] == [str(n) for n in range(300)]
-    assert ["not" in cues(one) for one in documents] == [False, True] * 150
+    assert [document.text.split()[1] for document in documents] == [str(n) for n in range(300)]
+    assert ["not" in cues(document) for document in documents] == [False, True] * 150
 
 
 def test_endless_blank_input_is_lazy_too(model):
@@ -42,7 +45,7 @@ def test_a_long_document_is_its_sentences_together(archive, model):
     sentence = "The door did not open. "
     document = negation_parsing.load(archive, batch_size=7)(sentence * 100)
     start = model(sentence).negations[0].cue[0].start
-    found = [one.cue[0].start for one in document.negations]
+    found = [negation.cue[0].start for negation in document.negations]
     assert found == [start + index * len(sentence) for index in range(100)]
 
 
@@ -126,8 +129,8 @@ def test_mixed_precision_gives_nearly_the_same_answers(archive, model, root):
     mixed = negation_parsing.load(archive, "cpu")
     assert not mixed._backend.mixed_precision
     mixed._backend.mixed_precision = True
-    full, half = (list(one.annotate_sentences(dev)) for one in (model, mixed))
+    full, half = (list(annotator.annotate_sentences(dev)) for annotator in (model, mixed))
     assert sum(a == b for a, b in zip(full, half, strict=True)) > 0.9 * len(dev)
-    assert [n.confidence for one in full for n in one.negations] != [
-        n.confidence for one in half for n in one.negations
+    assert [n.confidence for sentence in full for n in sentence.negations] != [
+        n.confidence for sentence in half for n in sentence.negations
     ]

@@ -42,7 +42,7 @@ def graph_of(arcs):
     graph = {}
     for group in arcs.split(";"):
         head, dependents, label = group.replace(">", " ").split()
-        graph.update({(int(head), int(one)): label for one in dependents.split(",")})
+        graph.update({(int(head), int(dependent)): label for dependent in dependents.split(",")})
     return graph
 
 
@@ -253,15 +253,15 @@ def test_any_graph_decodes_to_valid_negations(name, example, attach):
         tokens, mapping.attach_orphans(len(tokens), graph) if attach else graph
     )
     assert len(negations) == sum(graph.get((0, t + 1)) == "CUE" for t in range(len(tokens)))
-    starts = [one.cue[0].token for one in negations]
+    starts = [negation.cue[0].token for negation in negations]
     assert starts == sorted(starts)
-    for one in negations:
-        for part in one.cue, one.scope, one.event:
+    for negation in negations:
+        for part in negation.cue, negation.scope, negation.event:
             positions = [piece.token for piece in part]
             assert positions == sorted(set(positions))
             assert all(p.token >= 0 and tokens[p.token][p.start : p.end] == p.text for p in part)
-        assert not characters(one.cue) & characters(one.scope)
-        assert set(one.event) <= set(one.scope)
+        assert not characters(negation.cue) & characters(negation.scope)
+        assert set(negation.event) <= set(negation.scope)
 
 
 @every

@@ -39,9 +39,11 @@ def test_by_decorator(example, root, tmp_path, monkeypatch):
     assert "cues_only" in Mapping.names()
     corpus = read_corpus(root / "fixtures/formats/starsem.txt")
     write_corpus(corpus, tmp_path / "a", "graph", "cues_only")
-    negations = [one for s in read_corpus(tmp_path / "a", "cues_only") for one in s.negations]
+    negations = [
+        negation for s in read_corpus(tmp_path / "a", "cues_only") for negation in s.negations
+    ]
     assert len(negations) == 11
-    assert not any(one.scope for one in negations)
+    assert not any(negation.scope for negation in negations)
 
 
 def test_by_entry_point(site, cli, root):

@@ -40,7 +40,7 @@ def test_a_batch_without_negation_has_a_finite_loss(build, settings):
     loss = parser([Sentence(("All", "is", "well")), Sentence(("Yes",))])["loss"]
     loss.backward()
     assert 0 < loss < 10
-    assert all(one.grad.isfinite().all() for one in parser.parameters())
+    assert all(weight.grad.isfinite().all() for weight in parser.parameters())
 
 
 def with_chain_tree(sentence):
@@ -59,8 +59,8 @@ def test_the_parser_can_learn_every_kind_of_arc(build, sample, mapping, monkeypa
         {name: type(Mapping.by_name(name)) for name in Mapping.names()} | {"any_head": AnyHead},
     )
     kinds = defaultdict(list)
-    for sentence in sorted(sample, key=lambda one: len(one.tokens)):
-        cues = [piece for one in sentence.negations for piece in one.cue]
+    for sentence in sorted(sample, key=lambda candidate: len(candidate.tokens)):
+        cues = [piece for negation in sentence.negations for piece in negation.cue]
         affixal = any(piece.text != sentence.tokens[piece.token] for piece in cues)
         kinds[len(sentence.negations), len(cues), affixal].append(sentence)
     sentences = [with_chain_tree(of_kind[0]) for of_kind in kinds.values()]
@@ -108,11 +108,11 @@ def test_annotate_keeps_gold_cues(cli, archive, root, tmp_path):
     gold = root / "fixtures/sample/dev.txt"
     cli("annotate", archive, gold, "--gold-cues", "-o", tmp_path / "out.txt")
     given, found = (
-        [one for sentence in read_corpus(path) for one in sentence.negations]
+        [negation for sentence in read_corpus(path) for negation in sentence.negations]
         for path in (gold, tmp_path / "out.txt")
     )
-    assert [one.cue for one in found] == [one.cue for one in given]
-    assert found != given and any(one.scope for one in found)
+    assert [negation.cue for negation in found] == [negation.cue for negation in given]
+    assert found != given and any(negation.scope for negation in found)
 
 
 def test_gold_cues_need_labels(model):
@@ -130,7 +130,9 @@ def test_a_sentence_teaches_only_what_it_is_labelled_for(build):
 def test_the_metric_can_reproduce_the_published_faults(build, sample):
     from negation_parsing.metrics.negation_metric import NegationMetric
 
-    gold = next(one for sentence in sample for one in sentence.negations if len(one.cue) > 1)
+    gold = next(
+        negation for sentence in sample for negation in sentence.negations if len(negation.cue) > 1
+    )
     partial = type(gold)(gold.cue[:1], gold.scope, gold.event)
     for as_published, expected in (False, 0), (True, 100):
         metric = NegationMetric(as_published)

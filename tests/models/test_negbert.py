@@ -38,7 +38,7 @@ def test_each_tagger_has_its_own_encoder(build):
     taught = {
         name
         for name, part in tagger.taggers.items()
-        if any(one.grad is not None for one in part.parameters())
+        if any(weight.grad is not None for weight in part.parameters())
     }
     assert taught == {"cue"} and list(tagger.taggers) == ["cue", "scope", "event"]
     assert list(build(events=False).taggers) == ["cue", "scope"]
@@ -107,4 +107,4 @@ def test_its_archive_works_like_the_parsers(allennlp, ud_archive, root, tmp_path
     result = allennlp("predict", archive, "-", input=json.dumps({"text": text}))
     answer = json.loads(result.stdout.partition("prediction: ")[2].splitlines()[0])
     assert answer == negation_parsing.load(archive)(text).to_json()
-    assert [one["cue"][0]["text"] for one in answer["negations"]] == ["not"]
+    assert [negation["cue"][0]["text"] for negation in answer["negations"]] == ["not"]

@@ -25,7 +25,7 @@ def sentence():
     def negation(tokens, marks):
         parts = {"C": [], "S": [], "E": []}
         for token, (word, mark) in enumerate(zip(tokens, marks.split(), strict=True)):
-            for roles, _, text in (one.partition("=") for one in mark.split("+")):
+            for roles, _, text in (piece.partition("=") for piece in mark.split("+")):
                 for role in roles.strip("_"):
                     parts[role].append(Piece(token, text or word, word.find(text)))
         return Negation(*map(tuple, parts.values()))
@@ -42,7 +42,9 @@ def write(tmp_path):
     """Writes sentences as a *SEM file."""
 
     def run(name, sentences, final_blank_line=True):
-        text = "".join(starsem.format_sentence(one, index) for index, one in enumerate(sentences))
+        text = "".join(
+            starsem.format_sentence(sentence, index) for index, sentence in enumerate(sentences)
+        )
         (tmp_path / name).write_text(text if final_blank_line else text[:-1], encoding="utf-8")
         return tmp_path / name
 
@@ -61,10 +63,10 @@ def aligned():
             return tuple(Piece(i, tokens[i][: random.choice([2, 9, 9, 9])]) for i in chosen)
 
         def instance(like):
-            own = part(1), part(0), part(0)
+            fresh = part(1), part(0), part(0)
             if not like:
-                return own
-            return tuple(map(random.choice, zip(own, *[random.choice(like)] * 2, strict=True)))
+                return fresh
+            return tuple(map(random.choice, zip(fresh, *[random.choice(like)] * 2, strict=True)))
 
         gold = [instance(None) for _ in range(random.randint(0, 3))]
         system = [instance(gold) for _ in range(random.randint(0, 3))]

@@ -30,10 +30,12 @@ def parts(sentence):
 def rows_of(gold, system, role=CUE):
     """Pairs, with `NOTHING` opposite an unpaired instance."""
     free = list(system)
-    for one in gold:
-        index = next((i for i, s in enumerate(free) if places(s[role]) & places(one[role])), None)
-        yield one, NOTHING if index is None else free.pop(index)
-    yield from ((NOTHING, one) for one in free)
+    for instance in gold:
+        index = next(
+            (i for i, s in enumerate(free) if places(s[role]) & places(instance[role])), None
+        )
+        yield instance, NOTHING if index is None else free.pop(index)
+    yield from ((NOTHING, instance) for instance in free)
 
 
 def count_tokens(row, gold, system):
@@ -42,10 +44,10 @@ def count_tokens(row, gold, system):
 
 def official_sentence(rows, gold_sentence, system_sentence):
     gold, system = parts(gold_sentence), parts(system_sentence)
-    for one in gold + system:
-        one[SCOPE] = {
+    for instance in gold + system:
+        instance[SCOPE] = {
             (token, re.sub(r"^([A-Za-z0-9_]+)\..*", r"\1", text))
-            for token, text in one[SCOPE]
+            for token, text in instance[SCOPE]
             if gold_sentence.tags[token] not in (",", "-LRB-")
         }
     for g, s in rows_of(gold, system):
@@ -91,7 +93,12 @@ def count_without_cues(row, gold, system, a_row):
             missed.append(part)
     row.update(fn=len(missed), b=len(system))
     for part in system:
-        met = [one for token in sorted(places(part)) for one in missed if token in places(one)]
+        met = [
+            candidate
+            for token in sorted(places(part))
+            for candidate in missed
+            if token in places(candidate)
+        ]
         if met:
             missed.remove(met[0])
         else:
@@ -112,7 +119,9 @@ def count_part(tokens, wholes, name, role, view, gold, system, published):
                 wholes[row]["tp"] += 1
             else:
                 wholes[row].update(fn=int(bool(g[role])), b=int(bool(s[role])), a=int(not g[role]))
-    sides = [[view(one[role]) for one in side if one[role]] for side in (gold, system)]
+    sides = [
+        [view(instance[role]) for instance in side if instance[role]] for side in (gold, system)
+    ]
     pools = [[item for part in side for item in part] for side in sides]
     numbered = [{(x, pool[:i].count(x)) for i, x in enumerate(pool)} for pool in pools]
     row = name.format("no_cue")
@@ -123,9 +132,11 @@ def count_part(tokens, wholes, name, role, view, gold, system, published):
 
 
 def extended_sentence(tokens, wholes, wrong, gold, system, published):
-    for one in gold + system:
+    for instance in gold + system:
         for role in SCOPE, EVENT:
-            one[role] = {(token, re.sub(r"(?<=.)\.$", "", text)) for token, text in one[role]}
+            instance[role] = {
+                (token, re.sub(r"(?<=.)\.$", "", text)) for token, text in instance[role]
+            }
     for name, role, view in [
         ("cue_{}", CUE, set),
         ("scope_{}", SCOPE, set),

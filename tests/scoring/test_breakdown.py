@@ -44,7 +44,9 @@ def test_the_command_counts_by_cue_and_lists_the_sentences(cli, write, sentence)
     printed = json.loads(cli("errors", *files, "--json").stdout)
     assert tuple(printed["counts"]) == ERROR_KINDS
     assert printed["instances"]["correct"] == {"word": 1, "affix": 0, "multiword": 0, "total": 1}
-    assert [(one["kind"], one["cue_kind"], one["sentence"]) for one in printed["errors"]] == [
+    assert [
+        (error["kind"], error["cue_kind"], error["sentence"]) for error in printed["errors"]
+    ] == [
         ("missed_cue", "affix", 1),
         ("partial_cue", "multiword", 2),
     ]

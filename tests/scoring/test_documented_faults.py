@@ -16,7 +16,10 @@ EXAMPLES = dict(re.findall(r"^### (.*)\n((?:(?!#).*\n)*)", PAGE, re.MULTILINE))
 def without_faults(suite, gold, system):
     if suite != "official":
         return score([gold], [system], suite=suite).figures
-    sides = ([official.prepare(n, tags_of(gold)) for n in one.negations] for one in (gold, system))
+    sides = (
+        [official.prepare(n, tags_of(gold)) for n in sentence.negations]
+        for sentence in (gold, system)
+    )
     return as_printed(official.figures(official.counts(official.sentence_rows(*sides))), 2)
 
 

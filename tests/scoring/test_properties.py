@@ -42,9 +42,11 @@ def test_counts_add_over_any_split(aligned, anchor, data, suite, published):
 @given(data=st.data())
 def test_the_corrected_gold_column_ignores_the_system(aligned, data):
     gold, system = data.draw(aligned)
-    own, other = score(gold, gold).figures, score(gold, system).figures
+    perfect, other = score(gold, gold).figures, score(gold, system).figures
     for table in "token_level", "scope_level_a", "scope_level_b":
-        assert all(row["gold"] == other[table][name]["gold"] for name, row in own[table].items())
+        assert all(
+            row["gold"] == other[table][name]["gold"] for name, row in perfect[table].items()
+        )
 
 
 @given(data=st.data(), published=st.booleans())

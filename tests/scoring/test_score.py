@@ -82,7 +82,10 @@ def test_several_systems_give_the_mean_and_spread(cli, files):
     printed = json.loads(cli("score", *files, files[0], "--suite", "nis", "--json").stdout)
     assert printed["nis"]["token"]["scope"] == {"precision": 100, "recall": 58.3, "f1": 64.3}
     assert printed["spread"]["token"]["scope"]["recall"] == 58.9
-    assert [one["nis"]["token"]["scope"]["recall"] for one in printed["systems"]] == [16.7, 100]
+    assert [figures["nis"]["token"]["scope"]["recall"] for figures in printed["systems"]] == [
+        16.7,
+        100,
+    ]
     assert "75.00 ± 35.36" in str(score(*files, files[0], suite="official"))
 
 
@@ -106,14 +109,14 @@ def test_nis_scopes(sentence, gold_marks, system_marks, normalized, token):
 
 
 def test_nis_says_when_the_published_scorer_would_abort(gold):
-    silent = [replace(one, negations=()) for one in gold]
+    silent = [replace(sentence, negations=()) for sentence in gold]
     (note,) = score(gold, silent, suite="nis", as_published=True).notes
     assert note.startswith("the system has no instances")
 
 
 def test_speculation_is_scored_only_where_it_is_labelled(gold, system):
     hedged = [
-        [one.with_annotation({"speculation": one.negations}) for one in side]
+        [sentence.with_annotation({"speculation": sentence.negations}) for sentence in side]
         for side in (gold, system)
     ]
     assert score(*hedged, phenomenon="speculation").figures == score(gold, system).figures

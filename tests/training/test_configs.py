@@ -123,7 +123,9 @@ def test_the_sampler_rotates_through_cue_free_sentences():
     instances = list(
         DatasetReader.by_name("negation_corpus")().read(ROOT / "fixtures/sample#train")
     )
-    with_cue = {i for i, one in enumerate(instances) if one["sentences"].metadata.negations}
+    with_cue = {
+        i for i, instance in enumerate(instances) if instance["sentences"].metadata.negations
+    }
     sampler = NegationBatchSampler(16, cue_free_share=0.25)
     seen = set()
     for _ in range(4):
@@ -163,9 +165,9 @@ def test_the_reader_reports_ignored_brat_types(tmp_path, caplog):
 
 def test_noise_respells_and_keeps_positions():
     sentence = next(
-        one
-        for one in read_corpus(ROOT / "fixtures/sample#dev")
-        if "not" in one.tokens and one.negations and one.tokens[-1] == "."
+        sentence
+        for sentence in read_corpus(ROOT / "fixtures/sample#dev")
+        if "not" in sentence.tokens and sentence.negations and sentence.tokens[-1] == "."
     )
     noisy = SpellingNoise(1, 1, 1)(sentence)
     assert noisy.tokens[sentence.tokens.index("not")] == "NOT"
@@ -177,12 +179,16 @@ def test_the_sample_has_every_kind_of_sentence():
     sample = read_corpus(ROOT / "fixtures/sample")
     assert len({sentence.tokens for sentence in sample}) == len(sample) >= 600
     supplement = read_corpus(ROOT / "fixtures/supplement")
-    assert not {one.tokens for one in sample} & {one.tokens for one in supplement}
-    negations = [(sentence, one) for sentence in sample for one in sentence.negations]
+    assert not {sentence.tokens for sentence in sample} & {
+        sentence.tokens for sentence in supplement
+    }
+    negations = [(sentence, negation) for sentence in sample for negation in sentence.negations]
     kinds = {
-        "affix": sum(one.cue[0].text != s.tokens[one.cue[0].token] for s, one in negations),
-        "contraction": sum(one.cue[0].text == "n't" for _, one in negations),
-        "multi-word": sum(len(one.cue) > 1 for _, one in negations),
+        "affix": sum(
+            negation.cue[0].text != s.tokens[negation.cue[0].token] for s, negation in negations
+        ),
+        "contraction": sum(negation.cue[0].text == "n't" for _, negation in negations),
+        "multi-word": sum(len(negation.cue) > 1 for _, negation in negations),
         "several": sum(len(sentence.negations) > 1 for sentence in sample),
         "none": sum(not sentence.negations for sentence in sample),
     }

@@ -11,7 +11,7 @@ from negation_parsing.training import distillation
 def read(teacher, raw_text, gold, **settings):
     settings |= {"teacher": str(teacher), "raw_text": list(map(str, raw_text))}
     reader = DatasetReader.from_params(Params({"type": "negation_distillation", **settings}))
-    return [one["sentences"].metadata for one in reader.read(str(gold))]
+    return [instance["sentences"].metadata for instance in reader.read(str(gold))]
 
 
 def test_the_teacher_labels_each_new_sentence_once(archive, model, root, tmp_path, monkeypatch):
@@ -21,8 +21,11 @@ def test_the_teacher_labels_each_new_sentence_once(archive, model, root, tmp_pat
     text.write_text("It is not so. The door did not open. The door did not open. It rained.")
     raw_text = [text, root / "fixtures/formats/treebank.conllu", root / "fixtures/formats/sfu"]
     first, *labelled = read(archive, raw_text, gold)
-    assert not first.negations and first.tokens not in [one.tokens for one in labelled]
-    assert [one.text for one in labelled[:2]] == ["The door did not open .", "It rained ."]
+    assert not first.negations and first.tokens not in [sentence.tokens for sentence in labelled]
+    assert [sentence.text for sentence in labelled[:2]] == [
+        "The door did not open .",
+        "It rained .",
+    ]
     assert labelled[0].negations and len(labelled) > 6
     assert labelled == list(model.annotate_sentences(labelled))
     monkeypatch.setattr(distillation, "load_teacher", None)
@@ -42,7 +45,10 @@ def test_long_sentences_can_be_left_out(archive, tmp_path):
         '{"text": "It is not so at all.", "negations": []}'
     )
     (text := tmp_path / "text.txt").write_text("The door did not open. It did not open.")
-    assert [len(one.tokens) for one in read(archive, [text], gold, max_tokens=5)] == [7, 5]
+    assert [len(sentence.tokens) for sentence in read(archive, [text], gold, max_tokens=5)] == [
+        7,
+        5,
+    ]
 
 
 @pytest.mark.parametrize("suffix", ["", "#dev", "#test"])

@@ -22,7 +22,7 @@ def test_fine_tuning_on_another_language_and_phenomenon(
         record("Vielleicht regnet es.", "speculations", "Vielleicht", "regnet es"),
     ]
     corpus, parent = tmp_path / "german.jsonl", shutil.copy(archive, tmp_path)
-    corpus.write_text("".join(json.dumps(one) + "\n" for one in records * 80))
+    corpus.write_text("".join(json.dumps(record) + "\n" for record in records * 80))
     overrides = tiny_overrides | {
         "dataset_reader.phenomenon": "both",
         "dataset_reader.affixes": {"prefixes": ["un"], "suffixes": ["los"], "endings": []},
@@ -36,7 +36,9 @@ def test_fine_tuning_on_another_language_and_phenomenon(
     run = tmp_path / "run"
     allennlp("train", "training_configs/quickstart.jsonnet", "-s", run, "-o", json.dumps(overrides))
     frozen = "encoder.transformer.embeddings.word_embeddings.weight"
-    assert torch.equal(*(torch.load(one / "best.th")[frozen] for one in (run, archive.parent)))
+    assert torch.equal(
+        *(torch.load(folder / "best.th")[frozen] for folder in (run, archive.parent))
+    )
     metrics = json.loads((run / "metrics.json").read_text())
     assert metrics["best_validation_speculation_full_negation_f1"] == 100
     assert {"not", "vielleicht"} <= set(json.loads((run / "bundle/gate.json").read_text())["cues"])

@@ -29,8 +29,8 @@ def review(tmp_path):
 
 def test_events_are_unknown_only_beside_a_corpus_that_marks_them(root, review):
     *sample, last = read([root / "fixtures/sample#dev", review])
-    assert last.events_unknown and not any(one.events_unknown for one in sample)
-    assert not any(one.events_unknown for one in read([review, review]))
+    assert last.events_unknown and not any(sentence.events_unknown for sentence in sample)
+    assert not any(sentence.events_unknown for sentence in read([review, review]))
 
 
 def test_the_reader_converts_only_the_other_schemes(root, review):
@@ -43,11 +43,15 @@ def test_the_reader_converts_only_the_other_schemes(root, review):
 
 @pytest.mark.parametrize("system", [*Mapping.names(), "negbert"])
 def test_unmarked_events_do_not_outvote_marked_ones(system, root, tiny_encoder):
-    sample = sorted(read_corpus(root / "fixtures/sample#train"), key=lambda one: len(one.tokens))
+    sample = sorted(
+        read_corpus(root / "fixtures/sample#train"), key=lambda sentence: len(sentence.tokens)
+    )
     marked = next(s for s in sample if s.tokens[5:] and s.negations and s.negations[0].event)
     length = len(marked.tokens)
     marked = replace(marked, syntax=Syntax(tuple(range(length)), ("dep",) * length))
-    unmarked = replace(marked, negations=tuple(replace(one, event=()) for one in marked.negations))
+    unmarked = replace(
+        marked, negations=tuple(replace(negation, event=()) for negation in marked.negations)
+    )
 
     def events_learned(events_unknown):
         torch.manual_seed(0)

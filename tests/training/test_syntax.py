@@ -24,15 +24,15 @@ QUICKSTART = "training_configs/quickstart.jsonnet"
 def negated(treebank):
     """The treebank's first four sentences, without trees, each with the scope of its first cue."""
     sentences = []
-    for one, cue, scope in zip(
+    for sentence, cue, scope in zip(
         read_treebank(treebank),
         (4, 4, 2, 2),
         ([0, 1, 2, 3, 5, 6, 7, 8], [0, 3, 5], [0, 1, 3, 4, 5, 6, 7, 8], [0, 1, 3, 4, 5, 6]),
         strict=False,
     ):
-        parts = (whole_tokens(one.tokens, part) for part in ([cue], scope, [cue + 1]))
+        parts = (whole_tokens(sentence.tokens, part) for part in ([cue], scope, [cue + 1]))
         sentences.append(
-            replace(one, syntax=None).with_annotation({"negation": [Negation(*parts)]})
+            replace(sentence, syntax=None).with_annotation({"negation": [Negation(*parts)]})
         )
     return sentences
 
@@ -53,12 +53,12 @@ def test_the_parser_learns_and_reports_attachment_scores(allennlp, ud_archive, t
 
 def test_parsed_trees_are_cached(ud_archive, treebank, negated, tmp_path, monkeypatch):
     monkeypatch.setenv("NEGATION_CACHE", str(tmp_path))
-    expected = [one.syntax.heads for one in read_treebank(treebank)[:4]]
+    expected = [sentence.syntax.heads for sentence in read_treebank(treebank)[:4]]
     state = torch.get_rng_state()
-    assert [one.syntax.heads for one in with_trees(negated, ud_archive)] == expected
+    assert [sentence.syntax.heads for sentence in with_trees(negated, ud_archive)] == expected
     assert torch.equal(state, torch.get_rng_state())
     monkeypatch.delattr(loading, "load_parser")
-    assert [one.syntax.heads for one in with_trees(negated, ud_archive)] == expected
+    assert [sentence.syntax.heads for sentence in with_trees(negated, ud_archive)] == expected
 
 
 def test_a_negation_model_gives_no_trees(archive, negated):
@@ -83,8 +83,10 @@ def test_a_model_needs_neither_parser_nor_trees_afterwards(
     }
     allennlp("train", QUICKSTART, "-s", tmp_path / "run", "-o", json.dumps(overrides))
     frozen = "encoder.transformer.embeddings.word_embeddings.weight"
-    own, earlier = (torch.load(one / "best.th") for one in (tmp_path / "run", ud_archive.parent))
-    assert torch.equal(own[frozen], earlier[frozen])
+    trained, earlier = (
+        torch.load(folder / "best.th") for folder in (tmp_path / "run", ud_archive.parent)
+    )
+    assert torch.equal(trained[frozen], earlier[frozen])
     parser.unlink()
     archive = tmp_path / "run/model.tar.gz"
     allennlp("evaluate", archive, corpus, "--output-file", tmp_path / "scores.json")
@@ -151,7 +153,7 @@ def test_convert_names_a_missing_tree_and_spares_the_treebank(cli, corpus, treeb
 def test_the_reader_takes_trees_from_a_split_of_a_folder(corpus, treebank, tmp_path):
     shutil.copyfile(treebank, tmp_path / "en-train.conllu")
     reader = CorpusReader("syntactic", trees=f"{tmp_path}#train")
-    assert all(one["sentences"].metadata.syntax for one in list(reader.read(corpus)))
+    assert all(instance["sentences"].metadata.syntax for instance in list(reader.read(corpus)))
 
 
 def test_view_draws_the_syntactic_mappings_given_trees(cli, corpus, treebank):
@@ -172,7 +174,8 @@ def test_view_draws_the_syntactic_mappings_given_trees(cli, corpus, treebank):
 def test_conllu_reads_as_people_save_it(treebank, tmp_path, change):
     (tmp_path / "a.conllu").write_bytes(change(treebank.read_text()).encode())
     clean, saved = (
-        [(one.tokens, one.syntax) for one in read_treebank(path)] for path in (treebank, tmp_path)
+        [(sentence.tokens, sentence.syntax) for sentence in read_treebank(path)]
+        for path in (treebank, tmp_path)
     )
     assert saved == clean and (6, 1, "nsubj") in clean[1][1].enhanced
     assert clean[3][0][1:3] == ("do", "n't")
