@@ -102,8 +102,9 @@ def _ends_a_word(sentence: Sentence, piece: Piece) -> bool:
 def _cue_start(negation: Negation) -> int:
     """The *did* of *didn't* is the cue's remainder and no left part, even if already split off."""
     token, text, _ = negation.cue[0]
-    follows_scope = any(scope_piece.token == token - 1 for scope_piece in negation.scope)
-    return token - 1 if is_clitic(text) and follows_scope else token
+    if is_clitic(text) and any(piece.token == token - 1 for piece in negation.scope):
+        return token - 1
+    return token
 
 
 def _has_left_part(negation: Negation) -> bool:

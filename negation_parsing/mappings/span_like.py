@@ -54,7 +54,6 @@ class SpanLikeMapping(DirectMapping):
             starts = (parts.scope - parts.event) & ends.keys()
             # A span across its own cue must not look like an affix.
             parts.scope |= from_spans((start, ends[start]) for start in starts) - parts.cue
-            parts.event |= {
-                ends[s] for s in starts if graph[s + 1, ends[s] + 1] == EVENT
-            } - parts.cue
+            event_ends = {ends[s] for s in starts if graph[s + 1, ends[s] + 1] == EVENT}
+            parts.event |= event_ends - parts.cue
         return self.to_negations(tokens, by_head)
