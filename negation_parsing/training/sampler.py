@@ -25,6 +25,8 @@ class NegationBatchSampler(BatchSampler):
         They rotate too, and have batches of their own.
     keep_lookalikes : every epoch also takes the cue-free sentences with a word that could be a
         cue. A share of them would teach that such words are cues more often than they are.
+    max_words : a batch with more words is divided, which bounds the memory of training. As in the
+        hybrid's work, a sentence counts once, and once more for each of its cues.
     """
 
     def __init__(
@@ -34,12 +36,16 @@ class NegationBatchSampler(BatchSampler):
         sort_by_length: bool = True,
         treebank_share: float = 1.0,
         keep_lookalikes: bool = False,
+        max_words: int = None,  # type: ignore[assignment]
     ) -> None:
         if batch_size < 1 or not (0 <= cue_free_share <= 1 and 0 < treebank_share <= 1):
             raise ConfigurationError(
                 "batch_size must be positive, cue_free_share in [0, 1] and treebank_share in (0, 1]"
             )
+        if max_words is not None and max_words < 1:
+            raise ConfigurationError("max_words must be positive")
         self._batch_size = batch_size
+        self._max_words = max_words or math.inf
         self._shares = cue_free_share, treebank_share
         self._sort_by_length = sort_by_length
         # A recovered run replays the finished epochs' batches without training on them, so
@@ -50,23 +56,31 @@ class NegationBatchSampler(BatchSampler):
         self._gate: Gate | None = None
 
     def get_batch_indices(self, instances: Sequence[Instance]) -> list[list[int]]:
-        negation, treebank = self._choose(instances)
+        batches = self._next_batches(instances)
         self._epoch += 1
-        draw = random.Random(self._seed + self._epoch)
-        batches = []
-        for chosen in negation, treebank:
-            draw.shuffle(chosen)
-            lengths = [self._length_to_sort_by(instances[index], draw) for index in chosen]
-            for group in group_by_length(lengths, max_size=self._batch_size):
-                batches.append([chosen[place] for place in group])
-        draw.shuffle(batches)
         return batches
 
     def get_num_batches(self, instances: Sequence[Instance]) -> int:
-        return sum(math.ceil(len(chosen) / self._batch_size) for chosen in self._choose(instances))
+        return len(self._next_batches(instances))
 
     def get_batch_size(self) -> int:
         return self._batch_size
+
+    def _next_batches(self, instances: Sequence[Instance]) -> list[list[int]]:
+        draw = random.Random(self._seed + self._epoch + 1)
+        batches: list[list[int]] = []
+        for chosen in self._choose(instances):
+            draw.shuffle(chosen)
+            lengths = [self._length_to_sort_by(instances[index], draw) for index in chosen]
+            for group in group_by_length(lengths, max_size=self._batch_size):
+                batches += self._divided([chosen[place] for place in group], instances)
+        draw.shuffle(batches)
+        return batches
+
+    def _divided(self, batch: list[int], instances: Sequence[Instance]) -> list[list[int]]:
+        if len(batch) == 1 or sum(_words(instances[index]) for index in batch) <= self._max_words:
+            return [batch]
+        return self._divided(batch[::2], instances) + self._divided(batch[1::2], instances)
 
     def _length_to_sort_by(self, instance: Instance, draw: random.Random) -> float:
         if not self._sort_by_length:
@@ -103,3 +117,11 @@ class NegationBatchSampler(BatchSampler):
         random.Random(self._seed).shuffle(indices)
         quota = math.ceil(share * len(indices))
         return [indices[(self._epoch * quota + i) % len(indices)] for i in range(quota)]
+
+
+def _words(instance: Instance) -> int:
+    field = instance["sentences"]
+    if isinstance(field, TreeField):
+        return len(field)
+    cues = sum(len(field.metadata.instances(name)) for name in field.task.phenomena)
+    return len(field) * (1 + cues)

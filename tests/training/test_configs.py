@@ -147,6 +147,19 @@ def test_the_sampler_can_keep_every_lookalike():
         assert sorted(*sampler.get_batch_indices(instances)) == expected
 
 
+def test_the_sampler_divides_only_the_batches_with_too_many_words():
+    reader = DatasetReader.by_name("negation_corpus")()
+    two_cues = tuple(Negation((Piece(place, "no"),)) for place in (0, 1))
+    short, long = Sentence(("Yes",)), Sentence(("no",) * 10, two_cues)
+    instances = list(map(reader.text_to_instance, [short] * 8 + [long] * 8))
+    for max_words, sizes in (240, [8, 8]), (239, [4, 4, 8]), (29, [1] * 8 + [8]):
+        sampler = NegationBatchSampler(8, max_words=max_words)
+        assert sampler.get_num_batches(instances) == len(sizes)
+        batches = sampler.get_batch_indices(instances)
+        assert sorted(map(len, batches)) == sizes
+        assert sorted(index for batch in batches for index in batch) == list(range(16))
+
+
 def test_the_sampler_gives_a_treebank_batches_of_its_own(treebank):
     reader = DatasetReader.by_name("negation_multitask")()
     instances = list(reader.read([str(ROOT / "fixtures/sample#dev"), str(treebank)]))
