@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from negation_parsing.corpora import leaks, read_corpus
+from negation_parsing.corpora import leaks, read_corpus, write_corpus
 from negation_parsing.errors import InputError
 
 NOREC_TRAIN = "norec_neg/data/negation_train.json"
@@ -35,7 +35,7 @@ def test_nerubios_links_each_scope_to_a_cue(formats, show):
         (["sin | relieve"], ["Parece | tener un en la oreja"]),
         ([], []),
     ]
-    assert corpus.ignored == {"NegREF spans": 2, "scopes with no cue": 1}
+    assert corpus.ignored == {"NegREF spans": 2, "scopes with no cue (kept only as flat spans)": 1}
 
 
 @pytest.mark.parametrize(
@@ -67,6 +67,17 @@ def test_tags_by_name_are_the_tags_by_number(formats):
 def test_padded_tokens_and_tags_as_floats(save, show):
     saved = save("mine.json", '{"data": [{"tokens": [" sin ", "tos"], "ner_tags": [3.0, 5.0]}]}')
     assert list(map(show, read_corpus(saved))) == [["sin | tos"]]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '{"data": [{"id": 0, "tokens": ["sin"], "ner_tags": [3]}]}',
+        '[{"text": "sin", "negations": [{"Cue": [["sin"], ["0:3"]], "Scope": [[], []]}]}]',
+    ],
+)
+def test_an_id_may_be_added_or_left_out(save, show, content):
+    assert list(map(show, read_corpus(save("mine.json", content)))) == [["sin"]]
 
 
 @pytest.mark.parametrize("name", [NOREC_TRAIN, NERUBIOS_TRAIN])
@@ -112,6 +123,16 @@ def test_nubes_needs_no_meanings_and_has_a_sentence_a_line(save, show, tmp_path)
     assert show(second, "speculation") == ["sin | picor", "evidente | picor"]
     _, joined = read_corpus(tmp_path, brat_types="DiscMarker=same_cue")
     assert show(joined, "speculation") == ["sin evidente | picor"]
+
+
+@pytest.mark.parametrize("format_name, name", [("jsonl", "out.jsonl"), ("brat", "out")])
+def test_nubes_keeps_its_sentences_when_converted(save, show, tmp_path, format_name, name):
+    save("nubes/a.txt", "Camina bien. Sigue\nafebril\n")
+    save("nubes/a.ann", "T1\tNegMorMarker 19 26\tafebril")
+    write_corpus(read_corpus(tmp_path / "nubes").sentences, tmp_path / name, format_name)
+    first, second = read_corpus(tmp_path / name)
+    assert first.tokens == ("Camina", "bien.", "Sigue")
+    assert (show(second), second.document) == (["afebril"], "a")
 
 
 @pytest.fixture(scope="module")

@@ -90,4 +90,5 @@ def test_two_tagged_files_score_as_in_the_conll_chunking_task(tmp_path_factory, 
 def test_nerubios_flattens_back_to_its_tags_but_for_scopes_with_no_cue(corpora, split, lost):
     corpus = read_corpus(corpora / f"nerubios#{split}")
     changed = [set(flatten(sentence, BOTH)) ^ set(sentence.flat_spans) for sentence in corpus]
-    assert sum(map(len, changed)) == corpus.ignored["scopes with no cue"] == lost
+    reported = corpus.ignored["scopes with no cue (kept only as flat spans)"]
+    assert sum(map(len, changed)) == reported == lost

@@ -29,9 +29,8 @@ TAGS = ("O", *(f"{edge}-{label}" for label in (_REFERENCE, *_MEANINGS) for edge 
 _TAG_BY_SPELLING = {
     spelling: tag for number, tag in enumerate(TAGS) for spelling in (str(number), tag.lower())
 }
-_BEGINNING = re.compile(
-    r'\{\s*("version"\s*:[^,]*,\s*)?"data"\s*:\s*\[\s*\{\s*"(ner_tags|tokens)"\s*:'
-)
+_BEGINNING = re.compile(r'\{\s*("version"\s*:[^,]*,\s*)?"data"\s*:\s*\[\s*\{')
+_NO_CUE = "scopes with no cue (kept only as flat spans)"
 # The dev and test splits are published a second time, with names in place of the tags' numbers.
 _COPY_SUFFIX = "_with_Labels"
 
@@ -77,7 +76,7 @@ class Nerubios(CorpusFormat):
             of_phenomenon = [span for span in spans if span.phenomenon == phenomenon]
             instances[phenomenon] = link(sentence.tokens, of_phenomenon, continuations)
             if of_phenomenon and not instances[phenomenon]:
-                self.ignored["scopes with no cue"] += len(of_phenomenon)
+                self.ignored[_NO_CUE] += len(of_phenomenon)
         return replace(sentence.with_annotation(instances), flat_spans=tuple(spans))
 
 

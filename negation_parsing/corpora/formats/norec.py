@@ -24,7 +24,8 @@ class NorecNeg(CorpusFormat):
 
     @staticmethod
     def recognises(path: Path, head: str) -> bool:
-        return head.startswith("[") and '"sent_id"' in head and '"negations"' in head
+        has_its_keys = '"negations"' in head and ('"sent_id"' in head or '"Cue"' in head)
+        return head.startswith("[") and has_its_keys
 
     def read(self, path: Path) -> Iterator[Sentence | Dropped]:
         split = self.published_split(path)

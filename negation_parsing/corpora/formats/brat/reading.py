@@ -33,7 +33,8 @@ class FolderReader:
     ) -> None:
         self._split: Callable[[Source], Iterable[Sentence]]
         self._split = partial(sentences_of, bounded=False, language=language)
-        if nubes.uses_its_types(paths):
+        self._is_nubes = nubes.uses_its_types(paths)
+        if self._is_nubes:
             users_types = {**nubes.TYPES, **users_types}
             self._split = nubes.sentences_by_line
         self._sidecars = {path: sidecar_file.load(path.with_suffix(".json")) for path in paths}
@@ -75,9 +76,13 @@ class FolderReader:
             raise error.at(str(text_path)) from None
         line_starts = [0, *(end.end() for end in _LINE_END.finditer(text))]
         for sentence in sentences:
-            location = f"{text_path}:{bisect_right(line_starts, sentence.starts[0])}"
-            alone = with_own_text(sentence) if sidecar and sidecar.separate else sentence
-            yield replace(alone, location=location)
+            line = bisect_right(line_starts, sentence.starts[0])
+            if sidecar and sidecar.separate:
+                sentence = with_own_text(sentence)
+            elif self._is_nubes and not sidecar:
+                # Whatever read the whole text back from JSON Lines would split it differently.
+                sentence = replace(with_own_text(sentence), number=str(line))
+            yield replace(sentence, location=f"{text_path}:{line}")
 
     def _instances(
         self, path: Path, text: str, ignored: Counter[str]
