@@ -45,7 +45,7 @@ class Affixes:
             if found := re.fullmatch(pattern, word, re.IGNORECASE):
                 affix = Piece(token, found[1], found.start(1))
                 # A prefix of one letter is no stem: the cue of Norwegian *ufri* is not *fri*.
-                if affix.start == 1 and word[0].lower() in self.prefixes:
+                if affix.start == 1 and word[0].lower() in map(str.lower, self.prefixes):
                     continue
                 if stem := self.stem(word, affix):
                     return affix, stem

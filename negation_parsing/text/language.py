@@ -119,7 +119,10 @@ def _plain(value: Any) -> Any:
 def _parsed(key: str, value: Any, default: Any) -> Any:
     """`value` from JSON, in the type that `default` has."""
     if isinstance(default, Affixes):
-        return default.changed(value)
+        affixes = default.changed(value)
+        for kind, listed in value.items():
+            _parsed_words(kind, listed)
+        return affixes
     if isinstance(default, frozenset):
         return _parsed_words(key, value)
     if isinstance(default, tuple):
@@ -137,7 +140,7 @@ def _parsed(key: str, value: Any, default: Any) -> Any:
 
 
 def _parsed_words(key: str, value: Any) -> Words:
-    if not isinstance(value, list):
+    if not isinstance(value, list | tuple):
         raise InputError(f"{key} must be a list of words, not {value!r:.40}")
     for word in value:
         if fault := _word_fault(key, word):

@@ -56,7 +56,9 @@ def _stops(language: Language) -> re.Pattern[str]:
         rf"""[.?!{escaped(language.stops)}](?:
           (?<![.?!])
         | (?<={small}{{2}}.)(?={capital}{small}|{capital_word})(?P<unspaced>)
-        | (?:(?:{_CLOSER}|[*_])+(?=\s|--|$) | \s+{_CLOSER}+(?=\s|--|$) | (?=\s))
+        | (?:{_CLOSER}|[*_])+(?=\s|--|$|[¿¡])
+        | \s+(?!«){_CLOSER}+(?=\s|--|$)  # French has a space after its opening quote
+        | (?=[\s¿¡])
         )""",
         re.VERBOSE,
     )

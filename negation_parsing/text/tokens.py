@@ -105,7 +105,7 @@ def _glue(language: Language) -> re.Pattern[str]:
         | (?<![^(\[,;:/])(?<![-+]/)[-+−]                    # +fever, -chills
           (?={LETTER}(?:{LETTER}|/))(?!{any_of(language.signed_words)}\b)
         | (?<=\w)/(?=[-+−]{LETTER}{{3}})                    # +fever/-chills
-        | (?<=\w\w)[/=](?={negator}\b)                      # fever/no
+        | (?:(?<=\w\w)/|(?<=\w)=)(?={negator}\b)            # fever/no, 0=no
         | (?<={LETTER}{{3}})[-.](?={negator}(?![-.]?\w))    # fever-no
           (?<!-{LETTER}{{3}}-)
         | (?<=\d\.)(?={capital}{small}|{negator}\b)         # 1.No

@@ -40,6 +40,9 @@ def affixal(word, affix):
         ("nb", "«Det's» B&O og/eller 17. mai", "« Det's » B&O og / eller 17. mai"),
         ("Norwegian", "Hun så på.Ærlig talt", "Hun så på . | Ærlig talt"),
         ("es", "¿Tose? No. Vio al Dr. Pérez.", "¿ Tose ? No . | Vio al Dr. Pérez ."),
+        ("es", "No fuma.¿Bebe?¡No!", "No fuma . | ¿ Bebe ? | ¡ No !"),
+        ("neutral", "Il dort. « Non. » Elle rit.", "Il dort . | « Non . » | Elle rit ."),
+        ("neutral", "»Nein.« Sie lacht.", "» Nein . « | Sie lacht ."),
         ("es", "Tos+fiebre/sin disnea, 95%", "Tos + fiebre / sin disnea , 95 %"),
         ({"proclitics": ["n’", "qu'"]}, "Qu’il n'a", "Qu’ il n' a"),
         ({"fused_words": ["dé|jà"]}, "Déjà vu", "Dé jà vu"),
@@ -92,6 +95,9 @@ def test_a_file_as_editors_save_it(tmp_path):
         ('{"ascii_capitals": "no"}', "true or false"),
         ('{"affixes": {"prefix": []}}', "not prefix"),
         ('{"affixes": {"prefixes": 1}}', "list of non-empty strings"),
+        ('{"affixes": {"prefixes": {"a": 1}}}', "prefixes must be a list"),
+        ('{"affixes": {"prefixes": ["in im"]}}', "is not one word"),
+        ('{"answers": [], "answers": ["ja"]}', "mine.json: 'answers' is given twice"),
         ('{"base": "french"}', "base must be one of"),
     ],
 )
@@ -118,6 +124,10 @@ def test_an_unknown_name_lists_the_choices():
 )
 def test_norwegian_affixes(word, affix, stem):
     assert [piece.text for piece in load_language("no").affixes.split(0, word)] == [affix, stem]
+
+
+def test_the_letter_case_of_an_affix_does_not_matter():
+    assert Affixes(["U"], ["FRI"]).split(0, "ufri") == (Piece(0, "u"), Piece(0, "fri", 1))
 
 
 def test_affixes_are_learned_by_their_place():

@@ -40,6 +40,7 @@ def split(text):
             "fever / no nausea : none pain , no cough , , no",
         ),
         ("rash=no, itch-none, ache.no", "rash = no , itch - none , ache . no"),
+        ("0=no pain", "0 = no pain"),
         ("(-)cough +fever/-chills ?pneumonia", "( - ) cough + fever / - chills ? pneumonia"),
         ("-fever/+chills", "- fever / + chills"),
         ("-ve +ve w/o r/o s/p h/o n/v/d and/or", "-ve +ve w/o r/o s/p h/o n/v/d and/or"),

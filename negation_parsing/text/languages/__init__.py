@@ -78,7 +78,8 @@ def _read(path: Path) -> Language:
     if not path.is_file():
         raise InputError("there is no such language file", str(path))
     try:
-        data = json.loads(unicodedata.normalize("NFC", read_text(path)))
+        text = unicodedata.normalize("NFC", read_text(path))
+        data = json.loads(text, object_pairs_hook=_without_repeats)
         if not isinstance(data, dict):
             raise InputError("a language file holds one JSON object")
         return _from_data(data, path.stem)
@@ -86,6 +87,15 @@ def _read(path: Path) -> Language:
         raise InputError(f"this is not JSON ({error.msg})", f"{path}:{error.lineno}") from None
     except InputError as error:
         raise error.at(str(path)) from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    settings: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in settings:
+            raise InputError(f"{key!r:.40} is given twice")
+        settings[key] = value
+    return settings
 
 
 def _from_data(data: Mapping[str, Any], default_name: str) -> Language:
