@@ -34,6 +34,7 @@ local for_evaluation(reader) = reader {
   device:: null,
   gate:: null,
   max_tokens:: null,
+  max_instances:: null,
 };
 
 {
@@ -207,6 +208,12 @@ local for_evaluation(reader) = reader {
   also_on(others):: {
     train_data_path: (if std.isArray(super.train_data_path) then super.train_data_path else [super.train_data_path])
                      + [corpus.train for corpus in others],
+  },
+
+  // Train on the first sentences alone. Dev and test stay whole.
+  first(sentences):: {
+    dataset_reader+: { max_instances: sentences },
+    validation_dataset_reader: for_evaluation(self.dataset_reader),
   },
 
   // Convert BioScope and SFU to ConanDoyle-neg's scheme for training. Evaluation reads them as they are.

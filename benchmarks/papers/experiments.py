@@ -14,11 +14,12 @@ DOMAINS = ("reannotated", "bioscope_abstracts", "bioscope_papers", "sfu")
 GOLD_CUES = "_gold_cues"
 # Yoshida et al.'s configs and records are stored under this name.
 YOSHIDA_FOLDER = "poster"
+_PREFIXED_FOLDERS = ("thesis", "thesis_roberta", "minilm", "hybrid", YOSHIDA_FOLDER)
 
 
 def run_name(config: Path, seed: int) -> str:
     profile = config.parent.name
-    prefix = f"{profile}_" if profile in ("thesis", "minilm", "hybrid", YOSHIDA_FOLDER) else ""
+    prefix = f"{profile}_" if profile in _PREFIXED_FOLDERS else ""
     return f"{prefix}{config.stem}_seed{seed}"
 
 
@@ -27,7 +28,8 @@ def recorded_seeds(config: Path) -> list[Path]:
 
 
 class Experiment(NamedTuple):
-    """`system` is a mapping or `negbert`, then `_multitask`, then `_ud` for a syntactic encoder."""
+    """`system` is a mapping or `negbert`, and then whichever apply of `_multitask`, `_quarter` for
+    that share of the training data, and `_ud` for a syntactic encoder."""
 
     profile: str
     corpus: str
@@ -91,12 +93,14 @@ EXPERIMENTS = {
         *_each("minilm", _CONANDOYLE, _with_ud(*OTHER_MAPPINGS)),
         *_each("minilm", _CONANDOYLE, ("nested_multitask", "negbert")),
     ],
+    "minilm-quarter": _each("minilm", _CONANDOYLE, _with_ud("nested_quarter"), seeds=3),
     "minilm-domains": _each("minilm", DOMAINS, ("nested", "negbert")),
     "roberta": [
         *_each("roberta", _CONANDOYLE, ("nested",), seeds=3),
         *_each("roberta", _CONANDOYLE, ("nested_ud",)),
         *_each("roberta", _CONANDOYLE, ("negbert",), seeds=2),
     ],
+    "thesis-roberta": _each("thesis_roberta", _CONANDOYLE, _with_ud("nested"), seeds=2),
     "thesis-mappings": _each(
         "thesis", _CONANDOYLE, (*_THESIS_SYSTEMS, "span_like", *_MULTITASK), _THESIS_SEEDS
     ),
@@ -148,9 +152,8 @@ def _sets() -> dict[str, list[SeededConfig]]:
     }
     sets["thesis-short"] = [SeededConfig(SHORT_THESIS_RUN)]
     sets["thesis"] = sets["thesis-mappings"] + sets["thesis-domains"]
-    sets["cpu"] = (
-        sets["minilm-mappings"] + sets["minilm-domains"] + sets["roberta"] + sets["thesis-short"]
-    )
+    on_cpu = "minilm-mappings", "minilm-quarter", "minilm-domains", "roberta", "thesis-short"
+    sets["cpu"] = [config for name in on_cpu for config in sets[name]]
     for name, profile in YOSHIDA_PROFILES.items():
         configs = [yoshida_config(name, data) for data in YOSHIDA_TRAINING_DATA]
         set_name = f"yoshida-{name.replace('_', '-')}"

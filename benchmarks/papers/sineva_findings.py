@@ -22,6 +22,14 @@ NEGLIGIBLE = 2.0
 _FULL = "full_negation_f1"
 
 
+def _conandoyle(profile: str, *systems: str) -> list[Experiment]:
+    return [Experiment(profile, "conandoyle", system) for system in systems]
+
+
+_PLAIN = _conandoyle("minilm", "direct", "nested")
+_WITH_UD = _conandoyle("minilm", "direct_ud", "nested_ud")
+
+
 class Comparison(NamedTuple):
     """The thesis finds the mean of `these` to be `claim` than that of `those`, on one test set."""
 
@@ -31,10 +39,15 @@ class Comparison(NamedTuple):
     claim: str = HIGHER
     column: str = _FULL
     other_test: str = ""
+    # The experiments whose seeds show how much a run varies by chance.
+    varies_like: Sequence[Experiment] = (*_PLAIN, *_WITH_UD)
 
 
-def _conandoyle(profile: str, *systems: str) -> list[Experiment]:
-    return [Experiment(profile, "conandoyle", system) for system in systems]
+def _syntax_on_weak_baseline(title: str, profile: str, system: str) -> Comparison:
+    """Such a baseline may be unsteady too, so other experiments cannot stand in for its seeds."""
+    plain, with_ud = _conandoyle(profile, system, f"{system}_ud")
+    title = f"with minus without, nested, {title}"
+    return Comparison(title, [with_ud], [plain], varies_like=[plain, with_ud])
 
 
 def _minilm(system: str, *corpora: str) -> list[Experiment]:
@@ -54,8 +67,6 @@ def _across_domains() -> Iterator[Comparison]:
         yield Comparison(f"NegBERT minus nested, onto {TITLES[target]}", *sides, other_test=target)
 
 
-_PLAIN = _conandoyle("minilm", "direct", "nested")
-_WITH_UD = _conandoyle("minilm", "direct_ud", "nested_ud")
 FINDINGS = {
     "Nested beats direct": [
         Comparison(
@@ -74,6 +85,8 @@ FINDINGS = {
             _conandoyle("roberta", "nested_ud"),
             _conandoyle("roberta", "nested"),
         ),
+        _syntax_on_weak_baseline("a quarter of the data", "minilm", "nested_quarter"),
+        _syntax_on_weak_baseline("the thesis profile", "thesis_roberta", "nested"),
     ],
     "Syntactic pre-training steadies the seeds": [
         Comparison("spread without over spread with, direct and nested", _WITH_UD, _PLAIN, STEADIER)
@@ -147,7 +160,7 @@ def _scores(experiments: Sequence[Experiment], column: str) -> list[list[float]]
 def _test(comparison: Comparison) -> dict[str, Any]:
     runs, column = runs_of(comparison), comparison.column
     row = {"title": comparison.title, "runs": [[seed.name for seed in seeds] for seeds in runs]}
-    seed_spread = pooled_spread(_scores([*_PLAIN, *_WITH_UD], column))
+    seed_spread = pooled_spread(_scores(comparison.varies_like, column))
     least_seeds = 2 if comparison.claim == STEADIER else 1
     if not seed_spread.freedom or min(map(len, runs)) < least_seeds:
         return row | {"verdict": NOT_RUN}

@@ -13,7 +13,12 @@ from benchmarks.results_folder import read_result, results_folder
 from benchmarks.tables.markdown import COLUMNS, from_to, mean_and_spread, table
 
 PUBLISHED_FILE = Path(experiments.__file__).with_name("published.csv")
-ENCODERS = {"minilm": "MiniLM", "roberta": "roberta-base", "thesis": "thesis's"}
+ENCODERS = {
+    "minilm": "MiniLM",
+    "roberta": "roberta-base",
+    "thesis_roberta": "roberta-base, thesis profile",
+    "thesis": "thesis's",
+}
 _WITHOUT_EVENTS = [key for key in COLUMNS if "event" not in key]
 
 

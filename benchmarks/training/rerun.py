@@ -31,18 +31,19 @@ class Source(NamedTuple):
 
 _BEST = Source(("best",), scoring=recipe_scores)
 _YOSHIDA = Source(("yoshida-minilm", "yoshida-bert"), scoring=yoshida_findings)
+_ON_CONANDOYLE = ("minilm-mappings", "minilm-quarter", "roberta", "thesis-roberta")
 SOURCES = {
     "best": _BEST,
     "best_errors": _BEST,
     "ablation": Source(("ablation", "best")),
     "languages": Source(("languages",), scoring=language_scores),
     "transfer": Source(("transfer", "languages")),
-    "conandoyle": Source(("minilm-mappings", "roberta")),
+    "conandoyle": Source(_ON_CONANDOYLE),
     "reannotated": Source(("minilm-domains",), ("*_reannotated_*",)),
     "other_domains": Source(("minilm-domains",), ("*_bioscope_*", "*_sfu_*")),
     "cross_domain": Source(("minilm-domains",)),
     "gold_cues": Source(("minilm-mappings", "minilm-domains"), ("*_negbert_*",)),
-    "findings": Source(("minilm-mappings", "minilm-domains", "roberta"), scoring=sineva_findings),
+    "findings": Source((*_ON_CONANDOYLE, "minilm-domains"), scoring=sineva_findings),
     "yoshida": _YOSHIDA,
     "yoshida_differences": _YOSHIDA,
 }

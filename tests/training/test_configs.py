@@ -103,6 +103,17 @@ def test_bioscope_gets_no_spelling_noise():
     assert configs and not any(json.loads(as_json(name))["model"].get("noise") for name in configs)
 
 
+def test_a_share_of_the_training_data_leaves_dev_whole(corpora, monkeypatch):
+    monkeypatch.setenv("NEGATION_DATA", str(corpora))
+    settings = json.loads(as_json("training_configs/minilm/conandoyle_nested_quarter_ud.jsonnet"))
+    training, validation = (
+        DatasetReader.from_params(Params(settings[key]))
+        for key in ("dataset_reader", "validation_dataset_reader")
+    )
+    assert len(list(training.read(settings["train_data_path"]))) == 911
+    assert len(list(validation.read(settings["train_data_path"]))) == 3644
+
+
 def test_no_config_trains_on_dev_or_test():
     for config in CONFIGS:
         settings = json.loads(as_json(config))
