@@ -54,6 +54,14 @@ class DirectMapping(Mapping):
                 graph.update({(head + 1, token + 1): label for token in tokens})
         return graph
 
+    def _cue_and_event_arcs(self, by_head: dict[int, Positions]) -> Graph:
+        """The graph without scopes, but for the loop that shows a cue to be an affix."""
+        without_scopes = {
+            head: Positions(parts.cue, parts.scope & {head}, parts.event)
+            for head, parts in by_head.items()
+        }
+        return self.to_graph(without_scopes)
+
     @staticmethod
     def from_graph(length: int, graph: Graph) -> dict[int, Positions]:
         """Post-processing: arcs that no cue heads are dropped."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from negation_parsing.annotation import Negation, Sentence
 from negation_parsing.mappings.base import SCOPE, Graph, Mapping
-from negation_parsing.mappings.direct import DirectMapping, Positions
+from negation_parsing.mappings.direct import DirectMapping
 from negation_parsing.mappings.spans import Span, from_spans, to_spans
 
 START, END = "START", "END"
@@ -19,12 +19,7 @@ class SimpleSpanMapping(DirectMapping):
 
     def encode(self, sentence: Sentence) -> Graph:
         by_head = self.positions(sentence)
-        graph = self.to_graph(
-            {
-                h: Positions(parts.cue, parts.scope & {h}, parts.event)
-                for h, parts in by_head.items()
-            }
-        )
+        graph = self._cue_and_event_arcs(by_head)
         for head, parts in by_head.items():
             # An arc has one label, and those to the cue and the events have theirs.
             free = parts.scope - parts.cue - parts.event

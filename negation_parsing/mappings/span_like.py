@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from negation_parsing.annotation import Negation, Sentence
 from negation_parsing.mappings.base import EVENT, SCOPE, Graph, Mapping
-from negation_parsing.mappings.direct import DirectMapping, Positions
+from negation_parsing.mappings.direct import DirectMapping
 from negation_parsing.mappings.spans import from_spans, to_spans
 
 
@@ -18,12 +18,7 @@ class SpanLikeMapping(DirectMapping):
 
     def encode(self, sentence: Sentence) -> Graph:
         by_head = self.positions(sentence)
-        graph = self.to_graph(
-            {
-                h: Positions(parts.cue, parts.scope & {h}, parts.event)
-                for h, parts in by_head.items()
-            }
-        )
+        graph = self._cue_and_event_arcs(by_head)
         # For each start, the last token that each cue's span has to reach from there.
         waiting: dict[int, dict[int, int]] = defaultdict(dict)
         for head, parts in by_head.items():
