@@ -53,7 +53,8 @@ def _transfer() -> str:
             for corpus, key in _TRANSFER_COLUMNS.values():
                 seeds = [dev[key] for dev in _dev_scores(encoder, config.format(corpus), corpus)]
                 cells.append(mean_and_spread(seeds) if seeds else _NOT_RUN)
-            rows.append([encoder_title, title, *cells])
+            if encoder == languages.RECIPE_ENCODER or set(cells) != {_NOT_RUN}:
+                rows.append([encoder_title, title, *cells])
     return table(["Encoder", "Trained on", *_TRANSFER_COLUMNS], rows)
 
 
