@@ -85,7 +85,9 @@ def test_a_file_as_editors_save_it(tmp_path):
     [
         ('{\n"marks": [,]}', "mine.json:2: this is not JSON"),
         ("[]", "one JSON object"),
-        ('{"abreviations": []}', "mine.json: a language has no setting 'abreviations'"),
+        ('{"abreviations": []}', "mine.json:1: a language has no setting 'abreviations'"),
+        ('{\r\n"answers": ["marks"],\r\n\r\n"marks" : ["++"]}', "mine.json:4: marks has"),
+        ('{"m\\u0061rks": ["++"]}', "mine.json: marks has"),
         ('{"abbreviations": "dr"}', "abbreviations must be a list"),
         ('{"answers": ["not at all"]}', "is not one word"),
         ('{"marks": ["++"]}', "must be one character"),

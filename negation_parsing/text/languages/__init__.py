@@ -2,6 +2,7 @@
 
 import copyreg
 import json
+import re
 import unicodedata
 from collections.abc import Mapping
 from importlib import import_module
@@ -82,11 +83,25 @@ def _read(path: Path) -> Language:
         data = json.loads(text, object_pairs_hook=_without_repeats)
         if not isinstance(data, dict):
             raise InputError("a language file holds one JSON object")
+        for key, value in data.items():
+            _check_setting(key, value, path, text)
         return _from_data(data, path.stem)
     except json.JSONDecodeError as error:
         raise InputError(f"this is not JSON ({error.msg})", f"{path}:{error.lineno}") from None
     except InputError as error:
         raise error.at(str(path)) from None
+
+
+def _check_setting(key: str, value: Any, path: Path, text: str) -> None:
+    """Tries one setting by itself, so that a fault in it can be given its line."""
+    try:
+        _from_data({key: value}, path.stem)
+    except InputError as error:
+        # A key that is written with escapes is not found, and then the file alone is named.
+        if written := re.search(rf'"{re.escape(key)}"\s*:', text):
+            line = text.count("\n", 0, written.start()) + 1
+            raise error.at(f"{path}:{line}") from None
+        raise
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
