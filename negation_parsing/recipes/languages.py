@@ -11,8 +11,8 @@ from negation_parsing.recipes.build import Build
 from negation_parsing.recipes.language_card import Measure, ScoredCorpus
 
 _COST = """\
-Its time and memory have not been measured. It trains xlm-roberta-base on {sentences:,} sentences.
-That encoder is a download of 1.1 GB, and training keeps several copies of it on disk."""
+Training takes about {hours} on one core with bfloat16. Allow three times that without
+bfloat16, and {memory} GB of memory, 8 GB of disk and 1.1 GB of downloads."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ NORWEGIAN = LanguageRecipe(
             Measure("Full negation", NEGATION, ("rows", "full_negation")),
         ),
     ),
-    _COST.format(sentences=8543),
+    _COST.format(hours="an hour", memory=9),
 )
 # Not NUBes, which holds nearly all of NeRUBioS's test sentences.
 SPANISH = LanguageRecipe(
@@ -71,5 +71,5 @@ SPANISH = LanguageRecipe(
             Measure("Uncertainty scopes", SPECULATION, ("spans", "scope")),
         ),
     ),
-    _COST.format(sentences=13832),
+    _COST.format(hours="two hours", memory=12),
 )

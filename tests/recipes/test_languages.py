@@ -69,7 +69,7 @@ def test_a_recipe_builds_a_trimmed_model_and_a_rerun_repeats_nothing(
     command += ["--overrides", json.dumps(overrides)]
     assert main(command) == 0
     output = capsys.readouterr().out
-    assert output.index("not been measured") < output.index("== Train")
+    assert output.index("GB of memory") < output.index("== Train")
 
     model = negation_parsing.load(folder / "model")
     assert model.phenomena == phenomena
