@@ -1,0 +1,27 @@
+// The hybrid, trained straight from a pretrained encoder, with no stage before it.
+local corpora = import '../corpora.libsonnet';
+local profiles = import '../profiles.libsonnet';
+
+{
+  // The rate falls to nothing and the last epoch is kept, so no time goes on validation.
+  stage(corpus, encoder, epochs)::
+    profiles.cpu(corpus, 'direct', encoder, epochs=epochs, cue_free_share=0.05)
+    + profiles.hybrid + { validation_data_path:: null }
+    + if std.objectHas(encoder, 'frozen_layers') then profiles.frozen(encoder.frozen_layers) else {},
+
+  conandoyle(encoder, epochs=4)::
+    self.stage(corpora.conandoyle, encoder, epochs) + profiles.also_on([{ train: corpora.supplement }]),
+
+  // There is no spelling noise, since here NO is nitric oxide.
+  bioscope(encoder, epochs=3)::
+    self.stage(corpora.bioscope_abstracts, encoder, epochs) + profiles.also_on([corpora.bioscope_papers])
+    + { model+: { noise: null } },
+
+  sfu(encoder, epochs=2):: self.stage(corpora.sfu, encoder, epochs),
+
+  encoders: profiles.encoders {
+    // Their lowest quarter stays as it is, which spares a sixth of the time.
+    roberta_large: { name: 'FacebookAI/roberta-large', lr: 3e-5, frozen_layers: 6 },
+    modernbert_large: { name: 'answerdotai/ModernBERT-large', lr: 5e-5, frozen_layers: 7 },
+  },
+}
