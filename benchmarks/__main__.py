@@ -11,6 +11,7 @@ from negation_parsing.errors import InputError
 COMMANDS = {
     "run": ("training.command", "train and record a config or a set of experiments"),
     "rerun": ("training.rerun", "train a recorded table's runs again, stating the cost first"),
+    "teach": ("training.teach", "label raw text for self-training, by a vote of three models"),
     "tables": ("tables.command", "rewrite the docs' tables and plots from the records"),
     "packaged": ("packaged.conandoyle", "the packaged model on ConanDoyle-neg"),
     "entities": ("packaged.entities", "its entity flags, beside negspacy and medspaCy"),

@@ -37,6 +37,7 @@ def run(arguments: argparse.Namespace) -> None:
         arguments.overrides,
         arguments.cuda_device,
         arguments.dev_only,
+        arguments.text,
     )
     jobs = choose_jobs(arguments.targets, arguments.seeds, arguments.only)
     if arguments.name:

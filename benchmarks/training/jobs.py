@@ -12,6 +12,7 @@ from benchmarks.papers.experiments import PARSERS, run_name
 from benchmarks.recorded_runs import read_run
 from benchmarks.results_folder import COMMITTED_RESULTS, read_json
 from benchmarks.training.recording import add_tests, dev_scores, evaluation_of, record_run
+from benchmarks.training.taught_text import provide_taught_text
 from negation_parsing import InputError, load
 from negation_parsing.files import RUNS_VARIABLE
 from negation_parsing.recipes import runs
@@ -31,6 +32,7 @@ class Workspace:
     overrides: Overrides = field(default_factory=dict)
     cuda_device: int | None = None
     dev_only: bool = False
+    text: Path | None = None
 
     @property
     def device(self) -> str:
@@ -40,6 +42,8 @@ class Workspace:
         self, config: Path, name: str, seed: int, overrides: Overrides | None = None
     ) -> dict[str, Any]:
         """Train, go on or find the work done, and say how the run was trained."""
+        if not (self.weights / name / "model.tar.gz").exists():
+            provide_taught_text(config, self.text, self.weights)
         settings = (overrides or {}) | self.overrides
         if self.cuda_device is not None:
             settings[runs.DEVICE_KEY] = self.cuda_device
@@ -67,10 +71,14 @@ def committed(path: str) -> dict[str, Any]:
     return read_json(file) if file.is_file() else {}
 
 
-def pretraining_seconds() -> int | None:
-    """The recipe's pre-training is recorded inside the runs that start from it."""
-    run = committed(f"best_conandoyle_seed1/{RUN_FILE}")
-    return run.get("pretraining", {}).get("wall_seconds")
+def pretraining_seconds(config: Path) -> int | None:
+    """A pre-training is recorded inside the runs that start from it."""
+    files = (*COMMITTED_RESULTS.glob(f"*/{RUN_FILE}"), *COMMITTED_RESULTS.glob("candidates/*.json"))
+    for file in sorted(files):
+        pretraining = read_json(file).get("pretraining", {})
+        if pretraining.get("config") == config.as_posix():
+            return pretraining["wall_seconds"]
+    return None
 
 
 @dataclass(frozen=True)
@@ -86,18 +94,18 @@ class ConfigJob:
 
     def costs(self) -> Costs:
         costs = {self.name: committed(f"{self.name}/{RUN_FILE}").get("wall_seconds")}
-        for config in self._starts_from():
+        for config in starts_from(self.config):
             name = run_name(config, 1)
             if config in PARSERS:
                 costs[name] = committed(f"{name}/{RUN_FILE}").get("wall_seconds")
             else:
-                costs[name] = pretraining_seconds()
+                costs[name] = pretraining_seconds(config)
         return costs
 
     def run(self, workspace: Workspace) -> None:
         folder, record = workspace.weights / self.name, workspace.results / self.name
         if workspace.dev_only or not record.exists():
-            for config in self._starts_from():
+            for config in starts_from(self.config):
                 _provide(config, workspace)
             training = workspace.train(self.config, self.name, self.seed)
             if workspace.dev_only:
@@ -117,18 +125,12 @@ class ConfigJob:
         done = read_run(record).get("other_tests", {})
         return {label: test for label, test in self.other_tests.items() if label not in done}
 
-    def _starts_from(self) -> list[Path]:
-        """The configs of the UD parser or the pre-training whose archive this config names."""
-        import _jsonnet
 
-        try:
-            settings = _jsonnet.evaluate_file(str(self.config))
-        except RuntimeError as error:
-            raise InputError(" ".join(str(error).split()), str(self.config)) from None
-        known = (*PARSERS, recipe.config_of(recipe.PRETRAINING))
-        return [
-            config for config in known if f"${RUNS_VARIABLE}/{run_name(config, 1)}/" in settings
-        ]
+def starts_from(config: Path) -> list[Path]:
+    """The configs of the UD parser or the pre-training whose archive `config` names."""
+    settings = runs.evaluated(config)
+    known = (*PARSERS, *map(recipe.config_of, recipe.PRETRAININGS))
+    return [earlier for earlier in known if f"${RUNS_VARIABLE}/{run_name(earlier, 1)}/" in settings]
 
 
 def _provide(config: Path, workspace: Workspace) -> None:

@@ -12,20 +12,21 @@ from pathlib import Path
 
 from filelock import Timeout
 
-from benchmarks.papers import experiments, languages, recipe
+from benchmarks.papers import candidates, experiments, languages, recipe
 from benchmarks.results_folder import ROOT
 from benchmarks.training.jobs import ConfigJob, Job, Workspace
-from benchmarks.training.recipe_jobs import AblationJob, RecipeJob
+from benchmarks.training.recipe_jobs import AblationJob, CandidateJob, RecipeJob
 from benchmarks.training.transfer_job import TransferJob
 from negation_parsing.errors import InputError
 from negation_parsing.files import RUNS_VARIABLE
 from negation_parsing.recipes.runs import lock
 
-SET_NAMES = ("best", "ablation", "languages", "transfer", *experiments.SETS)
+SET_NAMES = ("best", "candidates", "ablation", "languages", "transfer", *experiments.SETS)
 
 
 def add_training_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--cuda-device", type=int, help="train and test on this GPU")
+    parser.add_argument("--text", type=Path, help="the folder of raw text, for self-training")
     parser.add_argument("--overrides", type=json.loads, default={}, help="as in allennlp train")
 
 
@@ -47,6 +48,9 @@ def _jobs_of(target: str, seeds: Sequence[int]) -> Iterator[Job]:
     if target == "best":
         for stage, count in recipe.FINE_TUNINGS.items():
             yield from (RecipeJob(stage, seed) for seed in seeds or range(1, count + 1))
+    elif target == "candidates":
+        for (stage, name), seed in product(candidates.stages(), seeds or [1]):
+            yield CandidateJob(stage, name, seed)
     elif target == "ablation":
         for name, step in recipe.ABLATION.items():
             for part in step.parts:

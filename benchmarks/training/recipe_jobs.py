@@ -1,4 +1,4 @@
-"""The jobs of the best recipe, and of its ablation."""
+"""The jobs of the best recipe, of the candidates for it, and of its ablation."""
 
 import json
 from dataclasses import dataclass
@@ -6,16 +6,22 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import recorded_runs
-from benchmarks.papers import recipe
+from benchmarks.papers import candidates, recipe
+from benchmarks.papers.experiments import run_name
 from benchmarks.results_folder import write_json
-from benchmarks.training.jobs import Costs, Overrides, Workspace, committed, pretraining_seconds
+from benchmarks.training.jobs import (
+    Costs,
+    Overrides,
+    Workspace,
+    committed,
+    pretraining_seconds,
+    starts_from,
+)
 from benchmarks.training.recording import predict, record_test
 from negation_parsing import Annotator, InputError, load
 from negation_parsing.files import RUNS_VARIABLE, atomic_output
 from negation_parsing.recipes.runs import lock
 from negation_parsing.scoring.recorded import RUN_FILE
-
-_PRETRAINING = f"hybrid_{recipe.PRETRAINING}_seed1"
 
 
 @dataclass(frozen=True)
@@ -27,7 +33,11 @@ class RecipeJob:
 
     @property
     def name(self) -> str:
-        return f"hybrid_{self.stage}_seed{self.seed}"
+        return run_name(self._config, self.seed)
+
+    @property
+    def _config(self) -> Path:
+        return recipe.config_of(recipe.CHOSEN[self.stage])
 
     @property
     def _rows(self) -> dict[str, recipe.Row]:
@@ -40,7 +50,7 @@ class RecipeJob:
 
     def costs(self) -> Costs:
         run = committed(f"{next(iter(self._rows))}/{RUN_FILE}")
-        return {self.name: run.get("wall_seconds"), _PRETRAINING: pretraining_seconds()}
+        return {self.name: run.get("wall_seconds")} | _pretraining_costs(self._config)
 
     def run(self, workspace: Workspace) -> None:
         folder = workspace.weights / self.name
@@ -51,7 +61,7 @@ class RecipeJob:
                 "records to run them all anew",
                 str(folder),
             )
-        training = self._train(workspace)
+        training = train_stages(workspace, self._config, self.seed)
         model = load(folder, workspace.device)
         config = (folder / "config.json").read_text(encoding="utf-8")
         # The recipe keeps the last epoch.
@@ -64,16 +74,42 @@ class RecipeJob:
                 run = {**training, "seed": self.seed, "best_epoch": epochs, **dev}
                 record_test(model, row.evaluation, run, config, workspace.results / record)
 
-    def _train(self, workspace: Workspace) -> dict[str, Any]:
+
+@dataclass(frozen=True)
+class CandidateJob:
+    """One candidate on one corpus. It sees only dev, and its record is one file."""
+
+    stage: str
+    candidate: str
+    seed: int
+
+    @property
+    def name(self) -> str:
+        return run_name(self._config, self.seed)
+
+    @property
+    def _config(self) -> Path:
+        return recipe.config_of(f"{self.stage}_{self.candidate}")
+
+    @property
+    def _record(self) -> str:
+        return f"{candidates.FOLDER}/{self.stage}_{self.candidate}_seed{self.seed}.json"
+
+    def is_recorded(self, results: Path) -> bool:
+        return (results / self._record).exists()
+
+    def costs(self) -> Costs:
+        seconds = committed(self._record).get("wall_seconds")
+        return {self.name: seconds} | _pretraining_costs(self._config)
+
+    def run(self, workspace: Workspace) -> None:
+        run = train_stages(workspace, self._config, self.seed)
         folder = workspace.weights / self.name
-        # This note lets the pre-training's folder be deleted once fine-tuning has ended.
-        note = folder.with_suffix(".pretraining.json")
-        if not (note.exists() and (folder / "model.tar.gz").exists()):
-            pretraining = _pretrain(workspace, _PRETRAINING, {})
-            with atomic_output(note) as stream:
-                json.dump(pretraining, stream)
-        training = workspace.train(recipe.config_of(self.stage), self.name, self.seed)
-        return training | {"pretraining": json.loads(note.read_bytes())}
+        model = load(folder, workspace.device)
+        run["settings"] = json.loads((folder / "config.json").read_bytes())
+        rows = recipe.rows_of(self.stage)
+        run["rows"] = {name: _dev_scores(model, row) for name, row in rows.items()}
+        write_json(run, "-" if workspace.dev_only else workspace.results / self._record)
 
 
 @dataclass(frozen=True)
@@ -117,7 +153,9 @@ class AblationJob:
             overrides["model.start_from"] = None
             overrides["trainer.num_epochs"] = recipe.EPOCHS_WITHOUT_PRETRAINING[self.part]
         else:
-            run["pretraining"] = _pretrain(workspace, self._pretraining, step.pretraining)
+            run["pretraining"] = _pretrain(
+                workspace, recipe.config_of(recipe.PRETRAINING), self._pretraining, step.pretraining
+            )
             overrides["model.start_from"] = f"${RUNS_VARIABLE}/{self._pretraining}/model.tar.gz"
         config = recipe.config_of(first_row.fine_tuning)
         run |= workspace.train(config, self.name, self.seed, overrides)
@@ -126,11 +164,32 @@ class AblationJob:
         write_json(run, "-" if workspace.dev_only else workspace.results / self._record)
 
 
-def _pretrain(workspace: Workspace, name: str, overrides: Overrides) -> dict[str, Any]:
+def train_stages(workspace: Workspace, config: Path, seed: int) -> dict[str, Any]:
+    """Train `config`, after the pre-training that it starts from, and say how both were trained."""
+    name = run_name(config, seed)
+    folder = workspace.weights / name
+    # This note lets the pre-training's folder be deleted once fine-tuning has ended.
+    note = folder.with_suffix(".pretraining.json")
+    if not (note.exists() and (folder / "model.tar.gz").exists()):
+        for earlier in starts_from(config):
+            pretraining = _pretrain(workspace, earlier, run_name(earlier, 1), {})
+            with atomic_output(note) as stream:
+                json.dump(pretraining, stream)
+    training = workspace.train(config, name, seed)
+    return training | {"pretraining": json.loads(note.read_bytes())} if note.exists() else training
+
+
+def _pretraining_costs(config: Path) -> Costs:
+    return {run_name(earlier, 1): pretraining_seconds(earlier) for earlier in starts_from(config)}
+
+
+def _pretrain(
+    workspace: Workspace, config: Path, name: str, overrides: Overrides
+) -> dict[str, Any]:
     """Train the pre-training that all seeds share, and say how it was trained."""
     folder = workspace.weights / name
     with lock(folder):
-        training = workspace.train(recipe.config_of(recipe.PRETRAINING), name, 1, overrides)
+        training = workspace.train(config, name, 1, overrides)
     return training | {"settings": json.loads((folder / "config.json").read_bytes())}
 
 

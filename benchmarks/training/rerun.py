@@ -69,7 +69,13 @@ def run(arguments: argparse.Namespace) -> None:
     if not jobs:
         raise InputError("--only matches none of this table's runs")
     weights = arguments.runs.resolve()
-    workspace = Workspace(weights, weights / "results", arguments.overrides, arguments.cuda_device)
+    workspace = Workspace(
+        weights,
+        weights / "results",
+        arguments.overrides,
+        arguments.cuda_device,
+        text=arguments.text,
+    )
     work_through(jobs, workspace, dry_run=arguments.cost)
     if arguments.cost:
         return

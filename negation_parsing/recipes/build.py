@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from negation_parsing.files import RUNS_VARIABLE, atomic_folder, atomic_output, 
 from negation_parsing.inference.annotator import load_backend
 from negation_parsing.installing import shipped_folder
 from negation_parsing.recipes import runs
-from negation_parsing.recipes.raw_text import RawSentence, gather
+from negation_parsing.recipes.raw_text import RawSentence, gather, without
 from negation_parsing.recipes.teaching import widened_gate
 from negation_parsing.runtime.checksums import write_checksums
 from negation_parsing.runtime.folder import is_export
@@ -56,12 +57,8 @@ class Build:
         """Fetch the corpora, and read the raw text, less ConanDoyle-neg's dev and test stories."""
         text = gather(self.text) if self.text else []
         self.prepare(CORPORA, text)
-        scored_on = {
-            _letters(sentence.text)
-            for split in ("dev", "test")
-            for sentence in read_corpus(f"{CONANDOYLE}#{split}")
-        }
-        return [raw for raw in text if _letters(raw.text) not in scored_on]
+        scored_on = [read_corpus(f"{CONANDOYLE}#{split}") for split in ("dev", "test")]
+        return without(text, chain(*scored_on))
 
     def prepare(self, corpora: Sequence[str], text: Sequence[RawSentence] = ()) -> None:
         """Claim the folder for this recipe and text, and fetch the distributions `corpora`."""
@@ -137,8 +134,3 @@ class Build:
             gate = widened_gate(model.gate, staged, gate_text) if gate_text else model.gate
             write_gate(gate, staged)
             write_checksums(staged)
-
-
-def _letters(text: str) -> str:
-    """What two copies of a sentence share, however they are tokenised and quoted."""
-    return "".join(filter(str.isalnum, text)).lower()

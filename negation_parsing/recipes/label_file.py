@@ -2,7 +2,8 @@
 
 The file is JSON Lines in xz. A header names the phenomena. Each further line holds a sentence's key
 and its instances. An instance is its phenomenon's place in the header, and then its cue, scope,
-event and target, each as a flat list of start and end offsets.
+event and target, each as a flat list of start and end offsets. With `"targets": false` in the
+header, the empty targets mean that nobody marked any.
 """
 
 import json
@@ -28,6 +29,7 @@ Row = list[list[Any]]
 class Labels:
     phenomena: Sequence[str]
     rows: dict[str, Row]
+    targets: bool = True
 
     def add(self, key: str, sentence: Sentence) -> None:
         self.rows[key] = [
@@ -40,11 +42,14 @@ class Labels:
         instances: dict[str, list[SpanNegation]] = {name: [] for name in self.phenomena}
         for place, *parts in self.rows[raw.key]:
             cue, scope, event, target = (_spans(raw.text, offsets) for offsets in parts)
-            instances[self.phenomena[place]].append(SpanNegation(cue, scope, event, None, target))
+            instance = SpanNegation(cue, scope, event, None, target if self.targets else None)
+            instances[self.phenomena[place]].append(instance)
         return attach_spans([raw.tokenised()], instances)[0]
 
     def write(self, path: Path) -> None:
         header = {"format_version": FORMAT_VERSION, "phenomena": list(self.phenomena)}
+        if not self.targets:
+            header["targets"] = False
         with atomic_file(path) as staged, lzma.open(staged, "wt", encoding="utf-8") as stream:
             for line in header, *sorted(self.rows.items()):
                 stream.write(json.dumps(line, separators=(",", ":")) + "\n")
@@ -55,7 +60,8 @@ class Labels:
             with lzma.open(path, "rt", encoding="utf-8") as stream:
                 header = json.loads(stream.readline())
                 if header["format_version"] == FORMAT_VERSION:
-                    return cls(header["phenomena"], dict(map(json.loads, stream)))
+                    rows = dict(map(json.loads, stream))
+                    return cls(header["phenomena"], rows, header.get("targets", True))
         except (lzma.LZMAError, EOFError, LookupError, TypeError, ValueError):
             raise InputError("this is not a whole file of labels", str(path)) from None
         raise InputError("these labels have a newer format; upgrade negation_parsing", str(path))

@@ -1,7 +1,7 @@
 """The sentences of a folder of raw text, each with a key that labels can be stored under."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,6 +51,17 @@ def gather(folder: Path) -> list[RawSentence]:
     if not by_key:
         raise InputError("there are no sentences in .txt files here", str(folder))
     return list(by_key.values())
+
+
+def without(text: Iterable[RawSentence], sentences: Iterable[Sentence]) -> list[RawSentence]:
+    """`text`, less any copy of `sentences`."""
+    unwanted = {_letters("".join(sentence.tokens)) for sentence in sentences}
+    return [raw for raw in text if _letters(raw.text) not in unwanted]
+
+
+def _letters(text: str) -> str:
+    """What two copies of a sentence share, however they are tokenised and quoted."""
+    return "".join(filter(str.isalnum, text)).lower()
 
 
 def _sentences(text: str, domain: str) -> Iterator[RawSentence]:

@@ -57,17 +57,22 @@ def lock(folder: Path, timeout: float = -1) -> Any:
     return FileLock(folder.with_name(f"{folder.name}.lock"), timeout=timeout)
 
 
-def train(config: Path, overrides: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """How the run in `folder` was trained. Its wall time adds up over kills and restarts."""
+def evaluated(config: Path) -> str:
+    """The config as JSON."""
     import _jsonnet
 
+    try:
+        return _jsonnet.evaluate_file(str(config))
+    except RuntimeError as error:
+        raise InputError(" ".join(str(error).split()), str(config)) from None
+
+
+def train(config: Path, overrides: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """How the run in `folder` was trained. Its wall time adds up over kills and restarts."""
     log = log_of(folder)
     if folder.exists() and not log.exists():
         raise InputError("this run was not started here, so its history is unknown", str(folder))
-    try:
-        settings = hashlib.sha256(_jsonnet.evaluate_file(str(config)).encode()).hexdigest()
-    except RuntimeError as error:
-        raise InputError(" ".join(str(error).split()), str(config)) from None
+    settings = hashlib.sha256(evaluated(config).encode()).hexdigest()
     training = json.loads(log.read_text(encoding="utf-8")) if folder.exists() else None
     resumable = any(folder.glob("training_state_*.th"))
     # An attempt that saved nothing, on a GPU that is not there for instance, binds no later one.

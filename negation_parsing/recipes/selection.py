@@ -1,7 +1,7 @@
 """Which sentences of the raw text are worth a teacher's time."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from negation_parsing.decoding.gate import Gate
 from negation_parsing.recipes.raw_text import RawSentence
@@ -17,7 +17,10 @@ _MOST_WORDS, _ANY_LENGTH_ONE_IN = 32, 4
 
 
 def choose(
-    text: Sequence[RawSentence], negation_cues: Collection[str], gate: Gate
+    text: Sequence[RawSentence],
+    negation_cues: Collection[str],
+    gate: Gate,
+    sentences_of_domain: Mapping[str, int] = _SENTENCES_OF_DOMAIN,
 ) -> list[RawSentence]:
     """In the order of their keys, which mixes the domains."""
     taken: Counter[tuple[str, str]] = Counter()
@@ -30,7 +33,7 @@ def choose(
             kind = "negation"
         else:
             kind = "possible" if gate.admits(tokens) else "plain"
-        quota = _SENTENCES_OF_DOMAIN.get(raw.domain, _SENTENCES_OF_OTHER_DOMAIN) * _SHARES[kind]
+        quota = sentences_of_domain.get(raw.domain, _SENTENCES_OF_OTHER_DOMAIN) * _SHARES[kind]
         if taken[raw.domain, kind] < quota:
             taken[raw.domain, kind] += 1
             chosen.append(raw)

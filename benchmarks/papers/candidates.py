@@ -1,0 +1,50 @@
+"""The recipes that competed on dev for each corpus, and the teachers of the self-trained ones."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.papers.recipe import FINE_TUNINGS, config_of
+from benchmarks.results_folder import ROOT, results_folder
+
+FOLDER = "candidates"
+# A candidate's config for a corpus is hybrid/CORPUS_NAME.jsonnet, where there is one.
+TITLES = {
+    "base": "roberta-base",
+    "large": "roberta-large",
+    "modernbert": "ModernBERT-large",
+    "taught_base": "roberta-base, self-trained",
+    "taught_large": "roberta-large, self-trained",
+}
+
+
+def stages() -> list[tuple[str, str]]:
+    """Each corpus's fine-tuning with each of its candidates' names."""
+    return [
+        (corpus, name)
+        for corpus in FINE_TUNINGS
+        for name in TITLES
+        if (ROOT / config_of(f"{corpus}_{name}")).exists()
+    ]
+
+
+def recorded_runs(corpus: str, name: str) -> list[Path]:
+    return sorted(results_folder().glob(f"{FOLDER}/{corpus}_{name}_seed*.json"))
+
+
+class Lesson(NamedTuple):
+    """How many `sentences` of which `domain` of the raw text the candidates `teachers` label."""
+
+    domain: str
+    sentences: int
+    teachers: tuple[str, ...]
+
+
+LESSONS = {"conandoyle": Lesson("fiction", 16_000, ("large", "base", "modernbert"))}
+
+
+def labels_of(corpus: str) -> Path:
+    return ROOT / "labels" / f"{corpus}.jsonl.xz"
+
+
+def vote_record(corpus: str) -> Path:
+    return results_folder() / FOLDER / f"{corpus}_vote.json"

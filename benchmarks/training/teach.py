@@ -1,0 +1,97 @@
+"""Label raw text in a corpus's scheme, by a vote of three of the recipe's candidates.
+
+It trains them first if their weights are gone, and goes on where it stopped. The labels replace
+those in labels/, and the vote's dev scores are recorded.
+"""
+
+import argparse
+import os
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from benchmarks.papers import candidates, recipe
+from benchmarks.papers.experiments import run_name
+from benchmarks.results_folder import results_folder, write_json
+from benchmarks.training.jobs import Workspace
+from benchmarks.training.planning import add_training_options
+from benchmarks.training.voting import Ensemble
+from negation_parsing.annotation import Sentence
+from negation_parsing.errors import InputError
+from negation_parsing.files import RUNS_VARIABLE, expand_folders
+from negation_parsing.inference.annotator import load_backend
+from negation_parsing.modules.precision import has_bfloat16
+from negation_parsing.recipes import raw_text, runs, selection, teaching
+from negation_parsing.recipes.labelled_data import UsualCues, negation_cues
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("corpus", choices=candidates.LESSONS)
+    parser.add_argument(
+        "--runs", type=Path, default=expand_folders(f"${RUNS_VARIABLE}"), help="where weights go"
+    )
+    parser.add_argument("-o", "--output", type=Path, help="default: labels/CORPUS.jsonl.xz")
+    add_training_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    if arguments.text is None:
+        raise InputError("name the folder of raw text with --text")
+    corpus, lesson = arguments.corpus, candidates.LESSONS[arguments.corpus]
+    rows = recipe.rows_of(corpus)
+    text = _text_of(lesson.domain, arguments.text, rows)
+    workspace = Workspace(
+        arguments.runs.resolve(), results_folder(), arguments.overrides, arguments.cuda_device
+    )
+    os.environ[RUNS_VARIABLE] = str(workspace.weights)
+    teachers = [_teacher(f"{corpus}_{name}", workspace) for name in lesson.teachers]
+    record = {
+        "teachers": lesson.teachers,
+        "rows": {name: {"dev_measure": _dev_f1(teachers, row)} for name, row in rows.items()},
+    }
+    print(record, flush=True)
+    training = list(chain.from_iterable(row.evaluation.gold("train") for row in rows.values()))
+    cues = negation_cues(UsualCues(training))
+    chosen = selection.choose(text, cues, teachers[0].gate, {lesson.domain: lesson.sentences})
+    parts = workspace.weights / f"{corpus}_labels"
+    labels = teaching.label_in_parts(Ensemble(teachers), chosen, parts)
+    labels.targets = False
+    labels.write(arguments.output or candidates.labels_of(corpus))
+    record |= {"sentences": len(chosen), "with_a_majority": len(labels.rows)}
+    write_json(record, candidates.vote_record(corpus))
+
+
+def _text_of(domain: str, folder: Path, rows: dict[str, recipe.Row]) -> list[raw_text.RawSentence]:
+    """Less every sentence of the corpus, so that none of its dev and test splits is trained on."""
+    text = [raw for raw in raw_text.gather(folder) if raw.domain == domain]
+    if not text:
+        raise InputError(f"there is no text in a subfolder named {domain}", str(folder))
+    splits = (
+        row.evaluation.gold(split) for row in rows.values() for split in ("train", "dev", "test")
+    )
+    return raw_text.without(text, chain.from_iterable(splits))
+
+
+def _teacher(stage: str, workspace: Workspace) -> Any:
+    config = recipe.config_of(stage)
+    name = run_name(config, 1)
+    with runs.lock(workspace.weights / name):
+        workspace.train(config, name, seed=1)
+    model: Any = load_backend(workspace.weights / name, workspace.device)
+    # Labelling takes half the time so, and a label need not be the same on every processor.
+    model.mixed_precision = has_bfloat16(torch.device(workspace.device))
+    return model
+
+
+def _dev_f1(teachers: Sequence[Any], row: recipe.Row) -> float:
+    """Where there is no majority, the first teacher's answer stands."""
+    gold, gold_cues = row.evaluation.gold("dev"), row.evaluation.gold_cues
+    verdicts = Ensemble(teachers).annotate(gold, gold_cues)
+    predictions: list[Sentence] = [
+        verdict or teachers[0].annotate([sentence], gold_cues)[0]
+        for sentence, verdict in zip(gold, verdicts, strict=True)
+    ]
+    return row.measure.f1(gold, predictions)
