@@ -12,8 +12,7 @@ TITLES = {
     "base": "roberta-base",
     "large": "roberta-large",
     "modernbert": "ModernBERT-large",
-    "taught_base": "roberta-base, self-trained",
-    "taught_large": "roberta-large, self-trained",
+    "taught": "roberta-base, self-trained",
 }
 
 
@@ -32,14 +31,19 @@ def recorded_runs(corpus: str, name: str) -> list[Path]:
 
 
 class Lesson(NamedTuple):
-    """How many `sentences` of which `domain` of the raw text the candidates `teachers` label."""
+    """How many `sentences` of which `domain` of the raw text the `teachers` label.
+
+    A teacher is a candidate or the packaged model. The last reads only what the others leave open,
+    so it can be the slowest.
+    """
 
     domain: str
     sentences: int
     teachers: tuple[str, ...]
 
 
-LESSONS = {"conandoyle": Lesson("fiction", 16_000, ("large", "base", "modernbert"))}
+PACKAGED = "packaged"
+LESSONS = {"conandoyle": Lesson("fiction", 16_000, (PACKAGED, "base", "modernbert"))}
 
 
 def labels_of(corpus: str) -> Path:

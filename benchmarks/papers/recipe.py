@@ -13,7 +13,7 @@ from negation_parsing.scoring.figures import Address, figure_at
 
 PRETRAINING = "pretraining"
 # The stages that others start from. All seeds of those share seed 1 of these.
-PRETRAININGS = (PRETRAINING, "conandoyle_lesson_base", "conandoyle_lesson_large")
+PRETRAININGS = (PRETRAINING, "lesson")
 # Each fine-tuning, and its number of seeds.
 FINE_TUNINGS = {"conandoyle": 3, "bioscope": 3, "sfu": 1}
 # The config that dev chose for each.

@@ -1,4 +1,4 @@
-"""Label raw text in a corpus's scheme, by a vote of three of the recipe's candidates.
+"""Label raw text in a corpus's scheme, by a vote of three models.
 
 It trains them first if their weights are gone, and goes on where it stopped. The labels replace
 those in labels/, and the vote's dev scores are recorded.
@@ -20,6 +20,7 @@ from benchmarks.training.jobs import Workspace
 from benchmarks.training.planning import add_training_options
 from benchmarks.training.voting import Ensemble
 from negation_parsing.annotation import Sentence
+from negation_parsing.decoding.gate import learn_gate
 from negation_parsing.errors import InputError
 from negation_parsing.files import RUNS_VARIABLE, expand_folders
 from negation_parsing.inference.annotator import load_backend
@@ -47,7 +48,7 @@ def run(arguments: argparse.Namespace) -> None:
         arguments.runs.resolve(), results_folder(), arguments.overrides, arguments.cuda_device
     )
     os.environ[RUNS_VARIABLE] = str(workspace.weights)
-    teachers = [_teacher(f"{corpus}_{name}", workspace) for name in lesson.teachers]
+    teachers = [_teacher(corpus, name, workspace) for name in lesson.teachers]
     record = {
         "teachers": lesson.teachers,
         "rows": {name: {"dev_measure": _dev_f1(teachers, row)} for name, row in rows.items()},
@@ -55,7 +56,8 @@ def run(arguments: argparse.Namespace) -> None:
     print(record, flush=True)
     training = list(chain.from_iterable(row.evaluation.gold("train") for row in rows.values()))
     cues = negation_cues(UsualCues(training))
-    chosen = selection.choose(text, cues, teachers[0].gate, {lesson.domain: lesson.sentences})
+    gate = learn_gate(training, Ensemble.phenomena)
+    chosen = selection.choose(text, cues, gate, {lesson.domain: lesson.sentences})
     parts = workspace.weights / f"{corpus}_labels"
     labels = teaching.label_in_parts(Ensemble(teachers), chosen, parts)
     labels.targets = False
@@ -75,8 +77,10 @@ def _text_of(domain: str, folder: Path, rows: dict[str, recipe.Row]) -> list[raw
     return raw_text.without(text, chain.from_iterable(splits))
 
 
-def _teacher(stage: str, workspace: Workspace) -> Any:
-    config = recipe.config_of(stage)
+def _teacher(corpus: str, candidate: str, workspace: Workspace) -> Any:
+    if candidate == candidates.PACKAGED:
+        return load_backend(None)
+    config = recipe.config_of(f"{corpus}_{candidate}")
     name = run_name(config, 1)
     with runs.lock(workspace.weights / name):
         workspace.train(config, name, seed=1)
