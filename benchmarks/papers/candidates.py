@@ -11,7 +11,7 @@ FOLDER = "candidates"
 TITLES = {
     "base": "roberta-base",
     "large": "roberta-large",
-    "modernbert": "ModernBERT-large",
+    "modernbert": "ModernBERT-base",
     "taught": "roberta-base, self-trained",
 }
 

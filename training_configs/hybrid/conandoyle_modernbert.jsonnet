@@ -1,3 +1,3 @@
 local one_stage = import 'one_stage.libsonnet';
 
-one_stage.conandoyle(one_stage.encoders.modernbert_large)
+one_stage.conandoyle(one_stage.encoders.modernbert)

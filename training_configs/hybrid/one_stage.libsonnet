@@ -20,8 +20,8 @@ local profiles = import '../profiles.libsonnet';
   sfu(encoder, epochs=2):: self.stage(corpora.sfu, encoder, epochs),
 
   encoders: profiles.encoders {
-    // Their lowest quarter stays as it is, which spares a sixth of the time.
+    // Its lowest quarter stays as it is, which spares a sixth of the time.
     roberta_large: { name: 'FacebookAI/roberta-large', lr: 3e-5, frozen_layers: 6 },
-    modernbert_large: { name: 'answerdotai/ModernBERT-large', lr: 5e-5, frozen_layers: 7 },
+    modernbert: super.modernbert { lr: 8e-5 },
   },
 }
