@@ -1,4 +1,4 @@
-// The hybrid, trained straight from a pretrained encoder, with no stage before it.
+// The hybrid on one corpus, with no pre-training on the others.
 local corpora = import '../corpora.libsonnet';
 local profiles = import '../profiles.libsonnet';
 
@@ -18,6 +18,9 @@ local profiles = import '../profiles.libsonnet';
     + { model+: { noise: null } },
 
   sfu(encoder, epochs=2):: self.stage(corpora.sfu, encoder, epochs),
+
+  // Added to one of those, this makes it go on from the self-trained model.
+  after_lesson:: { model+: { start_from: '$NEGATION_RUNS/hybrid_lesson_seed1/model.tar.gz' } },
 
   encoders: profiles.encoders {
     // Its lowest quarter stays as it is, which spares a sixth of the time.

@@ -1,3 +1,3 @@
 local one_stage = import 'one_stage.libsonnet';
 
-one_stage.sfu(one_stage.encoders.roberta_large)
+one_stage.sfu(one_stage.encoders.modernbert)
