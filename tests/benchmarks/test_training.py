@@ -11,13 +11,17 @@ from filelock import FileLock
 import negation_parsing
 from benchmarks import recorded_runs
 from benchmarks.evaluations import CORPORA
+from benchmarks.papers import candidates
 from benchmarks.papers.recipe_scores import ERROR_GROUPS
 from benchmarks.results_folder import COMMITTED_RESULTS
 from benchmarks.training.rerun import SOURCES
+from benchmarks.training.taught_text import provide_taught_text
 from negation_parsing.corpora import read_corpus
 from negation_parsing.recipes import runs
 from negation_parsing.scoring import score
 from negation_parsing.scoring.breakdown import ERROR_KINDS
+
+LESSON = "training_configs/hybrid/lesson.jsonnet"
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +54,17 @@ def train_hybrid(benchmark, data, weights, tiny_encoder):
     }
     options = "--runs", weights, "--overrides", overrides
     return lambda *words: benchmark(*words, *options, NEGATION_DATA=data).stdout
+
+
+@pytest.fixture
+def raw_text(root, tmp_path):
+    """Three sentences of fiction, and a copy of one from the corpus's test split."""
+    copied = next(filter(lambda each: each.negations, read_corpus(root / "fixtures/sample#test")))
+    fiction = tmp_path / "text/fiction"
+    fiction.mkdir(parents=True)
+    story = "The miller did not sing. It rained all day. The miller's cat was never hungry."
+    (fiction / "story.txt").write_text(f"{story}\n\n{' '.join(copied.tokens)}\n")
+    return fiction.parent
 
 
 def test_a_rerun_says_its_cost_and_then_prints_the_new_table(train_hybrid, weights, root):
@@ -94,6 +109,36 @@ def test_the_ablation_records_dev_alone(train_hybrid, results):
     train_hybrid("run", "ablation", "--only", "parser_sfu_seed1")
     run = json.loads((results / "ablation/parser_sfu_seed1.json").read_text())
     assert set(run["rows"]["sfu"]) == {"dev", "dev_measure"} and "pretraining" not in run
+
+
+def test_a_candidate_records_dev_alone(train_hybrid, results):
+    train_hybrid("run", "candidates", "--only", "hybrid_conandoyle_base_seed1")
+    run = json.loads((results / "candidates/conandoyle_base_seed1.json").read_text())
+    assert list(run["rows"]) == ["conandoyle", "sherlock_gold_cues"]
+    assert set(run["rows"]["conandoyle"]) == {"dev", "dev_measure"} and "test" not in run
+
+
+def test_teachers_label_raw_text_for_a_student_but_no_sentence_of_the_corpus(
+    train_hybrid, raw_text, results, root, tmp_path, monkeypatch
+):
+    labels = tmp_path / "labels.jsonl.xz"
+    train_hybrid("teach", "conandoyle", "--text", raw_text, "-o", labels)
+    record = json.loads((results / "candidates/conandoyle_vote.json").read_text())
+    assert record["sentences"] == 3 and record["rows"]["conandoyle"]["dev_measure"] > 0
+    monkeypatch.setattr(candidates, "labels_of", lambda corpus: labels)
+    provide_taught_text(root / LESSON, raw_text, tmp_path)
+    taught = read_corpus(tmp_path / "data/taught_conandoyle.jsonl").sentences
+    assert len(taught) == record["with_a_majority"]
+    cues = {piece.text for each in taught for found in each.negations for piece in found.cue}
+    assert "not" in cues
+    assert all(found.target is None for each in taught for found in each.negations)
+
+
+def test_self_training_needs_the_text_that_was_labelled(benchmark, raw_text, tmp_path):
+    command = "run", LESSON, "--runs", tmp_path / "runs"
+    assert "name its folder with --text" in benchmark(*command, fails=True).stderr
+    refusal = benchmark(*command, "--text", raw_text, fails=True).stderr
+    assert "none of the sentences that the teachers labelled" in refusal
 
 
 def test_the_parser_is_trained_first_and_every_test_is_recorded(
