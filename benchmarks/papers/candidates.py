@@ -3,31 +3,33 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.papers.recipe import FINE_TUNINGS, config_of
+from benchmarks.papers import recipe
 from benchmarks.results_folder import ROOT, results_folder
 
 FOLDER = "candidates"
-# A candidate's config for a corpus is hybrid/CORPUS_NAME.jsonnet, where there is one.
+PRETRAINED = "pretrained"
 TITLES = {
     "base": "roberta-base",
     "large": "roberta-large",
     "modernbert": "ModernBERT-base",
-    "taught": "roberta-base, self-trained",
+    PRETRAINED: "roberta-base, pre-trained on all corpora",
+    "taught": "roberta-base, self-trained on fiction",
 }
+
+
+def config_of(corpus: str, name: str) -> Path:
+    """Not every candidate has a config for every corpus."""
+    return recipe.config_of(corpus if name == PRETRAINED else f"{corpus}_{name}")
 
 
 def stages() -> list[tuple[str, str]]:
     """Each corpus's fine-tuning with each of its candidates' names."""
     return [
         (corpus, name)
-        for corpus in FINE_TUNINGS
+        for corpus in recipe.FINE_TUNINGS
         for name in TITLES
-        if (ROOT / config_of(f"{corpus}_{name}")).exists()
+        if (ROOT / config_of(corpus, name)).exists()
     ]
-
-
-def recorded_runs(corpus: str, name: str) -> list[Path]:
-    return sorted(results_folder().glob(f"{FOLDER}/{corpus}_{name}_seed*.json"))
 
 
 class Lesson(NamedTuple):

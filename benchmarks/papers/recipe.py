@@ -131,7 +131,7 @@ _PARSER = _NO_LOOKALIKES | {
     "model.type": "negation_graph_parser",
     "model.encoder.layer_attention": True,
 }
-# Each adds an ingredient to the one before. The last ingredient, roberta-base, makes the recipe.
+# Each adds an ingredient to the one before.
 ABLATION = {
     "alone": Step("The graph parser, with MiniLM, on one corpus", _PARSER, single_corpus=True),
     "parser": Step("+ the supplement; abstracts and papers together", _PARSER),

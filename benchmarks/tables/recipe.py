@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from benchmarks.papers import recipe, recipe_scores
+from benchmarks.papers import candidates, recipe, recipe_scores
 from benchmarks.papers.experiments import YOSHIDA_FOLDER
 from benchmarks.recorded_runs import all_runs, read_run
 from benchmarks.results_folder import read_json, read_result, results_folder
@@ -58,20 +58,25 @@ def _errors() -> str:
     return table(["Test split", *recipe_scores.ERROR_GROUPS], rows)
 
 
-def _mean_on_dev(seeds: list[dict[str, Any]]) -> str:
-    return mean_and_spread([seed["dev_measure"] for seed in seeds])
+def _on_dev(patterns_by_title: dict[str, str]) -> str:
+    """A line for each title, from the records whose paths match its pattern."""
+    lines = []
+    for title, pattern in patterns_by_title.items():
+        runs = [read_json(file)["rows"] for file in sorted(results_folder().glob(pattern))]
+        columns = [[run[row]["dev_measure"] for run in runs if row in run] for row in recipe.ROWS]
+        lines.append([title, *map(mean_and_spread, columns)])
+    return table(["Dev F1", *(row.title for row in recipe.ROWS.values())], lines)
 
 
 def _ablation() -> str:
-    rows = []
-    for step_name, step in recipe.ABLATION.items():
-        files = sorted(results_folder().glob(f"ablation/{step_name}_*.json"))
-        runs = [read_json(file)["rows"] for file in files]
-        columns = [[run[name] for run in runs if name in run] for name in recipe.ROWS]
-        rows.append([step.title, *map(_mean_on_dev, columns)])
-    columns = [list(map(read_run, recipe.recorded_runs(name))) for name in recipe.ROWS]
-    rows.append(["+ roberta-base: the recipe", *map(_mean_on_dev, columns)])
-    return table(["Dev F1", *(row.title for row in recipe.ROWS.values())], rows)
+    return _on_dev(
+        {step.title: f"ablation/{name}_*.json" for name, step in recipe.ABLATION.items()}
+    )
+
+
+def _candidates() -> str:
+    titles = candidates.TITLES.items()
+    return _on_dev({title: f"{candidates.FOLDER}/*_{name}_seed*.json" for name, title in titles})
 
 
 def _every_column() -> str:
@@ -101,5 +106,6 @@ TABLES: dict[str, Callable[[], str]] = {
     "best": _details,
     "best_errors": _errors,
     "ablation": _ablation,
+    "candidates": _candidates,
     "test": _every_column,
 }

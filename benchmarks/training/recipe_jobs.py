@@ -89,7 +89,7 @@ class CandidateJob:
 
     @property
     def _config(self) -> Path:
-        return recipe.config_of(f"{self.stage}_{self.candidate}")
+        return candidates.config_of(self.stage, self.candidate)
 
     @property
     def _record(self) -> str:

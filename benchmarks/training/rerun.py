@@ -35,7 +35,8 @@ _ON_CONANDOYLE = ("minilm-mappings", "minilm-quarter", "roberta", "thesis-robert
 SOURCES = {
     "best": _BEST,
     "best_errors": _BEST,
-    "ablation": Source(("ablation", "best")),
+    "ablation": Source(("ablation",)),
+    "candidates": Source(("candidates",)),
     "languages": Source(("languages",), scoring=language_scores),
     "transfer": Source(("transfer", "languages")),
     "conandoyle": Source(_ON_CONANDOYLE),

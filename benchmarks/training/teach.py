@@ -80,7 +80,7 @@ def _text_of(domain: str, folder: Path, rows: dict[str, recipe.Row]) -> list[raw
 def _teacher(corpus: str, candidate: str, workspace: Workspace) -> Any:
     if candidate == candidates.PACKAGED:
         return load_backend(None)
-    config = recipe.config_of(f"{corpus}_{candidate}")
+    config = candidates.config_of(corpus, candidate)
     name = run_name(config, 1)
     with runs.lock(workspace.weights / name):
         workspace.train(config, name, seed=1)
