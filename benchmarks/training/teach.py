@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> None:
     )
     os.environ[RUNS_VARIABLE] = str(workspace.weights)
     teachers = [_teacher(corpus, name, workspace) for name in lesson.teachers]
-    record = {
+    record: dict[str, Any] = {
         "teachers": lesson.teachers,
         "rows": {name: {"dev_measure": _dev_f1(teachers, row)} for name, row in rows.items()},
     }
