@@ -11,9 +11,9 @@ from negation_parsing.annotation import Sentence
 from negation_parsing.scoring import Scores, score
 from negation_parsing.scoring.figures import Address, figure_at
 
-PRETRAINING = "pretraining"
+PRETRAINING, LESSON = "pretraining", "lesson"
 # The stages that others start from. All seeds of those share seed 1 of these.
-PRETRAININGS = (PRETRAINING, "lesson")
+PRETRAININGS = (PRETRAINING, LESSON)
 # Each fine-tuning, and its number of seeds.
 FINE_TUNINGS = {"conandoyle": 3, "bioscope": 3, "sfu": 1}
 # The config that dev chose for each.

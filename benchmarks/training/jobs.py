@@ -12,7 +12,7 @@ from benchmarks.papers.experiments import PARSERS, run_name
 from benchmarks.recorded_runs import read_run
 from benchmarks.results_folder import COMMITTED_RESULTS, read_json
 from benchmarks.training.recording import add_tests, dev_scores, evaluation_of, record_run
-from benchmarks.training.taught_text import provide_taught_text
+from benchmarks.training.taught_text import count_taught, provide_taught_text
 from negation_parsing import InputError, load
 from negation_parsing.files import RUNS_VARIABLE
 from negation_parsing.recipes import runs
@@ -42,12 +42,14 @@ class Workspace:
         self, config: Path, name: str, seed: int, overrides: Overrides | None = None
     ) -> dict[str, Any]:
         """Train, go on or find the work done, and say how the run was trained."""
-        if not (self.weights / name / "model.tar.gz").exists():
+        if not (self.weights / name).exists():
             provide_taught_text(config, self.text, self.weights)
         settings = (overrides or {}) | self.overrides
         if self.cuda_device is not None:
             settings[runs.DEVICE_KEY] = self.cuda_device
-        return runs.train(config, runs.seeded(settings, seed), self.weights / name)
+        training = runs.train(config, runs.seeded(settings, seed), self.weights / name)
+        taught = count_taught(config, self.weights)
+        return training | {"taught_sentences": taught} if taught else training
 
 
 class Job(Protocol):

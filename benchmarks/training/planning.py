@@ -16,6 +16,7 @@ from benchmarks.papers import candidates, experiments, languages, recipe
 from benchmarks.results_folder import ROOT
 from benchmarks.training.jobs import ConfigJob, Job, Workspace
 from benchmarks.training.recipe_jobs import AblationJob, CandidateJob, RecipeJob
+from benchmarks.training.taught_text import provide_taught_text
 from benchmarks.training.transfer_job import TransferJob
 from negation_parsing.errors import InputError
 from negation_parsing.files import RUNS_VARIABLE
@@ -37,11 +38,20 @@ def choose_jobs(
     # Records name their configs from the top of the checkout.
     if Path.cwd() != ROOT:
         raise InputError("run this from the top folder of the checkout")
-    by_name = {job.name: job for target in targets for job in _jobs_of(target, seeds)}
-    jobs = [job for name, job in by_name.items() if any(fnmatchcase(name, glob) for glob in only)]
+    # A candidate and the recipe share a run's name, but keep different records of it.
+    distinct = {(job.name, type(job)): job for target in targets for job in _jobs_of(target, seeds)}
+    jobs = [job for job in distinct.values() if _matches(job, only)]
     if not jobs:
         raise InputError("--only matches none of these runs")
     return sorted(jobs, key=lambda job: job.seed)
+
+
+def _matches(job: Job, globs: Sequence[str]) -> bool:
+    names = [job.name]
+    if isinstance(job, RecipeJob):
+        # It also answers to its corpus's name, whichever candidate was chosen.
+        names.append(experiments.run_name(recipe.config_of(job.stage), job.seed))
+    return any(fnmatchcase(name, glob) for name, glob in product(names, globs))
 
 
 def _jobs_of(target: str, seeds: Sequence[int]) -> Iterator[Job]:
@@ -89,7 +99,10 @@ def work_through(jobs: Sequence[Job], workspace: Workspace, dry_run: bool = Fals
     def is_done(job: Job) -> bool:
         return not workspace.dev_only and job.is_recorded(workspace.results)
 
-    print(describe_cost([job for job in jobs if not is_done(job)]), flush=True)
+    to_do = [job for job in jobs if not is_done(job)]
+    print(describe_cost(to_do), flush=True)
+    if not dry_run and workspace.text is None:
+        _refuse_a_lesson_without_text(to_do, workspace.weights)
     # A config finds the run that it starts from through this.
     os.environ[RUNS_VARIABLE] = str(workspace.weights)
     failed = []
@@ -110,3 +123,11 @@ def work_through(jobs: Sequence[Job], workspace: Workspace, dry_run: bool = Fals
         print(f"{job.name}: {state}", flush=True)
     if failed:
         raise InputError(f"these did not finish: {', '.join(failed)}")
+
+
+def _refuse_a_lesson_without_text(jobs: Sequence[Job], weights: Path) -> None:
+    """Say so now, and not after hours spent on the other jobs."""
+    config = recipe.config_of(recipe.LESSON)
+    lesson = experiments.run_name(config, 1)
+    if any(lesson in job.costs() for job in jobs) and not (weights / lesson).exists():
+        provide_taught_text(config, None, weights)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from benchmarks.papers import candidates
+from negation_parsing.corpora import read_corpus
 from negation_parsing.corpora.formats import jsonl
 from negation_parsing.errors import InputError
 from negation_parsing.files import RUNS_VARIABLE, atomic_output
@@ -12,16 +13,28 @@ from negation_parsing.recipes.raw_text import gather
 
 
 def provide_taught_text(config: Path, text: Path | None, weights: Path) -> None:
-    """Write the file of labelled sentences that `config` trains on, if it names one."""
+    """Write the file of labelled sentences that `config` trains on. With no `text`, keep it."""
+    for corpus, file in _taught_files(config, weights).items():
+        if text is not None:
+            _write(Labels.read(candidates.labels_of(corpus)), text, file)
+        elif not file.exists():
+            raise InputError("this learns from raw text; name its folder with --text", str(config))
+
+
+def count_taught(config: Path, weights: Path) -> int:
+    """A user's text may lack some of the labelled sentences, and a record must show that."""
+    files = filter(Path.exists, _taught_files(config, weights).values())
+    return sum(len(read_corpus(str(file)).sentences) for file in files)
+
+
+def _taught_files(config: Path, weights: Path) -> dict[str, Path]:
     settings = runs.evaluated(config)
-    for corpus in candidates.LESSONS:
-        name = f"data/taught_{corpus}.jsonl"
-        if f"${RUNS_VARIABLE}/{name}" in settings and not (weights / name).exists():
-            if text is None:
-                raise InputError(
-                    "this learns from raw text; name its folder with --text", str(config)
-                )
-            _write(Labels.read(candidates.labels_of(corpus)), text, weights / name)
+    names = {corpus: f"data/taught_{corpus}.jsonl" for corpus in candidates.LESSONS}
+    return {
+        corpus: weights / name
+        for corpus, name in names.items()
+        if f"${RUNS_VARIABLE}/{name}" in settings
+    }
 
 
 def _write(labels: Labels, text: Path, output: Path) -> None:

@@ -1,7 +1,8 @@
 """Label raw text in a corpus's scheme, by a vote of three models.
 
 It trains them first if their weights are gone, and goes on where it stopped. The labels replace
-those in labels/, and the vote's dev scores are recorded.
+those in labels/, and the vote's dev scores are recorded. With -o FILE, they go to FILE and
+FILE.json instead.
 """
 
 import argparse
@@ -31,9 +32,7 @@ from negation_parsing.recipes.labelled_data import UsualCues, negation_cues
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("corpus", choices=candidates.LESSONS)
-    parser.add_argument(
-        "--runs", type=Path, default=expand_folders(f"${RUNS_VARIABLE}"), help="where weights go"
-    )
+    parser.add_argument("--runs", type=Path, help=f"where weights go (default: ${RUNS_VARIABLE})")
     parser.add_argument("-o", "--output", type=Path, help="default: labels/CORPUS.jsonl.xz")
     add_training_options(parser)
 
@@ -41,12 +40,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     if arguments.text is None:
         raise InputError("name the folder of raw text with --text")
+    if arguments.overrides and not (arguments.runs and arguments.output):
+        raise InputError("--overrides changes the teachers, so give another --runs and -o too")
     corpus, lesson = arguments.corpus, candidates.LESSONS[arguments.corpus]
     rows = recipe.rows_of(corpus)
     text = _text_of(lesson.domain, arguments.text, rows)
-    workspace = Workspace(
-        arguments.runs.resolve(), results_folder(), arguments.overrides, arguments.cuda_device
-    )
+    weights = Path(arguments.runs or expand_folders(f"${RUNS_VARIABLE}")).resolve()
+    workspace = Workspace(weights, results_folder(), arguments.overrides, arguments.cuda_device)
     os.environ[RUNS_VARIABLE] = str(workspace.weights)
     teachers = [_teacher(corpus, name, workspace) for name in lesson.teachers]
     record: dict[str, Any] = {
@@ -63,7 +63,8 @@ def run(arguments: argparse.Namespace) -> None:
     labels.targets = False
     labels.write(arguments.output or candidates.labels_of(corpus))
     record |= {"sentences": len(chosen), "with_a_majority": len(labels.rows)}
-    write_json(record, candidates.vote_record(corpus))
+    record_file = f"{arguments.output}.json" if arguments.output else candidates.vote_record(corpus)
+    write_json(record, record_file)
 
 
 def _text_of(domain: str, folder: Path, rows: dict[str, recipe.Row]) -> list[raw_text.RawSentence]:

@@ -17,6 +17,7 @@ from benchmarks.results_folder import COMMITTED_RESULTS
 from benchmarks.training.rerun import SOURCES
 from benchmarks.training.taught_text import provide_taught_text
 from negation_parsing.corpora import read_corpus
+from negation_parsing.corpora.formats import jsonl
 from negation_parsing.recipes import runs
 from negation_parsing.scoring import score
 from negation_parsing.scoring.breakdown import ERROR_KINDS
@@ -68,6 +69,10 @@ def raw_text(root, tmp_path):
 
 
 def test_a_rerun_says_its_cost_and_then_prints_the_new_table(train_hybrid, weights, root):
+    fiction = read_corpus(root / "fixtures/sample#train").sentences[:5]
+    (weights / "data").mkdir(exist_ok=True)
+    with (weights / "data/taught_conandoyle.jsonl").open("w") as stream:
+        jsonl.write(fiction, stream)
     output = train_hybrid("rerun", "best", "--only", "hybrid_conandoyle_seed1")
     assert output.startswith("Models to train: 2. Recorded time: ")
     plain, given = (
@@ -79,8 +84,9 @@ def test_a_rerun_says_its_cost_and_then_prints_the_new_table(train_hybrid, weigh
     assert f"**{plain['test_as_published']['full_negation_f1']:.2f}**" in after
     assert (plain["gold_cues"], given["gold_cues"]) == (False, True)
     assert given["test"]["cue_f1"] == given["dev"]["cue_f1"] == 100 > plain["test"]["cue_f1"] > 0
-    assert plain["pretraining"]["settings"]["dataset_reader"]["scheme"] == "sherlock"
-    model = negation_parsing.load(weights / "hybrid_conandoyle_seed1")
+    assert plain["pretraining"]["config"] == LESSON
+    assert plain["pretraining"]["taught_sentences"] == len(fiction)
+    model = negation_parsing.load(weights / "hybrid_conandoyle_taught_seed1")
     dev = read_corpus(root / "fixtures/sample#dev")
     scores = score(dev, list(model.annotate_sentences(dev)), as_published=True)
     assert plain["dev_measure"] == scores.figures["scope_level_a"]["full_negation_no_punct"]["f1"]
@@ -123,7 +129,8 @@ def test_teachers_label_raw_text_for_a_student_but_no_sentence_of_the_corpus(
 ):
     labels = tmp_path / "labels.jsonl.xz"
     train_hybrid("teach", "conandoyle", "--text", raw_text, "-o", labels)
-    record = json.loads((results / "candidates/conandoyle_vote.json").read_text())
+    record = json.loads((tmp_path / "labels.jsonl.xz.json").read_text())
+    assert not results.exists()
     assert record["sentences"] == 3 and record["rows"]["conandoyle"]["dev_measure"] > 0
     monkeypatch.setattr(candidates, "labels_of", lambda corpus: labels)
     provide_taught_text(root / LESSON, raw_text, tmp_path)
@@ -139,6 +146,23 @@ def test_self_training_needs_the_text_that_was_labelled(benchmark, raw_text, tmp
     assert "name its folder with --text" in benchmark(*command, fails=True).stderr
     refusal = benchmark(*command, "--text", raw_text, fails=True).stderr
     assert "none of the sentences that the teachers labelled" in refusal
+
+
+def test_a_rerun_without_the_raw_text_is_refused_before_anything_trains(benchmark, tmp_path):
+    done = benchmark("rerun", "best", "--runs", tmp_path / "runs", fails=True)
+    assert "name its folder with --text" in done.stderr and "sfu" not in done.stdout
+
+
+def test_other_teachers_cannot_replace_the_stored_labels(benchmark, raw_text):
+    options = "--text", raw_text, "--overrides", {"trainer.num_epochs": 1}
+    refusal = benchmark("teach", "conandoyle", *options, fails=True).stderr
+    assert "changes the teachers" in refusal
+
+
+def test_a_chosen_candidate_is_both_compared_on_dev_and_tested(benchmark):
+    name = "hybrid_conandoyle_taught_seed1"
+    output = benchmark("run", "best", "candidates", "--only", name, "--list").stdout
+    assert output.count(f"{name}: to do") == 2
 
 
 def test_the_parser_is_trained_first_and_every_test_is_recorded(

@@ -1,4 +1,4 @@
-// The most accurate recipe: the hybrid, pre-trained on all corpora in one scheme, then fine-tuned.
+// The hybrid, pre-trained on all corpora in one scheme, then fine-tuned.
 local profiles = (import '../profiles.libsonnet').recorded;
 
 {
