@@ -17,7 +17,7 @@ PRETRAININGS = (PRETRAINING, LESSON)
 # Each fine-tuning, and its number of seeds.
 FINE_TUNINGS = {"conandoyle": 3, "bioscope": 3, "sfu": 1}
 # The config that dev chose for each.
-CHOSEN = {"conandoyle": "conandoyle_taught", "bioscope": "bioscope", "sfu": "sfu"}
+CHOSEN = {"conandoyle": "conandoyle_taught", "bioscope": "bioscope_taught", "sfu": "sfu"}
 
 
 def config_of(stage: str) -> Path:
