@@ -5,7 +5,7 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from fnmatch import fnmatchcase
 from itertools import product
 from pathlib import Path
@@ -14,7 +14,7 @@ from filelock import Timeout
 
 from benchmarks.papers import candidates, experiments, languages, recipe
 from benchmarks.results_folder import ROOT
-from benchmarks.training.jobs import ConfigJob, Job, Workspace
+from benchmarks.training.jobs import ConfigJob, Costs, Job, Workspace
 from benchmarks.training.recipe_jobs import AblationJob, CandidateJob, RecipeJob
 from benchmarks.training.taught_text import provide_taught_text
 from benchmarks.training.transfer_job import TransferJob
@@ -81,9 +81,8 @@ def _jobs_of(target: str, seeds: Sequence[int]) -> Iterator[Job]:
         raise InputError(f"this is neither a config nor one of {', '.join(SET_NAMES)}", target)
 
 
-def describe_cost(jobs: Sequence[Job]) -> str:
-    """By the wall times in the committed records. A run that several start from counts once."""
-    costs = {name: seconds for job in jobs for name, seconds in job.costs().items()}
+def describe_cost(costs: Costs) -> str:
+    """By the wall times in the committed records."""
     known = [seconds for seconds in costs.values() if seconds is not None]
     text = f"Models to train: {len(costs)}."
     if known:
@@ -100,9 +99,11 @@ def work_through(jobs: Sequence[Job], workspace: Workspace, dry_run: bool = Fals
         return not workspace.dev_only and job.is_recorded(workspace.results)
 
     to_do = [job for job in jobs if not is_done(job)]
-    print(describe_cost(to_do), flush=True)
+    # A run that several start from counts once.
+    costs = {name: seconds for job in to_do for name, seconds in job.costs().items()}
+    print(describe_cost(costs), flush=True)
     if not dry_run and workspace.text is None:
-        _refuse_a_lesson_without_text(to_do, workspace.weights)
+        _refuse_a_lesson_without_text(costs, workspace.weights)
     # A config finds the run that it starts from through this.
     os.environ[RUNS_VARIABLE] = str(workspace.weights)
     failed = []
@@ -125,9 +126,9 @@ def work_through(jobs: Sequence[Job], workspace: Workspace, dry_run: bool = Fals
         raise InputError(f"these did not finish: {', '.join(failed)}")
 
 
-def _refuse_a_lesson_without_text(jobs: Sequence[Job], weights: Path) -> None:
+def _refuse_a_lesson_without_text(to_train: Container[str], weights: Path) -> None:
     """Say so now, and not after hours spent on the other jobs."""
     config = recipe.config_of(recipe.LESSON)
     lesson = experiments.run_name(config, 1)
-    if any(lesson in job.costs() for job in jobs) and not (weights / lesson).exists():
+    if lesson in to_train and not (weights / lesson).exists():
         provide_taught_text(config, None, weights)
