@@ -124,6 +124,12 @@ def test_a_candidate_records_dev_alone(train_hybrid, results):
     assert set(run["rows"]["conandoyle"]) == {"dev", "dev_measure"} and "test" not in run
 
 
+def test_the_pretrained_candidate_starts_from_converted_corpora(train_hybrid, results):
+    train_hybrid("run", "candidates", "--only", "hybrid_conandoyle_seed1")
+    run = json.loads((results / "candidates/conandoyle_pretrained_seed1.json").read_text())
+    assert run["pretraining"]["settings"]["dataset_reader"]["scheme"] == "sherlock"
+
+
 def test_teachers_label_raw_text_for_a_student_but_no_sentence_of_the_corpus(
     train_hybrid, raw_text, results, root, tmp_path, monkeypatch
 ):
