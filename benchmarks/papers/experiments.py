@@ -14,7 +14,14 @@ DOMAINS = ("reannotated", "bioscope_abstracts", "bioscope_papers", "sfu")
 GOLD_CUES = "_gold_cues"
 # Yoshida et al.'s configs and records are stored under this name.
 YOSHIDA_FOLDER = "poster"
-_PREFIXED_FOLDERS = ("thesis", "thesis_roberta", "minilm", "hybrid", YOSHIDA_FOLDER)
+_PREFIXED_FOLDERS = (
+    "thesis",
+    "thesis_minilm",
+    "thesis_roberta",
+    "minilm",
+    "hybrid",
+    YOSHIDA_FOLDER,
+)
 
 
 def run_name(config: Path, seed: int) -> str:
@@ -100,6 +107,7 @@ EXPERIMENTS = {
         *_each("roberta", _CONANDOYLE, ("nested_ud",)),
         *_each("roberta", _CONANDOYLE, ("negbert",), seeds=2),
     ],
+    "thesis-minilm": _each("thesis_minilm", _CONANDOYLE, _with_ud("nested"), seeds=2),
     "thesis-roberta": _each("thesis_roberta", _CONANDOYLE, _with_ud("nested"), seeds=2),
     "thesis-mappings": _each(
         "thesis", _CONANDOYLE, (*_THESIS_SYSTEMS, "span_like", *_MULTITASK), _THESIS_SEEDS

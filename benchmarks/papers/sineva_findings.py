@@ -86,6 +86,7 @@ FINDINGS = {
             _conandoyle("roberta", "nested"),
         ),
         _syntax_on_weak_baseline("a quarter of the data", "minilm", "nested_quarter"),
+        _syntax_on_weak_baseline("the thesis profile, MiniLM", "thesis_minilm", "nested"),
         _syntax_on_weak_baseline("the thesis profile", "thesis_roberta", "nested"),
     ],
     "Syntactic pre-training steadies the seeds": [

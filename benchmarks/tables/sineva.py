@@ -16,6 +16,7 @@ PUBLISHED_FILE = Path(experiments.__file__).with_name("published.csv")
 ENCODERS = {
     "minilm": "MiniLM",
     "roberta": "roberta-base",
+    "thesis_minilm": "MiniLM, thesis profile",
     "thesis_roberta": "roberta-base, thesis profile",
     "thesis": "thesis's",
 }

@@ -31,7 +31,7 @@ class Source(NamedTuple):
 
 _BEST = Source(("best",), scoring=recipe_scores)
 _YOSHIDA = Source(("yoshida-minilm", "yoshida-bert"), scoring=yoshida_findings)
-_ON_CONANDOYLE = ("minilm-mappings", "minilm-quarter", "roberta", "thesis-roberta")
+_ON_CONANDOYLE = ("minilm-mappings", "minilm-quarter", "roberta", "thesis-minilm", "thesis-roberta")
 SOURCES = {
     "best": _BEST,
     "best_errors": _BEST,
