@@ -15,7 +15,7 @@ PRETRAINING, LESSON = "pretraining", "lesson"
 # The stages that others start from. All seeds of those share seed 1 of these.
 PRETRAININGS = (PRETRAINING, LESSON)
 # Each fine-tuning, and its number of seeds.
-FINE_TUNINGS = {"conandoyle": 3, "bioscope": 3, "sfu": 1}
+FINE_TUNINGS = {"conandoyle": 3, "bioscope": 3, "sfu": 3}
 # The config that dev chose for each.
 CHOSEN = {"conandoyle": "conandoyle_taught", "bioscope": "bioscope_taught", "sfu": "sfu"}
 
