@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from benchmarks.papers import recipe
 from benchmarks.results_folder import ROOT, results_folder
+from negation_parsing.recipes import RECIPE_DATA
 
 FOLDER = "candidates"
 PRETRAINED = "pretrained"
@@ -49,7 +50,7 @@ LESSONS = {"conandoyle": Lesson("fiction", 16_000, (PACKAGED, "base", "modernber
 
 
 def labels_of(corpus: str) -> Path:
-    return ROOT / "labels" / f"{corpus}.jsonl.xz"
+    return RECIPE_DATA / f"taught_{corpus}.jsonl.xz"
 
 
 def vote_record(corpus: str) -> Path:

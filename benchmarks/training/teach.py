@@ -1,7 +1,7 @@
 """Label raw text in a corpus's scheme, by a vote of three models.
 
 It trains them first if their weights are gone, and goes on where it stopped. The labels replace
-those in labels/, and the vote's dev scores are recorded. With -o FILE, they go to FILE and
+the stored ones, and the vote's dev scores are recorded. With -o FILE, they go to FILE and
 FILE.json instead.
 """
 
@@ -33,7 +33,7 @@ from negation_parsing.recipes.labelled_data import UsualCues, negation_cues
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("corpus", choices=candidates.LESSONS)
     parser.add_argument("--runs", type=Path, help=f"where weights go (default: ${RUNS_VARIABLE})")
-    parser.add_argument("-o", "--output", type=Path, help="default: labels/CORPUS.jsonl.xz")
+    parser.add_argument("-o", "--output", type=Path, help="default: over the stored labels")
     add_training_options(parser)
 
 

@@ -98,13 +98,13 @@ class Build:
                 jsonl.write(sentences(), stream)
 
     def train(
-        self, name: str, overrides: dict[str, Any] | None = None, configs: str = "recipes"
+        self, name: str, config: str, overrides: dict[str, Any] | None = None
     ) -> dict[str, Any]:
-        """Train the config `name` among `configs` in a folder of that name, and say how it went."""
+        """Train a shipped config in the folder `name`, and say how it went."""
         self.announce(f"Train the {name} model")
-        config = shipped_folder("training_configs") / configs / f"{name}.jsonnet"
+        path = shipped_folder("training_configs") / f"{config}.jsonnet"
         device = {} if self.cuda_device is None else {runs.DEVICE_KEY: self.cuda_device}
-        return runs.train(config, self.overrides | (overrides or {}) | device, self.folder / name)
+        return runs.train(path, self.overrides | (overrides or {}) | device, self.folder / name)
 
     def export(
         self,

@@ -36,7 +36,7 @@ class LanguageRecipe:
         # All are read now, so that a missing split does not show only after the training.
         folder = f"$NEGATION_DATA/{DISTRIBUTIONS[self.corpus.distribution].folder}"
         train, dev, test = (read_corpus(f"{folder}#{split}") for split in ("train", "dev", "test"))
-        training = build.train(self.config, configs="languages")
+        training = build.train(self.config, f"languages/{self.config}")
         # To the training split alone, so that the scores include what trimming costs on new words.
         build.export(self.config, build.output, trim_to=train.sentences)
         language_card.write(build, self.config, training, self.corpus, {"dev": dev, "test": test})

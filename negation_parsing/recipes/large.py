@@ -1,12 +1,13 @@
-"""The large model: the hybrid on roberta-base, trained on labelled sentences alone."""
+"""The large model: the hybrid on roberta-base, self-trained first if there is raw text."""
 
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from negation_parsing.corpora.detection import data_folder
 from negation_parsing.errors import InputError
-from negation_parsing.recipes import card, labelled_data
+from negation_parsing.recipes import RECIPE_DATA, card, labelled_data, teaching
 from negation_parsing.recipes.build import Build
 from negation_parsing.recipes.label_file import Labels
 from negation_parsing.recipes.labelled_data import Labelled
@@ -16,19 +17,50 @@ COST = """\
 With raw text, it takes about an hour on two cores with bfloat16. Allow three times that without
 bfloat16, and 8 GB of memory, 4 GB of disk and 0.6 GB of downloads."""
 
+_LESSON_DATA = "taught_conandoyle"
+_LESSON_LABELS = RECIPE_DATA / f"{_LESSON_DATA}.jsonl.xz"
+
 
 def check(build: Build) -> None:
     if build.labels:
-        raise InputError("the large recipe has no teacher, so it takes no --labels")
+        raise InputError("the large recipe has no teacher to train, so it takes no --labels")
 
 
 def run(build: Build) -> None:
     text = build.start()
     labelled = labelled_data.model_labelled(text)
     write_labelled_data(build, text, labelled)
-    training = build.train("large")
+    lesson = in_lesson(build, text)
+    trainings = train(build, lesson)
     build.export("large", build.output)
-    card.write(build, labelled, text, {"large": training}, taught=0)
+    # The card must not score the model on what the lesson showed it.
+    seen = {raw.key for raw in lesson}
+    labelled = [example for example in labelled if not (example.is_dev and example.raw.key in seen)]
+    unseen = [raw for raw in text if raw.key not in seen]
+    card.write(build, labelled, unseen, trainings, taught=len(lesson))
+
+
+def in_lesson(build: Build, text: Sequence[RawSentence]) -> list[RawSentence]:
+    """The sentences of `text` that the lesson, the self-training stage, has labels for."""
+    # A build that an earlier release began has no lesson, and must go on without one.
+    if (build.folder / "large").exists() and not (build.folder / "lesson").exists():
+        return []
+    stored = Labels.read(_LESSON_LABELS).rows
+    found = [raw for raw in text if raw.key in stored]
+    print(f"The raw text (--text) has {len(found):,} of the lesson's {len(stored):,} sentences.")
+    return found
+
+
+def train(build: Build, lesson: Sequence[RawSentence]) -> dict[str, dict[str, Any]]:
+    """Train the model in the folder "large", and say how each of its stages went."""
+    if not lesson:
+        return {"large": build.train("large", "recipes/large")}
+    labels = Labels.read(_LESSON_LABELS)
+    build.write_data(_LESSON_DATA, lambda: teaching.taught(labels, lesson))
+    return {
+        "lesson": build.train("lesson", "hybrid/lesson"),
+        "large": build.train("large", "recipes/large_taught"),
+    }
 
 
 def write_labelled_data(

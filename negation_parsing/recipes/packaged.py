@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from negation_parsing.annotation import Sentence
 from negation_parsing.decoding.gate import learn_gate
@@ -43,11 +44,12 @@ def run(build: Build) -> None:
     large.write_labelled_data(build, text, labelled)
     build.write_data("variants", lambda: _variants_of(labelled))
     candidates = labelled_data.unlabelled(text, labelled)
-    trainings = {}
+    trainings: dict[str, dict[str, Any]] = {}
     if build.labels:
         labels = Labels.read(build.labels)
     else:
-        trainings["teacher"] = build.train("large")
+        trainings = large.train(build, large.in_lesson(build, text))
+        trainings["teacher"] = trainings.pop("large")
         labels = _teachers_labels(build, candidates, labelled)
     taught = sum(raw.key in labels.rows for raw in candidates)
     print(f"The text has {taught:,} of the teacher's {len(labels.rows):,} sentences.")
@@ -60,7 +62,7 @@ def run(build: Build) -> None:
         pretrained = build.overrides.get(_ENCODER_KEY, STUDENT_ENCODER)
         typical = [raw.text for raw in sorted(text)[:_SENTENCES_FOR_CUTTING]]
         write_small_encoder(pretrained, STUDENT_LAYERS, STUDENT_FEED_FORWARD, typical, encoder)
-    trainings["student"] = build.train("student", {_ENCODER_KEY: str(encoder)})
+    trainings["student"] = build.train("student", "recipes/student", {_ENCODER_KEY: str(encoder)})
     build.export("student", build.output, gate_text=candidates)
     shutil.copyfile(RECIPE_DATA / _LICENCE, build.output / _LICENCE)
     card.write(build, labelled, text, trainings, taught)

@@ -33,4 +33,6 @@ local profiles = import '../profiles.libsonnet';
       model+: { targets: true, disguised_cues: 0.04 },
       trainer+: { learning_rate_scheduler: { type: 'linear_with_warmup_share', warmup_share: 0.06 } },
     },
+
+  large(encoder):: $.hybrid(encoder, $.labelled, epochs=2, batch_size=24, cue_free_share=0.05),
 }
