@@ -22,6 +22,7 @@ CARD, SCORES = "MODEL_CARD.md", "scores.json"
 SOURCES = "sources.tsv"
 
 OF_TRAINING = ("commit", "hardware", "threads", "versions", "wall_seconds")
+_OF_LESSON = "\nThat model first learned from raw fiction, which three others labelled by a vote."
 
 
 def write(
@@ -49,7 +50,7 @@ def write(
         "model_labelled_dev": evaluation.on_model_labelled(model, labelled),
         "gate": evaluation.of_gate(build.output, text),
     }
-    finish(build, scores, card(scores, build.text), _conandoyle_table(scores))
+    finish(build, scores, card(scores, build.text), conandoyle_table(scores))
 
 
 def finish(build: Build, scores: Mapping[str, Any], card_text: str, summary: str) -> None:
@@ -63,11 +64,13 @@ def finish(build: Build, scores: Mapping[str, Any], card_text: str, summary: str
 def card(scores: Mapping[str, Any], text: Path | None) -> str:
     dev = scores["model_labelled_dev"]
     corpora = [[DISTRIBUTIONS[name].credit, DISTRIBUTIONS[name].terms] for name in CORPORA]
-    method = read_text(RECIPE_DATA / f"{scores['recipe']}.md").format(**scores["sentences"])
+    method = read_text(RECIPE_DATA / f"{scores['recipe']}.md").format(
+        **scores["sentences"], lesson=_OF_LESSON if "lesson" in scores["trainings"] else ""
+    )
     return read_text(RECIPE_DATA / "card.md").format(
         recipe=scores["recipe"],
         method=method.strip(),
-        conandoyle=_conandoyle_table(scores),
+        conandoyle=conandoyle_table(scores),
         phenomena=_dev_table("Phenomenon", dev["phenomena"]),
         domains=_dev_table("Negation in", dev["domains"]),
         gate=_gate_table(scores["gate"]),
@@ -76,7 +79,7 @@ def card(scores: Mapping[str, Any], text: Path | None) -> str:
     )
 
 
-def _conandoyle_table(scores: Mapping[str, Any]) -> str:
+def conandoyle_table(scores: Mapping[str, Any]) -> str:
     columns = {
         "Cues": "cue_f1",
         "Scopes": "scope_f1",

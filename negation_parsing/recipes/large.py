@@ -14,8 +14,8 @@ from negation_parsing.recipes.labelled_data import Labelled
 from negation_parsing.recipes.raw_text import RawSentence
 
 COST = """\
-With raw text, it takes about an hour on two cores with bfloat16. Allow three times that without
-bfloat16, and 8 GB of memory, 4 GB of disk and 0.6 GB of downloads."""
+With raw text, it takes about 80 minutes on two cores with bfloat16. Allow three times that without
+bfloat16, and 8 GB of memory, 5 GB of disk and 0.6 GB of downloads."""
 
 _LESSON_DATA = "taught_conandoyle"
 _LESSON_LABELS = RECIPE_DATA / f"{_LESSON_DATA}.jsonl.xz"

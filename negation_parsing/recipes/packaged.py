@@ -19,9 +19,9 @@ from negation_parsing.recipes.small_encoder import write_small_encoder
 from negation_parsing.recipes.variants import variants
 
 COST = """\
-It takes about two and a half hours on two cores with bfloat16: an hour for the teacher, 15 minutes
-to label, and an hour for the student. --labels saves the first two. Allow three times that without
-bfloat16, and 8 GB of memory, 5 GB of disk and 0.7 GB of downloads."""
+It takes nearly three hours on two cores with bfloat16: 80 minutes for the teacher, 15 to label,
+and an hour for the student. --labels saves the first two. Allow three times that without
+bfloat16, and 8 GB of memory, 6 GB of disk and 0.7 GB of downloads."""
 
 STUDENT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 STUDENT_LAYERS = 4

@@ -6,9 +6,14 @@ import pytest
 
 import negation_parsing
 from negation_parsing.corpora import read_corpus
+from negation_parsing.recipes import large
+from negation_parsing.recipes.build import Build
 from negation_parsing.recipes.label_file import Labels
 from negation_parsing.recipes.public_data import CHIA_FILE, PHEE_FILE
 from negation_parsing.recipes.raw_text import RawSentence
+
+# So common a sentence that the lesson has labels for it.
+IN_LESSON = "I cannot."
 
 
 @pytest.fixture
@@ -29,20 +34,24 @@ def small_inputs(root, tmp_path):
     return text, os.environ | {"NEGATION_DATA": str(data)}
 
 
+def short_build(recipe, folder, text, encoder, batches=30):
+    overrides = {
+        "model.encoder.model_name": str(encoder),
+        "trainer.num_epochs": 1,
+        "data_loader.batches_per_epoch": batches,
+        "data_loader.batch_sampler.batch_size": 16,
+        "dataset_reader.max_instances": 2000,
+    }
+    options = ["--no-download", "--text", text, "--overrides", json.dumps(overrides)]
+    return ["build-model", recipe, folder, *options]
+
+
 def test_the_packaged_recipe_builds_a_model_and_a_rerun_repeats_nothing(
     cli, root, tiny_encoder, small_inputs, tmp_path
 ):
     text, environment = small_inputs
     folder = tmp_path / "build"
-    overrides = {
-        "model.encoder.model_name": str(tiny_encoder),
-        "trainer.num_epochs": 1,
-        "data_loader.batches_per_epoch": 30,
-        "data_loader.batch_sampler.batch_size": 16,
-        "dataset_reader.max_instances": 2000,
-    }
-    command = ["build-model", "packaged", folder, "--no-download", "--text", text]
-    command += ["--overrides", json.dumps(overrides)]
+    command = short_build("packaged", folder, text, tiny_encoder)
     output = cli(*command, env=environment).stdout
     assert output.index("hours") < output.index("== Train")
 
@@ -51,6 +60,7 @@ def test_the_packaged_recipe_builds_a_model_and_a_rerun_repeats_nothing(
     card = (folder / "model/MODEL_CARD.md").read_text("utf-8")
     assert "| stories | A. Writer | CC0-1.0 |" in card
     assert "| none stated |" in card
+    assert "by a vote" not in card and not (folder / "lesson").exists()
     labelled = Labels.read(folder / "labels.jsonl.xz").rows.keys()
     keys = {
         split: {
@@ -68,6 +78,32 @@ def test_the_packaged_recipe_builds_a_model_and_a_rerun_repeats_nothing(
 
     (text / "more.txt").write_text("Nothing else was said.")
     assert "name another folder" in cli(*command, env=environment, fails=True).stderr
+
+
+def test_the_large_model_goes_on_from_a_lesson_on_the_text_that_has_labels(
+    cli, tiny_encoder, small_inputs, tmp_path
+):
+    text, environment = small_inputs
+    (text / "stories/more.txt").write_text(f"{IN_LESSON}\n\nNo zebra has read this.", "utf-8")
+    folder = tmp_path / "build"
+    cli(*short_build("large", folder, text, tiny_encoder, batches=10), env=environment)
+
+    (taught,) = read_corpus(str(folder / "data/taught_conandoyle.jsonl"))
+    assert (taught.text, len(taught.negations)) == (IN_LESSON, 1)
+    config = json.loads((folder / "large/config.json").read_bytes())
+    assert config["model"]["start_from"] == "$NEGATION_RUNS/lesson/model.tar.gz"
+    scores = json.loads((folder / "model/scores.json").read_bytes())
+    assert (list(scores["trainings"]), scores["sentences"]["taught"]) == (["lesson", "large"], 1)
+    assert "by a vote" in (folder / "model/MODEL_CARD.md").read_text("utf-8")
+
+
+def test_a_build_that_began_without_a_lesson_goes_on_without_one(tmp_path):
+    build, text = Build("large", tmp_path), [RawSentence.of(IN_LESSON, "fiction")]
+    assert large.in_lesson(build, text) == text
+    (tmp_path / "large").mkdir()
+    assert large.in_lesson(build, text) == []
+    (tmp_path / "lesson").mkdir()
+    assert large.in_lesson(build, text) == text
 
 
 @pytest.mark.parametrize(
