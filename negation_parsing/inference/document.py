@@ -57,9 +57,10 @@ class Document:
         )
 
     def instances(self, phenomenon: str) -> tuple[SpanNegation, ...]:
-        """Those of any phenomenon, by its name."""
+        """Those of any phenomenon, by its name or by its flag's, such as "negated"."""
         by_name = {NEGATION: self.negations, SPECULATION: self.speculations, **self.other_phenomena}
-        return by_name.get(phenomenon, ())
+        name = phenomenon if phenomenon in by_name else FLAGS.get(phenomenon, phenomenon)
+        return by_name.get(name, ())
 
     def status(self, start: int | str, end: int | None = None) -> Status:
         """What the text asserts about ``text[start:end]``, or about any occurrence of a phrase."""

@@ -90,6 +90,12 @@ def test_a_scope_holds_more_than_what_is_negated():
     assert marked(markup, marks_targets=False).is_negated("scan")
 
 
+def test_a_flags_name_gives_its_phenomenons_instances():
+    document = marked("{No} [fever]")
+    assert len(document.negations) == 1
+    assert document.instances("negated") == document.instances("negation") == document.negations
+
+
 def test_flags_that_a_model_does_not_know_are_none():
     document = marked("{No} [fever], but cough", marks_targets=False)
     assert document.status("cough") == Status(negated=False)
