@@ -52,7 +52,8 @@ def _entities_headline() -> str:
     rows = []
     for name, file in result["files"].items():
         for flag, scores in file["flags"].items():
-            if not name.endswith("-dev") and scores["cases"] >= FEW_CASES:
+            # The other files guided the choice of model.
+            if name.endswith("-test") and scores["cases"] >= FEW_CASES:
                 systems = [scores["systems"].get(system) for system in result["versions"]]
                 cells = [f"{system['f1']:.1f}" if system else NO_VALUE for system in systems]
                 rows.append([f"`{flag}`", f"`{name}`", scores["cases"], *cells])

@@ -24,11 +24,12 @@ def run(arguments: Namespace) -> None:
     for target in targets:
         with atomic_folder(target) as staged:
             shutil.copytree(shipped_folder(target.name), staged, dirs_exist_ok=True)
+    note(f"wrote {' and '.join(map(str, targets))}")
     try:
         require_training("training")
     except InputError as error:
         note(str(error))
     note(
-        f"now try: allennlp train {targets[0] / 'quickstart.jsonnet'} -s runs/quickstart "
+        f"to train, try: allennlp train {targets[0] / 'quickstart.jsonnet'} -s runs/quickstart "
         "--include-package negation_parsing"
     )

@@ -94,7 +94,7 @@ def add_annotating(parser: ArgumentParser) -> None:
 
 def note_failures(failures: int) -> None:
     if failures:
-        note(f'{failures} bad records have an "error" in place of an answer')
+        note(f'bad records, with an "error" in place of an answer: {failures}')
 
 
 def add_packages(parser: ArgumentParser) -> None:

@@ -14,6 +14,7 @@ from negation_parsing.inference.inputs import texts_of
 from negation_parsing.inference.listing import STANDARD, entries_of, list_inputs
 from negation_parsing.inference.streaming import Failure, Text, annotate_texts, language_of
 from negation_parsing.records import Record, dump_record
+from negation_parsing.reports.markup import counted
 from negation_parsing.summary import chart, tables
 from negation_parsing.summary.counts import Summary
 from negation_parsing.tables import kinds, writing
@@ -102,7 +103,7 @@ class _Counting:
                 raise first[0].error
             self._annotate(chain(first, texts))
         if self._bad_records:
-            note(f"left out {self._bad_records} bad records")
+            note(f"left out {counted(self._bad_records, 'bad record')}")
 
     def _unannotated(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         for entry in entries:
