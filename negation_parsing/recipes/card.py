@@ -22,7 +22,7 @@ CARD, SCORES = "MODEL_CARD.md", "scores.json"
 SOURCES = "sources.tsv"
 
 OF_TRAINING = ("commit", "hardware", "threads", "versions", "wall_seconds")
-_OF_LESSON = "\nThat model first learned from raw fiction, which three others labelled by a vote."
+_OF_LESSON = "\nThat hybrid began with raw fiction, labelled by a vote of three earlier models."
 
 
 def write(
@@ -50,7 +50,7 @@ def write(
         "model_labelled_dev": evaluation.on_model_labelled(model, labelled),
         "gate": evaluation.of_gate(build.output, text),
     }
-    finish(build, scores, card(scores, build.text), conandoyle_table(scores))
+    finish(build, scores, card(scores, build.text), _conandoyle_table(scores))
 
 
 def finish(build: Build, scores: Mapping[str, Any], card_text: str, summary: str) -> None:
@@ -70,7 +70,7 @@ def card(scores: Mapping[str, Any], text: Path | None) -> str:
     return read_text(RECIPE_DATA / "card.md").format(
         recipe=scores["recipe"],
         method=method.strip(),
-        conandoyle=conandoyle_table(scores),
+        conandoyle=_conandoyle_table(scores),
         phenomena=_dev_table("Phenomenon", dev["phenomena"]),
         domains=_dev_table("Negation in", dev["domains"]),
         gate=_gate_table(scores["gate"]),
@@ -79,7 +79,7 @@ def card(scores: Mapping[str, Any], text: Path | None) -> str:
     )
 
 
-def conandoyle_table(scores: Mapping[str, Any]) -> str:
+def _conandoyle_table(scores: Mapping[str, Any]) -> str:
     columns = {
         "Cues": "cue_f1",
         "Scopes": "scope_f1",

@@ -1,13 +1,15 @@
-"""The large model: the hybrid on roberta-base, self-trained first if there is raw text."""
+"""The large model: the hybrid on roberta-base, self-trained first if it has the fiction."""
 
+import json
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from negation_parsing.corpora.detection import data_folder
 from negation_parsing.errors import InputError
-from negation_parsing.recipes import RECIPE_DATA, card, labelled_data, teaching
+from negation_parsing.recipes import RECIPE_DATA, card, labelled_data, runs, teaching
 from negation_parsing.recipes.build import Build
 from negation_parsing.recipes.label_file import Labels
 from negation_parsing.recipes.labelled_data import Labelled
@@ -17,8 +19,11 @@ COST = """\
 With raw text, it takes about 80 minutes on two cores with bfloat16. Allow three times that without
 bfloat16, and 8 GB of memory, 5 GB of disk and 0.6 GB of downloads."""
 
-_LESSON_DATA = "taught_conandoyle"
-_LESSON_LABELS = RECIPE_DATA / f"{_LESSON_DATA}.jsonl.xz"
+_LESSON_LABELS = RECIPE_DATA / "taught_conandoyle.jsonl.xz"
+# Any text has a few of the labelled sentences by chance, such as "I do not know."
+_LEAST_SHARE_FOR_LESSON = 0.1
+# The lesson has data of its own, so overrides of these are not meant for it.
+_DATA_KEYS = ("train_data_path", "dataset_reader.affixes", "dataset_reader.phenomenon")
 
 
 def check(build: Build) -> None:
@@ -41,14 +46,25 @@ def run(build: Build) -> None:
 
 
 def in_lesson(build: Build, text: Sequence[RawSentence]) -> list[RawSentence]:
-    """The sentences of `text` that the lesson, the self-training stage, has labels for."""
-    # A build that an earlier release began has no lesson, and must go on without one.
-    if (build.folder / "large").exists() and not (build.folder / "lesson").exists():
-        return []
+    """The sentences of `text` for the lesson, the self-training stage. With none, it is skipped."""
     stored = Labels.read(_LESSON_LABELS).rows
     found = [raw for raw in text if raw.key in stored]
     print(f"The raw text (--text) has {len(found):,} of the lesson's {len(stored):,} sentences.")
-    return found
+    if len(found) < _LEAST_SHARE_FOR_LESSON * len(stored):
+        reason = "those are too few"
+    elif "model.start_from" in build.overrides:
+        reason = "--overrides names another model to start from"
+    elif _began_without_lesson(build):
+        reason = "this build began without it"
+    else:
+        return found
+    print(f"There is no self-training, since {reason}.")
+    return []
+
+
+def _began_without_lesson(build: Build) -> bool:
+    log = runs.log_of(build.folder / "large")
+    return log.exists() and Path(json.loads(log.read_bytes())["config"]).stem == "large"
 
 
 def train(build: Build, lesson: Sequence[RawSentence]) -> dict[str, dict[str, Any]]:
@@ -56,9 +72,12 @@ def train(build: Build, lesson: Sequence[RawSentence]) -> dict[str, dict[str, An
     if not lesson:
         return {"large": build.train("large", "recipes/large")}
     labels = Labels.read(_LESSON_LABELS)
-    build.write_data(_LESSON_DATA, lambda: teaching.taught(labels, lesson))
+    build.write_data("lesson", lambda: teaching.taught(labels, lesson))
+    overrides = {
+        key: value for key, value in build.overrides.items() if not key.startswith(_DATA_KEYS)
+    }
     return {
-        "lesson": build.train("lesson", "hybrid/lesson"),
+        "lesson": replace(build, overrides=overrides).train("lesson", "recipes/lesson"),
         "large": build.train("large", "recipes/large_taught"),
     }
 

@@ -14,7 +14,7 @@ from negation_parsing.text.sentences import sentence_spans
 # Longer sentences are few, and cost the most to label and to train on.
 _MOST_WORDS, _MOST_CHARACTERS = 70, 1000
 _KEY_DIGITS = 16
-# One sentence in this many is never trained on, so that the gate can be tried on it.
+# One sentence in this many is kept from the student, so that its gate can be tried on it.
 _HELD_OUT_ONE_IN = 25
 
 

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 import negation_parsing
+from negation_parsing.cli import main
 from negation_parsing.corpora import read_corpus
 from negation_parsing.recipes import large
 from negation_parsing.recipes.build import Build
@@ -13,7 +14,7 @@ from negation_parsing.recipes.public_data import CHIA_FILE, PHEE_FILE
 from negation_parsing.recipes.raw_text import RawSentence
 
 # So common a sentence that the lesson has labels for it.
-IN_LESSON = "I cannot."
+IN_LESSON = RawSentence.of("I cannot.", "fiction")
 
 
 @pytest.fixture
@@ -34,13 +35,14 @@ def small_inputs(root, tmp_path):
     return text, os.environ | {"NEGATION_DATA": str(data)}
 
 
-def short_build(recipe, folder, text, encoder, batches=30):
+def short_build(recipe, folder, text, encoder, more_overrides=()):
     overrides = {
         "model.encoder.model_name": str(encoder),
         "trainer.num_epochs": 1,
-        "data_loader.batches_per_epoch": batches,
+        "data_loader.batches_per_epoch": 30,
         "data_loader.batch_sampler.batch_size": 16,
         "dataset_reader.max_instances": 2000,
+        **dict(more_overrides),
     }
     options = ["--no-download", "--text", text, "--overrides", json.dumps(overrides)]
     return ["build-model", recipe, folder, *options]
@@ -80,16 +82,28 @@ def test_the_packaged_recipe_builds_a_model_and_a_rerun_repeats_nothing(
     assert "name another folder" in cli(*command, env=environment, fails=True).stderr
 
 
+@pytest.fixture
+def short_lesson(monkeypatch, tmp_path):
+    """The stored labels of one sentence stand in for all, since the tests have no fiction."""
+    labels = Labels.read(large._LESSON_LABELS)
+    labels.rows = {IN_LESSON.key: labels.rows[IN_LESSON.key]}
+    labels.write(tmp_path / "lesson.jsonl.xz")
+    monkeypatch.setattr(large, "_LESSON_LABELS", tmp_path / "lesson.jsonl.xz")
+
+
 def test_the_large_model_goes_on_from_a_lesson_on_the_text_that_has_labels(
-    cli, tiny_encoder, small_inputs, tmp_path
+    monkeypatch, short_lesson, tiny_encoder, small_inputs, tmp_path
 ):
     text, environment = small_inputs
-    (text / "stories/more.txt").write_text(f"{IN_LESSON}\n\nNo zebra has read this.", "utf-8")
     folder = tmp_path / "build"
-    cli(*short_build("large", folder, text, tiny_encoder, batches=10), env=environment)
+    monkeypatch.setenv("NEGATION_DATA", environment["NEGATION_DATA"])
+    monkeypatch.setenv("NEGATION_RUNS", str(folder))
+    (text / "stories/more.txt").write_text(f"{IN_LESSON.text}\n\nNo zebra has read this.", "utf-8")
+    overrides = {"data_loader.batches_per_epoch": 10, "dataset_reader.affixes.prefixes": ["un"]}
+    assert main(list(map(str, short_build("large", folder, text, tiny_encoder, overrides)))) == 0
 
-    (taught,) = read_corpus(str(folder / "data/taught_conandoyle.jsonl"))
-    assert (taught.text, len(taught.negations)) == (IN_LESSON, 1)
+    (taught,) = read_corpus(str(folder / "data/lesson.jsonl"))
+    assert (taught.text, len(taught.negations)) == (IN_LESSON.text, 1)
     config = json.loads((folder / "large/config.json").read_bytes())
     assert config["model"]["start_from"] == "$NEGATION_RUNS/lesson/model.tar.gz"
     scores = json.loads((folder / "model/scores.json").read_bytes())
@@ -97,13 +111,22 @@ def test_the_large_model_goes_on_from_a_lesson_on_the_text_that_has_labels(
     assert "by a vote" in (folder / "model/MODEL_CARD.md").read_text("utf-8")
 
 
-def test_a_build_that_began_without_a_lesson_goes_on_without_one(tmp_path):
-    build, text = Build("large", tmp_path), [RawSentence.of(IN_LESSON, "fiction")]
-    assert large.in_lesson(build, text) == text
-    (tmp_path / "large").mkdir()
-    assert large.in_lesson(build, text) == []
-    (tmp_path / "lesson").mkdir()
-    assert large.in_lesson(build, text) == text
+def test_a_sentence_that_has_labels_by_chance_makes_no_lesson(tmp_path, capsys):
+    assert large.in_lesson(Build("large", tmp_path), [IN_LESSON]) == []
+    assert "has 1 of" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("config, lesson", [("large", []), ("large_taught", [IN_LESSON])])
+def test_a_build_goes_on_with_or_without_a_lesson_as_it_began(
+    config, lesson, short_lesson, tmp_path
+):
+    (tmp_path / "large.json").write_text(json.dumps({"config": f"recipes/{config}.jsonnet"}))
+    assert large.in_lesson(Build("large", tmp_path), [IN_LESSON]) == lesson
+
+
+def test_a_model_to_start_from_replaces_the_lesson(short_lesson, tmp_path):
+    build = Build("large", tmp_path, overrides={"model.start_from": "mine.tar.gz"})
+    assert large.in_lesson(build, [IN_LESSON]) == []
 
 
 @pytest.mark.parametrize(

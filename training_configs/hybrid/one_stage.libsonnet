@@ -19,7 +19,12 @@ local profiles = import '../profiles.libsonnet';
 
   sfu(encoder, epochs=2):: self.stage(corpora.sfu, encoder, epochs),
 
-  // Added to one of those, this makes it go on from the self-trained model.
+  lesson(taught)::
+    self.conandoyle(self.encoders.roberta { lr: 7e-5 }, epochs=1)
+    + profiles.also_on([{ train: taught }])
+    + { data_loader+: { batch_sampler+: { batch_size: 24 } } },
+
+  // Added to a corpus's stage, this makes it go on from the self-trained model.
   after_lesson:: { model+: { start_from: '$NEGATION_RUNS/hybrid_lesson_seed1/model.tar.gz' } },
 
   encoders: profiles.encoders {
