@@ -1,4 +1,4 @@
-"""The tables of the packaged model's accuracy."""
+"""The tables of the packaged model's accuracy, and of the large model's beside it."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,10 +7,15 @@ from benchmarks.packaged import calibration, conandoyle, entities, gate
 from benchmarks.results_folder import read_json, read_result, results_folder
 from benchmarks.systems.comparing import PACKAGED
 from benchmarks.tables.markdown import COLUMNS, NO_VALUE, from_to, table
+from negation_parsing.recipes import card
+from negation_parsing.runtime import PACKAGED_MODEL
+from negation_parsing.scoring import thesis
 from negation_parsing.scoring.recorded import RUN_FILE
 
 # With fewer true cases than this, the bootstrap's interval cannot be trusted.
 FEW_CASES = 30
+# The scores.json that `build-model large` wrote.
+_LARGE_RECORD = "large_model"
 
 
 def _conandoyle() -> str:
@@ -20,6 +25,21 @@ def _conandoyle() -> str:
         [title, *(f"{run[key][name]:.2f}" for name in COLUMNS)] for key, title in splits.items()
     ]
     return table(["ConanDoyle-neg", *COLUMNS.values()], rows)
+
+
+def _large_model() -> str:
+    models = {
+        "Packaged": read_json(PACKAGED_MODEL / card.SCORES),
+        "Large": read_result(_LARGE_RECORD),
+    }
+    columns = "cue_f1", "scope_f1", "event_f1", "full_negation_f1"
+    rows = []
+    for split in "dev", "test":
+        for title, scores in models.items():
+            figures = scores["conandoyle"][split]
+            cells = [f"{figures[thesis.COLUMNS[column][1]]:.2f}" for column in columns]
+            rows.append([split, title, *cells])
+    return table(["ConanDoyle-neg", "Model", *(COLUMNS[column] for column in columns)], rows)
 
 
 def _system_titles(result: dict[str, Any]) -> list[str]:
@@ -105,6 +125,7 @@ def _calibration() -> str:
 
 TABLES: dict[str, Callable[[], str]] = {
     "packaged": _conandoyle,
+    "large_model": _large_model,
     "entities": _entities,
     "entities_headline": _entities_headline,
     "texts_right": _texts_right,
