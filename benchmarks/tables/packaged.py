@@ -9,7 +9,6 @@ from benchmarks.systems.comparing import PACKAGED
 from benchmarks.tables.markdown import COLUMNS, NO_VALUE, from_to, table
 from negation_parsing.recipes import card
 from negation_parsing.runtime import PACKAGED_MODEL
-from negation_parsing.scoring import thesis
 from negation_parsing.scoring.recorded import RUN_FILE
 
 # With fewer true cases than this, the bootstrap's interval cannot be trusted.
@@ -32,14 +31,13 @@ def _large_model() -> str:
         "Packaged": read_json(PACKAGED_MODEL / card.SCORES),
         "Large": read_result(_LARGE_RECORD),
     }
-    columns = "cue_f1", "scope_f1", "event_f1", "full_negation_f1"
-    rows = []
-    for split in "dev", "test":
-        for title, scores in models.items():
-            figures = scores["conandoyle"][split]
-            cells = [f"{figures[thesis.COLUMNS[column][1]]:.2f}" for column in columns]
-            rows.append([split, title, *cells])
-    return table(["ConanDoyle-neg", "Model", *(COLUMNS[column] for column in columns)], rows)
+    rows = [
+        [split, title, *card.conandoyle_cells(scores, split)]
+        for split in ("dev", "test")
+        for title, scores in models.items()
+    ]
+    titles = [COLUMNS[column] for column in card.CONANDOYLE_COLUMNS]
+    return table(["ConanDoyle-neg", "Model", *titles], rows)
 
 
 def _system_titles(result: dict[str, Any]) -> list[str]:

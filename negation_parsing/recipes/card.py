@@ -22,6 +22,12 @@ CARD, SCORES = "MODEL_CARD.md", "scores.json"
 SOURCES = "sources.tsv"
 
 OF_TRAINING = ("commit", "hardware", "threads", "versions", "wall_seconds")
+CONANDOYLE_COLUMNS = {
+    "cue_f1": "Cues",
+    "scope_f1": "Scopes",
+    "event_f1": "Events",
+    "full_negation_f1": "Full negation",
+}
 _OF_LESSON = "\nThat hybrid began with raw fiction, labelled by a vote of three earlier models."
 
 
@@ -80,18 +86,13 @@ def card(scores: Mapping[str, Any], text: Path | None) -> str:
 
 
 def _conandoyle_table(scores: Mapping[str, Any]) -> str:
-    columns = {
-        "Cues": "cue_f1",
-        "Scopes": "scope_f1",
-        "Events": "event_f1",
-        "Full negation": "full_negation_f1",
-    }
-    scorer_rows = [thesis.COLUMNS[column][1] for column in columns.values()]
-    rows = [
-        [split, *(f"{figures[row]:.2f}" for row in scorer_rows)]
-        for split, figures in scores["conandoyle"].items()
-    ]
-    return table(["ConanDoyle-neg", *columns], rows)
+    rows = [[split, *conandoyle_cells(scores, split)] for split in scores["conandoyle"]]
+    return table(["ConanDoyle-neg", *CONANDOYLE_COLUMNS.values()], rows)
+
+
+def conandoyle_cells(scores: Mapping[str, Any], split: str) -> list[str]:
+    figures = scores["conandoyle"][split]
+    return [f"{figures[thesis.COLUMNS[column][1]]:.2f}" for column in CONANDOYLE_COLUMNS]
 
 
 def _dev_table(title: str, figures: Mapping[str, Mapping[str, float]]) -> str:
