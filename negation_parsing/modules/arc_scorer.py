@@ -1,9 +1,12 @@
 """Scores for each label of each arc."""
 
+from collections.abc import Sequence
 from math import log2
 
 import torch
 from allennlp.common import Registrable
+
+from negation_parsing.decoding.graph import padded_heads
 
 _EXACT_DISTANCES = 8
 _DISTANCE_BUCKETS = 16
@@ -28,6 +31,15 @@ class ArcScorer(torch.nn.Module, Registrable):
     """
 
     default_implementation = "biaffine"
+
+    def cell_logits(
+        self, words: torch.Tensor, lengths: Sequence[int], rows: list[list[int]]
+    ) -> torch.Tensor:
+        """The logits (cells, num_labels) of all but padding, by sentence, then head, then word."""
+        logits = self(words, torch.from_numpy(padded_heads(rows)).to(words.device))
+        is_head = _is_filled([len(heads) for heads in rows], logits.size(1), words.device)
+        is_word = _is_filled(lengths, logits.size(2), words.device)
+        return logits[is_head.unsqueeze(2) & is_word.unsqueeze(1)]
 
 
 @ArcScorer.register("biaffine")
@@ -82,6 +94,33 @@ class BiaffineArcScorer(ArcScorer):
         positions = torch.arange(1, words.size(1) + 1, device=words.device)
         buckets = _bucket(positions - heads.unsqueeze(2)).unsqueeze(3).expand_as(logits)
         return logits + table.gather(2, buckets) * ~is_root.unsqueeze(3)
+
+    def cell_logits(
+        self, words: torch.Tensor, lengths: Sequence[int], rows: list[list[int]]
+    ) -> torch.Tensor:
+        """Where every word is a head, most of a CPU's work would be on padding, so this has none."""
+        all_rows = all(
+            heads == list(range(length + 1)) for heads, length in zip(rows, lengths, strict=True)
+        )
+        if not all_rows or self.by_distance is not None or words.device.type != "cpu":
+            return super().cell_logits(words, lengths, rows)
+        roots = self.root.expand(len(rows), 1, -1)
+        rooted = torch.cat([roots, words.float()], dim=1)
+        row_counts = [length + 1 for length in lengths]
+        heads = self.as_head(rooted[_is_filled(row_counts, rooted.size(1), words.device)])
+        dependents = self.as_dependent(words[_is_filled(lengths, words.size(1), words.device)])
+        labels, size, _ = self.weight.shape
+        # Shape: (all words, labels * size)
+        projected = _with_bias(dependents) @ self.weight.flatten(0, 1).T
+        by_sentence = zip(
+            _with_bias(heads).split(row_counts), projected.split(list(lengths)), strict=True
+        )
+        products = [left @ right.reshape(-1, size).T for left, right in by_sentence]
+        return torch.cat([product.reshape(-1, labels) for product in products])
+
+
+def _is_filled(counts: Sequence[int], width: int, device: torch.device) -> torch.Tensor:
+    return torch.arange(width, device=device) < torch.tensor(counts, device=device).unsqueeze(1)
 
 
 def _with_bias(vectors: torch.Tensor) -> torch.Tensor:

@@ -14,6 +14,7 @@ from torch.nn.utils.rnn import pad_sequence
 from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.modules import pretrained
 from negation_parsing.modules.layer_attention import LayerAttention
+from negation_parsing.modules.packing import FIRST_POSITIONS, pack
 from negation_parsing.text.batching import group_by_length
 from negation_parsing.text.language import Language
 from negation_parsing.text.languages import ENGLISH
@@ -72,6 +73,8 @@ class TransformerWordEncoder(WordEncoder):
     lower_case : whether a WordPiece tokenizer lower-cases. By default it does as its files say,
         and if they are silent, it keeps the case if its vocabulary has capitals.
     check_config : given by the model, never by a config.
+    packing : in training, put several sentences in each row, where they cannot see each other.
+        It spares the padding of batches that are not sorted by length. BERT and RoBERTa allow it.
     """
 
     def __init__(
@@ -88,6 +91,7 @@ class TransformerWordEncoder(WordEncoder):
         load_weights: bool = True,
         lower_case: bool = None,  # type: ignore[assignment]
         check_config: Any = None,
+        packing: bool = False,
     ) -> None:
         super().__init__()
         if pooling not in ("mean", "first"):
@@ -103,6 +107,10 @@ class TransformerWordEncoder(WordEncoder):
             config = pretrained.load_config(folder)
             if check_config:
                 check_config(config)
+            if packing and config.model_type not in FIRST_POSITIONS:
+                raise ConfigurationError(
+                    f"packing needs a BERT or RoBERTa encoder, not {config.model_type}"
+                )
             self.tokenizer = pretrained.load_tokenizer(folder, lower_case)
             if load_weights:
                 folder = pretrained.fetch(model_name)
@@ -112,6 +120,7 @@ class TransformerWordEncoder(WordEncoder):
         )
         self.dropout = torch.nn.Dropout(output_dropout)
         self.pooling = pooling
+        self._packing = packing
         self._token_masking = token_masking
         if token_masking and self.tokenizer.mask_token_id is None:
             raise ConfigurationError(f"token_masking needs a mask token, and {model_name} has none")
@@ -178,16 +187,18 @@ class TransformerWordEncoder(WordEncoder):
     def _encode(self, sentences: list[list[int]], mix: LayerAttention | None) -> torch.Tensor:
         rows = [row for pieces in sentences for row in self.framing.rows(pieces)]
         vectors: dict[int, torch.Tensor] = {}
-        for indices in self._passes([len(row.pieces) for row in rows]):
+        packed = self._packing and self.training
+        run = self._packed_pass if packed else self._pass
+        for indices in self._passes([len(row.pieces) for row in rows], packed):
             together = [rows[index] for index in indices]
             sizes = [row.stop - row.start for row in together]
-            vectors.update(zip(indices, self._pass(together, mix).split(sizes), strict=True))
+            vectors.update(zip(indices, run(together, mix).split(sizes), strict=True))
         return torch.cat([vectors[index] for index in range(len(rows))])
 
-    def _passes(self, lengths: list[int]) -> Iterator[list[int]]:
+    def _passes(self, lengths: list[int], packed: bool) -> Iterator[list[int]]:
         """The rows that go through the transformer together, the longest first."""
         on_cpu = self.transformer.device.type == "cpu"
-        allowed = _CPU_PADDING_PER_PASS if on_cpu else _PIECES_PER_PASS
+        allowed = _CPU_PADDING_PER_PASS if on_cpu and not packed else _PIECES_PER_PASS
         return group_by_length(
             lengths, max_cells=_PIECES_PER_PASS, max_padding=allowed, longest_first=True
         )
@@ -205,12 +216,27 @@ class TransformerWordEncoder(WordEncoder):
         bounds = torch.tensor([(row.start, row.stop) for row in rows], device=device)
         return vectors[(bounds[:, :1] <= positions) & (positions < bounds[:, 1:])]
 
+    def _packed_pass(self, rows: list[Row], mix: LayerAttention | None) -> torch.Tensor:
+        device = self.transformer.device
+        packed = pack([row.pieces for row in rows], self.framing.padding)
+        positions = packed.positions + FIRST_POSITIONS[self.transformer.config.model_type]
+        vectors = self.piece_vectors(
+            packed.ids.to(device), packed.mask.to(device), mix, position_ids=positions.to(device)
+        )
+        width = packed.ids.size(1)
+        kept = [
+            line * width + column + offset
+            for row, (line, column) in zip(rows, packed.places, strict=True)
+            for offset in range(row.start, row.stop)
+        ]
+        return vectors.flatten(0, 1)[kept]
+
     def piece_vectors(
-        self, ids: torch.Tensor, mask: torch.Tensor, mix: LayerAttention | None
+        self, ids: torch.Tensor, mask: torch.Tensor, mix: LayerAttention | None, **inputs: Any
     ) -> torch.Tensor:
         needs_fp32 = self.transformer.config.model_type in _FULL_PRECISION_TYPES
         with torch.autocast(ids.device.type, enabled=False) if needs_fp32 else nullcontext():
             output = self.transformer(
-                input_ids=ids, attention_mask=mask, output_hidden_states=mix is not None
+                input_ids=ids, attention_mask=mask, output_hidden_states=mix is not None, **inputs
             )
         return mix(output.hidden_states[1:]) if mix else output.last_hidden_state

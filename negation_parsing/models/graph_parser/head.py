@@ -8,7 +8,7 @@ import torch
 from torch.nn.functional import cross_entropy, one_hot
 
 from negation_parsing.annotation import Sentence
-from negation_parsing.decoding.graph import NULL, GraphDecoder, Score, cue_rows, padded_heads
+from negation_parsing.decoding.graph import NULL, GraphDecoder, Score, cue_rows
 from negation_parsing.mappings import EVENT, ROOT, Graph
 from negation_parsing.modules.arc_scorer import ArcScorer
 
@@ -24,8 +24,7 @@ def scored_cells(
 ) -> tuple[torch.Tensor, torch.Tensor]:
     """The logits and gold label of each arc that a head in `rows` could have. Labels are ids."""
     gold = _cell_labels(words, lengths, rows, graphs)
-    logits = scorer(words, torch.from_numpy(padded_heads(rows)).to(words.device))
-    return logits[gold != _IGNORED].float(), gold[gold != _IGNORED]
+    return scorer.cell_logits(words, lengths, rows).float(), gold[gold != _IGNORED]
 
 
 def _cell_labels(
