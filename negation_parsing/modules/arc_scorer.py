@@ -98,11 +98,13 @@ class BiaffineArcScorer(ArcScorer):
     def cell_logits(
         self, words: torch.Tensor, lengths: Sequence[int], rows: list[list[int]]
     ) -> torch.Tensor:
-        """Where every word is a head, most of a CPU's work would be on padding, so this has none."""
+        """Where every word is a head, most of a CPU's work would be on padding. This skips it."""
         all_rows = all(
             heads == list(range(length + 1)) for heads, length in zip(rows, lengths, strict=True)
         )
-        if not all_rows or self.by_distance is not None or words.device.type != "cpu":
+        # A subclass's `forward` may score in another way.
+        is_plain = type(self) is BiaffineArcScorer and self.by_distance is None
+        if not (all_rows and is_plain and words.device.type == "cpu"):
             return super().cell_logits(words, lengths, rows)
         roots = self.root.expand(len(rows), 1, -1)
         rooted = torch.cat([roots, words.float()], dim=1)

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 
-# These take a mask for each pair of pieces, and each piece's position. The value is the position
-# of a sentence's first piece.
-FIRST_POSITIONS = {"bert": 0, "roberta": 2, "xlm-roberta": 2}
+# These take a mask for each pair of pieces, and each piece's position.
+PACKABLE_TYPES = ("bert", "roberta", "xlm-roberta")
 _NO_SENTENCE = -1
 
 
@@ -21,8 +21,10 @@ class Packed:
     places: list[tuple[int, int]]
 
 
-def pack(sentences: Sequence[Sequence[int]], padding: int) -> Packed:
+def pack(sentences: Sequence[Sequence[int]], padding: int, config: Any) -> Packed:
     """Rows as wide as the longest sentence, in which a piece attends to its own sentence alone."""
+    # RoBERTa counts positions from the one after its padding token's id.
+    first_position = 0 if config.model_type == "bert" else config.pad_token_id + 1
     lengths = [len(pieces) for pieces in sentences]
     places = _first_fit(lengths)
     shape = (1 + max(row for row, _ in places), max(lengths))
@@ -35,7 +37,7 @@ def pack(sentences: Sequence[Sequence[int]], padding: int) -> Packed:
         positions[row, columns] = torch.arange(len(pieces))
         owners[row, columns] = index
     same_sentence = owners.unsqueeze(2) == owners.unsqueeze(1)
-    return Packed(ids, positions, same_sentence.long(), places)
+    return Packed(ids, first_position + positions, same_sentence.long(), places)
 
 
 def _first_fit(lengths: list[int]) -> list[tuple[int, int]]:

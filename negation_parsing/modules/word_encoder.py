@@ -14,7 +14,7 @@ from torch.nn.utils.rnn import pad_sequence
 from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.modules import pretrained
 from negation_parsing.modules.layer_attention import LayerAttention
-from negation_parsing.modules.packing import FIRST_POSITIONS, pack
+from negation_parsing.modules.packing import PACKABLE_TYPES, pack
 from negation_parsing.text.batching import group_by_length
 from negation_parsing.text.language import Language
 from negation_parsing.text.languages import ENGLISH
@@ -107,7 +107,7 @@ class TransformerWordEncoder(WordEncoder):
             config = pretrained.load_config(folder)
             if check_config:
                 check_config(config)
-            if packing and config.model_type not in FIRST_POSITIONS:
+            if packing and config.model_type not in PACKABLE_TYPES:
                 raise ConfigurationError(
                     f"packing needs a BERT or RoBERTa encoder, not {config.model_type}"
                 )
@@ -218,12 +218,10 @@ class TransformerWordEncoder(WordEncoder):
 
     def _packed_pass(self, rows: list[Row], mix: LayerAttention | None) -> torch.Tensor:
         device = self.transformer.device
-        packed = pack([row.pieces for row in rows], self.framing.padding)
-        positions = packed.positions + FIRST_POSITIONS[self.transformer.config.model_type]
-        vectors = self.piece_vectors(
-            packed.ids.to(device), packed.mask.to(device), mix, position_ids=positions.to(device)
-        )
-        width = packed.ids.size(1)
+        packed = pack([row.pieces for row in rows], self.framing.padding, self.transformer.config)
+        ids, mask = packed.ids.to(device), packed.mask.to(device)
+        vectors = self.piece_vectors(ids, mask, mix, position_ids=packed.positions.to(device))
+        width = ids.size(1)
         kept = [
             line * width + column + offset
             for row, (line, column) in zip(rows, packed.places, strict=True)

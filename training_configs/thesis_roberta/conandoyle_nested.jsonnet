@@ -3,5 +3,5 @@ local corpora = import '../corpora.libsonnet';
 local profiles = import '../profiles.libsonnet';
 
 profiles.thesis(corpora.conandoyle, 'nested', profiles.encoders.roberta.name) {
-  model+: { bfloat16: 'auto' },
+  model+: { bfloat16: 'auto', encoder+: { packing: true } },
 }
