@@ -120,7 +120,7 @@ class TransformerWordEncoder(WordEncoder):
         )
         self.dropout = torch.nn.Dropout(output_dropout)
         self.pooling = pooling
-        self._packing = packing
+        self.packing = packing
         self._token_masking = token_masking
         if token_masking and self.tokenizer.mask_token_id is None:
             raise ConfigurationError(f"token_masking needs a mask token, and {model_name} has none")
@@ -187,7 +187,7 @@ class TransformerWordEncoder(WordEncoder):
     def _encode(self, sentences: list[list[int]], mix: LayerAttention | None) -> torch.Tensor:
         rows = [row for pieces in sentences for row in self.framing.rows(pieces)]
         vectors: dict[int, torch.Tensor] = {}
-        packed = self._packing and self.training
+        packed = self.packing and self.training
         run = self._packed_pass if packed else self._pass
         for indices in self._passes([len(row.pieces) for row in rows], packed):
             together = [rows[index] for index in indices]

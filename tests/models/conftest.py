@@ -6,6 +6,7 @@ import transformers
 
 from negation_parsing.corpora import read_corpus
 from negation_parsing.decoding import cue_tags
+from negation_parsing.modules.word_encoder import TransformerWordEncoder
 
 
 @pytest.fixture(scope="module")
@@ -34,6 +35,21 @@ def assert_learns(of_each_kind):
         assert model.annotate(of_each_kind, gold_cues=True) == of_each_kind
 
     return check
+
+
+@pytest.fixture
+def untrained_encoder(tiny_encoder, tmp_path):
+    def make(kind, **settings):
+        tokenizer = transformers.AutoTokenizer.from_pretrained(tiny_encoder)
+        tokenizer.save_pretrained(tmp_path)
+        sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
+        transformers.AutoConfig.for_model(
+            kind, vocab_size=len(tokenizer), pad_token_id=0, num_hidden_layers=2, **sizes
+        ).save_pretrained(tmp_path)
+        torch.manual_seed(0)
+        return TransformerWordEncoder(str(tmp_path), load_weights=False, **settings)
+
+    return make
 
 
 @pytest.fixture(scope="session")

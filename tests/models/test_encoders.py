@@ -4,7 +4,6 @@ import shutil
 
 import pytest
 import torch
-import transformers
 
 from negation_parsing import InputError
 from negation_parsing.modules.word_encoder import TransformerWordEncoder
@@ -43,14 +42,8 @@ def test_case_follows_the_vocabulary_or_the_setting(
 
 
 @pytest.mark.parametrize("kind", ["deberta", "deberta-v2", "modernbert"])
-def test_an_encoder_trains_in_mixed_precision(tiny_encoder, tmp_path, kind):
-    tokenizer = transformers.AutoTokenizer.from_pretrained(tiny_encoder)
-    tokenizer.save_pretrained(tmp_path)
-    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
-    transformers.AutoConfig.for_model(
-        kind, vocab_size=len(tokenizer), pad_token_id=0, num_hidden_layers=2, **sizes
-    ).save_pretrained(tmp_path)
-    encoder = TransformerWordEncoder(str(tmp_path), load_weights=False)
+def test_an_encoder_trains_in_mixed_precision(untrained_encoder, kind):
+    encoder = untrained_encoder(kind)
     with torch.autocast("cpu", torch.bfloat16):
         vectors = encoder([["It", "is", "not"], ["No"]])
     vectors.square().sum().backward()

@@ -240,6 +240,7 @@ def test_relative_positions_are_refused(build, tiny_encoder, tmp_path):
     [
         ({"lower_layers": 2}, "from 1 to 1"),
         ({"encoder": {"layer_attention": True}}, "layer_attention: false"),
+        ({"encoder": {"packing": True}}, "cannot use packing"),
     ],
 )
 def test_bad_settings_are_refused(build, settings, cause):

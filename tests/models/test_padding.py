@@ -1,31 +1,20 @@
 """Leaving out padding saves time, and changes nothing that a model learns."""
 
 import random
+from functools import partial
 
 import pytest
 import torch
-import transformers
 from allennlp.common.checks import ConfigurationError
 
 from negation_parsing.modules.arc_scorer import BiaffineArcScorer
-from negation_parsing.modules.word_encoder import TransformerWordEncoder
 
 NO_DROPOUT = {"layer_dropout": 0, "hidden_dropout": 0, "attention_dropout": 0, "output_dropout": 0}
 
 
 @pytest.fixture
-def untrained(tiny_encoder, tmp_path):
-    def make(kind, **settings):
-        tokenizer = transformers.AutoTokenizer.from_pretrained(tiny_encoder)
-        tokenizer.save_pretrained(tmp_path)
-        sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
-        transformers.AutoConfig.for_model(
-            kind, vocab_size=len(tokenizer), pad_token_id=0, num_hidden_layers=2, **sizes
-        ).save_pretrained(tmp_path)
-        torch.manual_seed(0)
-        return TransformerWordEncoder(str(tmp_path), load_weights=False, **NO_DROPOUT, **settings)
-
-    return make
+def untrained(untrained_encoder):
+    return partial(untrained_encoder, **NO_DROPOUT)
 
 
 def gradients(output, inputs):
@@ -60,6 +49,14 @@ def test_packing_gives_the_same_vectors_and_gradients_from_less_input(untrained,
 def test_an_encoder_that_cannot_be_packed_is_refused(untrained):
     with pytest.raises(ConfigurationError, match="packing needs a BERT or RoBERTa .* deberta-v2"):
         untrained("deberta-v2", packing=True)
+
+
+def test_the_scorer_skips_padding_where_every_word_is_a_head():
+    scorer, shapes = BiaffineArcScorer(4, 3, hidden_dim=5), []
+    for layer in scorer.as_head, scorer.as_dependent:
+        layer.register_forward_pre_hook(lambda _, inputs: shapes.append(inputs[0].shape))
+    scorer.cell_logits(torch.ones(2, 3, 4), [3, 1], [[0, 1, 2, 3], [0, 1]])
+    assert shapes == [(6, 4), (4, 4)]
 
 
 class DoubledScorer(BiaffineArcScorer):

@@ -43,6 +43,8 @@ class Halves:
         cls.check(config, lower_layers)
         if encoder.mix or encoder.pooling != "mean":
             raise ConfigurationError("the hybrid needs layer_attention: false and pooling: mean")
+        if encoder.packing:
+            raise ConfigurationError("the hybrid cannot use packing")
         return cls._by_model_type[config.model_type](encoder, lower_layers)
 
     @classmethod
