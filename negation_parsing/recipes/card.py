@@ -10,7 +10,7 @@ from typing import Any
 from negation_parsing.corpora.distributions import DISTRIBUTIONS
 from negation_parsing.files import atomic_output, read_text
 from negation_parsing.inference.annotator import load
-from negation_parsing.recipes import RECIPE_DATA, evaluation
+from negation_parsing.recipes import RECIPE_DATA, evaluation, runs
 from negation_parsing.recipes.build import CORPORA, Build
 from negation_parsing.recipes.labelled_data import Labelled
 from negation_parsing.recipes.raw_text import RawSentence
@@ -21,7 +21,7 @@ CARD, SCORES = "MODEL_CARD.md", "scores.json"
 # A folder of raw text can say where its files came from, in a table of this name.
 SOURCES = "sources.tsv"
 
-OF_TRAINING = ("commit", "hardware", "threads", "versions", "wall_seconds")
+_OF_TRAINING = ("commit", "hardware", "threads", "versions", "wall_seconds", runs.RESUMED_KEY)
 CONANDOYLE_COLUMNS = {
     "cue_f1": "Cues",
     "scope_f1": "Scopes",
@@ -44,10 +44,7 @@ def write(
     scores = {
         "format_version": FORMAT_VERSION,
         "recipe": build.recipe,
-        "trainings": {
-            name: {key: training[key] for key in OF_TRAINING}
-            for name, training in trainings.items()
-        },
+        "trainings": {name: how_trained(training) for name, training in trainings.items()},
         "sentences": {
             "model_labelled": sum(not example.is_dev for example in labelled),
             "taught": taught,
@@ -57,6 +54,11 @@ def write(
         "gate": evaluation.of_gate(build.output, text),
     }
     finish(build, scores, card(scores, build.text), _conandoyle_table(scores))
+
+
+def how_trained(training: Mapping[str, Any]) -> dict[str, Any]:
+    """What a model's scores keep of a run's log, whose other entries name the builder's files."""
+    return {key: training[key] for key in _OF_TRAINING if key in training}
 
 
 def finish(build: Build, scores: Mapping[str, Any], card_text: str, summary: str) -> None:

@@ -51,7 +51,7 @@ def write(
     scores = {
         "format_version": card.FORMAT_VERSION,
         "recipe": build.recipe,
-        "trainings": {run_name: {key: training[key] for key in card.OF_TRAINING}},
+        "trainings": {run_name: card.how_trained(training)},
         "encoder": config["model"]["encoder"]["model_name"],
         "overrides": build.overrides,
         "pieces": Tokenizer.from_file(str(build.output / TOKENIZER)).get_vocab_size(),

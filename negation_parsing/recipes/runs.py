@@ -20,6 +20,7 @@ from negation_parsing.errors import InputError
 from negation_parsing.files import atomic_output
 
 DEVICE_KEY = "trainer.cuda_device"
+RESUMED_KEY = "resumed_with"
 
 _HEARTBEAT_SECONDS = 10
 _EXTENSIONS = {"avx2", "avx512f", "avx512_bf16", "avx512_vnni", "avx_vnni"}
@@ -81,15 +82,10 @@ def train(config: Path, overrides: dict[str, Any], folder: Path) -> dict[str, An
             "config": config.as_posix(),
             "config_sha256": settings,
             "overrides": overrides,
-            "commit": _commit(),
-            "hardware": hardware(),
-            "threads": thread_count(),
-            "versions": {name: version(name) for name in ("allennlp", "torch", "transformers")},
+            **_conditions(overrides),
             "wall_seconds": 0,
             "finished": False,
         }
-        if overrides.get(DEVICE_KEY, -1) >= 0:
-            training["hardware"]["gpu"] = _gpu_name(overrides[DEVICE_KEY])
     # A run goes on where it began, since AllenNLP refuses to recover with another setting.
     earlier, any_device = training["overrides"], {DEVICE_KEY: None}
     if (training["config"], earlier | any_device) != (config.as_posix(), overrides | any_device):
@@ -98,6 +94,8 @@ def train(config: Path, overrides: dict[str, Any], folder: Path) -> dict[str, An
         raise InputError(f"{config} has changed since this run; delete the run", str(folder))
     command = allennlp("train", config, "-s", folder, "--overrides", json.dumps(earlier))
     if not training["finished"]:
+        if resumable:
+            _note_changed_conditions(training)
         _write_log(training, log)
         start = time.monotonic() - training["wall_seconds"]
         with _child(command + ["--recover" if resumable else "--force"]) as process:
@@ -114,6 +112,27 @@ def train(config: Path, overrides: dict[str, Any], folder: Path) -> dict[str, An
     for checkpoint in folder.glob("*_state_*.th"):
         checkpoint.unlink()
     return training
+
+
+def _conditions(overrides: dict[str, Any]) -> dict[str, Any]:
+    """What a run's speed and rounding depend on, besides its config."""
+    machine = hardware()
+    if overrides.get(DEVICE_KEY, -1) >= 0:
+        machine["gpu"] = _gpu_name(overrides[DEVICE_KEY])
+    return {
+        "commit": _commit(),
+        "hardware": machine,
+        "threads": thread_count(),
+        "versions": {name: version(name) for name in ("allennlp", "torch", "transformers")},
+    }
+
+
+def _note_changed_conditions(training: dict[str, Any]) -> None:
+    """A run may go on with other code, hardware or threads, and its record must not hide that."""
+    now = _conditions(training["overrides"])
+    changes = {key: value for key, value in now.items() if value != training[key]}
+    if changes and changes not in training.get(RESUMED_KEY, []):
+        training.setdefault(RESUMED_KEY, []).append(changes)
 
 
 def _write_log(training: dict[str, Any], log: Path) -> None:

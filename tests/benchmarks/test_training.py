@@ -253,5 +253,23 @@ def test_a_run_is_not_reused_once_its_config_has_changed(tmp_path, monkeypatch):
         runs.train(config, {}, folder)
 
 
+def test_a_resumed_run_records_what_changed(tmp_path, monkeypatch):
+    config, folder = tmp_path / "a.jsonnet", tmp_path / "run"
+    config.write_text("{}")
+    checkpoint_then_fail = f"mkdir -p {folder}; touch {folder}/training_state_e1_b0.th; false"
+    monkeypatch.setattr(runs, "allennlp", lambda *_: ["sh", "-c", checkpoint_then_fail])
+    for threads in "1", "1", "3", "3":
+        monkeypatch.setenv("OMP_NUM_THREADS", threads)
+        with pytest.raises(negation_parsing.InputError, match="training failed"):
+            runs.train(config, {}, folder)
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    monkeypatch.setattr(runs, "allennlp", lambda *_: ["true"])
+    training = runs.train(config, {}, folder)
+    assert training["threads"] == 1
+    assert training["resumed_with"] == [{"threads": 3}, {"threads": 2}]
+    monkeypatch.setenv("OMP_NUM_THREADS", "4")
+    assert runs.train(config, {}, folder) == training
+
+
 def test_the_error_table_has_every_kind_of_error():
     assert sorted(sum(ERROR_GROUPS.values(), ())) == sorted(ERROR_KINDS)
