@@ -5,7 +5,7 @@ import subprocess
 import sys
 from importlib import import_module
 
-from negation_parsing.errors import InputError
+from negation_parsing.errors import InputError, explain_missing
 
 # Each command's module and summary. A module has `add_arguments` and `run`, and is imported on use.
 COMMANDS = {
@@ -31,6 +31,8 @@ COMMANDS = {
     "scope-rules": ("papers.scope_rules", "the scope rules, beside their published scores"),
     "scope-conversion": ("papers.scope_conversion", "how well conversion restores a scope"),
 }
+# Only the benchmarks use these, so the package's own advice does not cover them.
+_COME_WITH_TRAINING = ("_jsonnet", "filelock", "matplotlib", "scipy")
 
 
 def parse(words: list[str]) -> argparse.Namespace:
@@ -47,9 +49,16 @@ def parse(words: list[str]) -> argparse.Namespace:
 
 
 def main(words: list[str]) -> None:
-    arguments = parse(words)
     try:
+        arguments = parse(words)
         arguments.run(arguments)
+    except ModuleNotFoundError as error:
+        if error.name in _COME_WITH_TRAINING:
+            sys.exit(f"error: this needs {error.name}; run negation-parsing install-training")
+        advice = explain_missing(error)
+        if advice is None:
+            raise
+        sys.exit(f"error: {advice}")
     except (InputError, OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"error: {error}")
 

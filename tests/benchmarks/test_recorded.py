@@ -108,3 +108,15 @@ def test_the_commands_that_the_docs_quote_exist(root):
     assert len(commands) > 10
     for command in commands:
         assert callable(runner.parse(shlex.split(command, comments=True)).run)
+
+
+@pytest.mark.parametrize("missing, command", [("scipy", "sineva-findings"), ("torch", "teach")])
+def test_a_plain_install_is_told_what_to_add(root, missing, command):
+    code = (
+        f"import runpy, sys; sys.modules[{missing!r}] = None; "
+        "runpy.run_module('benchmarks', run_name='__main__')"
+    )
+    arguments = [sys.executable, "-c", code, command]
+    done = subprocess.run(arguments, cwd=root, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert re.fullmatch("error: .* run negation-parsing install-training\n", done.stderr)
