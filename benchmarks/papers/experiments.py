@@ -36,7 +36,8 @@ def recorded_seeds(config: Path) -> list[Path]:
 
 class Experiment(NamedTuple):
     """`system` is a mapping or `negbert`, and then whichever apply of `_multitask`, `_quarter` for
-    that share of the training data, and `_ud` for a syntactic encoder."""
+    that share of the training data, `_high_rate` for a higher learning rate than the profile's,
+    and `_ud` for a syntactic encoder."""
 
     profile: str
     corpus: str
@@ -107,7 +108,9 @@ EXPERIMENTS = {
         *_each("roberta", _CONANDOYLE, ("nested_ud",)),
         *_each("roberta", _CONANDOYLE, ("negbert",), seeds=2),
     ],
-    "thesis-minilm": _each("thesis_minilm", _CONANDOYLE, _with_ud("nested"), seeds=2),
+    "thesis-minilm": _each(
+        "thesis_minilm", _CONANDOYLE, (*_with_ud("nested"), "nested_high_rate"), seeds=2
+    ),
     "thesis-roberta": _each("thesis_roberta", _CONANDOYLE, _with_ud("nested"), seeds=2),
     "thesis-mappings": _each(
         "thesis", _CONANDOYLE, (*_THESIS_SYSTEMS, "span_like", *_MULTITASK), _THESIS_SEEDS
