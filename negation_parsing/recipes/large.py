@@ -1,6 +1,5 @@
 """The large model: the hybrid on roberta-base, self-trained first if it has the fiction."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
@@ -63,8 +62,8 @@ def in_lesson(build: Build, text: Sequence[RawSentence]) -> list[RawSentence]:
 
 
 def _began_without_lesson(build: Build) -> bool:
-    log = runs.log_of(build.folder / "large")
-    return log.exists() and Path(json.loads(log.read_bytes())["config"]).stem == "large"
+    training = runs.saved_run(build.folder / "large")
+    return training is not None and Path(training["config"]).stem == "large"
 
 
 def train(build: Build, lesson: Sequence[RawSentence]) -> dict[str, dict[str, Any]]:

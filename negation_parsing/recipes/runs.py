@@ -68,16 +68,31 @@ def evaluated(config: Path) -> str:
         raise InputError(" ".join(str(error).split()), str(config)) from None
 
 
+def saved_run(folder: Path) -> dict[str, Any] | None:
+    """The log of the run in `folder`, if that has finished or can go on.
+
+    An attempt that saved nothing, on a GPU that is not there for instance, binds no later one.
+    """
+    log = log_of(folder)
+    if not (folder.exists() and log.exists()):
+        return None
+    training = json.loads(log.read_text(encoding="utf-8"))
+    return training if training["finished"] or _has_checkpoint(folder) else None
+
+
+def _has_checkpoint(folder: Path) -> bool:
+    return any(folder.glob("training_state_*.th"))
+
+
 def train(config: Path, overrides: dict[str, Any], folder: Path) -> dict[str, Any]:
     """How the run in `folder` was trained. Its wall time adds up over kills and restarts."""
     log = log_of(folder)
     if folder.exists() and not log.exists():
         raise InputError("this run was not started here, so its history is unknown", str(folder))
     settings = hashlib.sha256(evaluated(config).encode()).hexdigest()
-    training = json.loads(log.read_text(encoding="utf-8")) if folder.exists() else None
-    resumable = any(folder.glob("training_state_*.th"))
-    # An attempt that saved nothing, on a GPU that is not there for instance, binds no later one.
-    if training is None or not (training["finished"] or resumable):
+    training = saved_run(folder)
+    resumable = _has_checkpoint(folder)
+    if training is None:
         training = {
             "config": config.as_posix(),
             "config_sha256": settings,

@@ -116,11 +116,23 @@ def test_a_sentence_that_has_labels_by_chance_makes_no_lesson(tmp_path, capsys):
     assert "has 1 of" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("config, lesson", [("large", []), ("large_taught", [IN_LESSON])])
-def test_a_build_goes_on_with_or_without_a_lesson_as_it_began(
-    config, lesson, short_lesson, tmp_path
+@pytest.mark.parametrize(
+    "config, progress, lesson",
+    [
+        ("large", "finished", []),
+        ("large", "checkpoint", []),
+        ("large", "nothing saved", [IN_LESSON]),
+        ("large_taught", "checkpoint", [IN_LESSON]),
+    ],
+)
+def test_a_build_that_saved_anything_goes_on_with_or_without_a_lesson_as_it_began(
+    config, progress, lesson, short_lesson, tmp_path
 ):
-    (tmp_path / "large.json").write_text(json.dumps({"config": f"recipes/{config}.jsonnet"}))
+    log = {"config": f"recipes/{config}.jsonnet", "finished": progress == "finished"}
+    (tmp_path / "large.json").write_text(json.dumps(log))
+    (tmp_path / "large").mkdir()
+    if progress == "checkpoint":
+        (tmp_path / "large/training_state_e1_b0.th").touch()
     assert large.in_lesson(Build("large", tmp_path), [IN_LESSON]) == lesson
 
 
