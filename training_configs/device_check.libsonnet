@@ -4,7 +4,7 @@ local corpora = import 'corpora.libsonnet';
 local profiles = import 'profiles.libsonnet';
 local assertions = import 'recipes/assertions.libsonnet';
 
-function(encoder_name, data, steps, cuda_device)
+function(encoder_name, data, steps, cuda_device, packing=false)
   local encoder = profiles.encoders.minilm { name: encoder_name };
   local sample = corpora.sample;
   local treebank = { train: data + '/train.conllu', dev: data + '/dev.conllu' };
@@ -25,6 +25,8 @@ function(encoder_name, data, steps, cuda_device)
     multitask: parser + profiles.multitask(treebank) + brief(),
     // The thesis's rate is for a large encoder and thousands of steps.
     thesis: profiles.thesis(sample, encoder=encoder_name) + brief() + {
+      // The other kinds pad their batches, so this one tries packing, if the encoder allows it.
+      model+: { encoder+: { packing: packing } },
       trainer+: { learning_rate_scheduler+: { factor: 15 * super.factor } },
     },
   }

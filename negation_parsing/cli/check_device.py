@@ -53,9 +53,12 @@ def run(arguments: Namespace) -> None:
         raise InputError("this already exists; name a new folder", str(arguments.keep))
     import_extra("onnx", "export")
     note(f"checking {_describe_device(arguments.cuda_device)}")
-    from negation_parsing.modules.pretrained import fetch  # Brings in torch.
+    # These bring in torch.
+    from negation_parsing.modules.packing import PACKABLE_TYPES
+    from negation_parsing.modules.pretrained import fetch, load_config
 
     encoder = fetch(arguments.encoder).resolve()
+    packing = load_config(encoder).model_type in PACKABLE_TYPES
     kinds = [kind for kind in KINDS if kind in (arguments.only or KINDS)]
     checks: list[Check] = []
 
@@ -68,7 +71,7 @@ def run(arguments: Namespace) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = (arguments.keep or Path(scratch)).resolve()
         folder.mkdir(parents=True, exist_ok=True)
-        device_check = DeviceCheck(folder, encoder, arguments.cuda_device, arguments.steps)
+        device_check = DeviceCheck(folder, encoder, arguments.cuda_device, arguments.steps, packing)
         device_check.run(kinds, jobs, report)
     if failures := sum(not check.passed for check in checks):
         logs = f"the logs are in {folder}" if arguments.keep else "--keep DIR keeps the logs"

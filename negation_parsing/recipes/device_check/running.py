@@ -24,6 +24,7 @@ class DeviceCheck:
     encoder: Path
     cuda_device: int
     steps: int
+    packing: bool = False
 
     def run(self, kinds: Sequence[str], jobs: int, report: Callable[[Check], None]) -> None:
         write_data(self.folder)
@@ -61,7 +62,7 @@ class DeviceCheck:
 
     def _write_config(self, kind: str) -> Path:
         library = shipped_folder("training_configs") / "device_check.libsonnet"
-        settings = [str(self.encoder), str(self.folder), self.steps, self.cuda_device]
+        settings = [str(self.encoder), str(self.folder), self.steps, self.cuda_device, self.packing]
         arguments = ", ".join(map(json.dumps, settings))
         config = self.folder / f"{kind}.jsonnet"
         config.write_text(f"(import {json.dumps(str(library))})({arguments}).{kind}\n", "utf-8")
