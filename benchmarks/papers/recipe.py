@@ -17,7 +17,7 @@ PRETRAININGS = (PRETRAINING, LESSON)
 # Each fine-tuning, and its number of seeds.
 FINE_TUNINGS = {"conandoyle": 3, "bioscope": 3, "sfu": 3}
 # The config that dev chose for each.
-CHOSEN = {"conandoyle": "conandoyle_taught", "bioscope": "bioscope_taught", "sfu": "sfu"}
+CHOSEN = {"conandoyle": "conandoyle_taught", "bioscope": "bioscope_taught", "sfu": "sfu_modernbert"}
 
 
 def config_of(stage: str) -> Path:
