@@ -108,9 +108,10 @@ EXPERIMENTS = {
         *_each("roberta", _CONANDOYLE, ("nested_ud",)),
         *_each("roberta", _CONANDOYLE, ("negbert",), seeds=2),
     ],
-    "thesis-minilm": _each(
-        "thesis_minilm", _CONANDOYLE, (*_with_ud("nested"), "nested_high_rate"), seeds=2
-    ),
+    "thesis-minilm": [
+        *_each("thesis_minilm", _CONANDOYLE, _with_ud("nested"), seeds=2),
+        *_each("thesis_minilm", _CONANDOYLE, ("nested_high_rate",)),
+    ],
     "thesis-roberta": _each("thesis_roberta", _CONANDOYLE, _with_ud("nested"), seeds=2),
     "thesis-mappings": _each(
         "thesis", _CONANDOYLE, (*_THESIS_SYSTEMS, "span_like", *_MULTITASK), _THESIS_SEEDS
