@@ -31,8 +31,6 @@ COMMANDS = {
     "scope-rules": ("papers.scope_rules", "the scope rules, beside their published scores"),
     "scope-conversion": ("papers.scope_conversion", "how well conversion restores a scope"),
 }
-# Only the benchmarks use these, so the package's own advice does not cover them.
-_COME_WITH_TRAINING = ("_jsonnet", "filelock", "matplotlib", "scipy")
 
 
 def parse(words: list[str]) -> argparse.Namespace:
@@ -53,8 +51,6 @@ def main(words: list[str]) -> None:
         arguments = parse(words)
         arguments.run(arguments)
     except ModuleNotFoundError as error:
-        if error.name in _COME_WITH_TRAINING:
-            sys.exit(f"error: this needs {error.name}; run negation-parsing install-training")
         advice = explain_missing(error)
         if advice is None:
             raise

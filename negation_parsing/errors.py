@@ -5,6 +5,8 @@ from importlib.util import find_spec
 from typing import Any
 
 _TRAINING_MODULES = ("allennlp", "allennlp_models", "safetensors", "torch", "transformers")
+# `install-training` brings these too, though not everything that needs torch needs them.
+_COME_WITH_TRAINING = ("_jsonnet", "filelock", "matplotlib", "scipy")
 _EXTRA_OF_MODULE = {"onnx": "export", "pyarrow": "parquet", "ray": "ray", "spacy": "spacy"}
 
 
@@ -43,6 +45,8 @@ def explain_missing(error: ModuleNotFoundError) -> InputError | None:
     package = (error.name or "").partition(".")[0]
     if package in _TRAINING_MODULES:
         return _missing_training("this")
+    if package in _COME_WITH_TRAINING:
+        return InputError(f"this needs {package}; run negation-parsing install-training")
     if package in _EXTRA_OF_MODULE:
         return missing_extra(package, _EXTRA_OF_MODULE[package])
     return None
