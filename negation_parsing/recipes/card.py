@@ -21,7 +21,7 @@ CARD, SCORES = "MODEL_CARD.md", "scores.json"
 # A folder of raw text can say where its files came from, in a table of this name.
 SOURCES = "sources.tsv"
 
-_OF_TRAINING = ("commit", "hardware", "threads", "versions", "wall_seconds", runs.RESUMED_KEY)
+_OF_TRAINING = ("commit", "hardware", "threads", "versions", "wall_seconds")
 CONANDOYLE_COLUMNS = {
     "cue_f1": "Cues",
     "scope_f1": "Scopes",
@@ -58,7 +58,10 @@ def write(
 
 def how_trained(training: Mapping[str, Any]) -> dict[str, Any]:
     """What a model's scores keep of a run's log, whose other entries name the builder's files."""
-    return {key: training[key] for key in _OF_TRAINING if key in training}
+    kept = {key: training[key] for key in _OF_TRAINING}
+    if runs.RESUMED_KEY in training:
+        kept[runs.RESUMED_KEY] = training[runs.RESUMED_KEY]
+    return kept
 
 
 def finish(build: Build, scores: Mapping[str, Any], card_text: str, summary: str) -> None:
