@@ -5,10 +5,15 @@
 >>> model("He was unhappy.").negations
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
+
+# ONNX Runtime reports to Microsoft, and keeps a device id in the user's home, unless this is set
+# when it is first imported. Its own disable_telemetry_events() stops neither.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
     from negation_parsing.annotation import Negation, Piece, Sentence
