@@ -4,9 +4,9 @@ from functools import cache
 from typing import NamedTuple
 
 from negation_parsing.annotation import Sentence
+from negation_parsing.common.files import expand_folders
 from negation_parsing.corpora import read_corpus
 from negation_parsing.corpora.reannotation import reannotate
-from negation_parsing.files import expand_folders
 
 
 class Evaluation(NamedTuple):

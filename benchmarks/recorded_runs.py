@@ -8,9 +8,9 @@ from typing import Any
 from benchmarks.evaluations import Evaluation
 from benchmarks.results_folder import read_json, results_folder
 from negation_parsing.annotation import NEGATION, ROLES, Sentence
+from negation_parsing.common.files import atomic_output
 from negation_parsing.corpora import Corpus
 from negation_parsing.errors import InputError
-from negation_parsing.files import atomic_output
 from negation_parsing.scoring import flat, thesis
 from negation_parsing.scoring.figures import add_up
 from negation_parsing.scoring.recorded import RUN_FILE, RecordedTest

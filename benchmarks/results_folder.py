@@ -6,8 +6,8 @@ import os
 from pathlib import Path
 from typing import Any
 
+from negation_parsing.common.files import atomic_output
 from negation_parsing.errors import InputError
-from negation_parsing.files import atomic_output
 
 ROOT = Path(__file__).resolve().parents[1]
 COMMITTED_RESULTS = ROOT / "benchmarks" / "results"

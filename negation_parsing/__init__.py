@@ -3,6 +3,15 @@
 >>> import negation_parsing
 >>> model = negation_parsing.load()
 >>> model("He was unhappy.").negations
+
+The package has three parts, and each imports only those after it:
+
+- the AllenNLP plugin, which needs torch: `plugin`, `training`, `models`, `modules` and
+  `dataset_readers`;
+- using a model: `inference`, `reports`, `runtime` and `decoding`;
+- the papers' data: `conversion`, `scoring`, `corpora` and `mappings`.
+
+`cli` lies above them, and the values below: `documents`, `text`, `annotation` and `common`.
 """
 
 import os
@@ -16,10 +25,11 @@ __version__ = "0.1.0"
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
-    from negation_parsing.annotation import Negation, Piece, Sentence
+    from negation_parsing.annotation import Negation, Piece, Sentence, Span
+    from negation_parsing.documents.document import Document
+    from negation_parsing.documents.status import Status
     from negation_parsing.errors import InputError
-    from negation_parsing.inference import Annotator, Document, Status, load
-    from negation_parsing.spans import Span, SpanNegation
+    from negation_parsing.inference.annotator import Annotator, load
 
 __all__ = [
     "Annotator",
@@ -29,17 +39,17 @@ __all__ = [
     "Piece",
     "Sentence",
     "Span",
-    "SpanNegation",
     "Status",
     "load",
 ]
 
 # Imported on use, so that a command pays only for what it needs.
 _MODULES = {
-    **dict.fromkeys(("Negation", "Piece", "Sentence"), "annotation"),
+    **dict.fromkeys(("Negation", "Piece", "Sentence", "Span"), "annotation"),
+    "Document": "documents.document",
+    "Status": "documents.status",
     "InputError": "errors",
-    **dict.fromkeys(("Annotator", "Document", "Status", "load"), "inference"),
-    **dict.fromkeys(("Span", "SpanNegation"), "spans"),
+    **dict.fromkeys(("Annotator", "load"), "inference.annotator"),
 }
 
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from negation_parsing.errors import InputError
 
 NEGATION = "negation"
 SPECULATION = "speculation"
-# These two have a field and a JSON key of their own. Any other name can be a phenomenon too.
+# These two have a JSON key of their own. Any other name can be a phenomenon too.
 PHENOMENA = (NEGATION, SPECULATION)
 ROLES = ("cue", "scope", "event")
 # A fourth part, which only some corpora and models mark.
@@ -23,6 +23,7 @@ FLAGS = {
     "historical": "historical",
     "other_person": "other_person",
 }
+FLAG_OF = {phenomenon: flag for flag, phenomenon in FLAGS.items()}
 
 _PHENOMENON_NAME = re.compile(r"[a-z][a-z0-9_]{0,39}")
 
@@ -30,7 +31,7 @@ NOT_IN_WORD = -1
 
 
 class Piece(NamedTuple):
-    """A token, or a stretch of one such as the *un* of *unhappy*.
+    """A token, or a part of one such as the *un* of *unhappy*.
 
     `token` counts from 0 and `start` is the offset of `text` inside the token. A *SEM cell may
     hold text that its word lacks; `start` is then `NOT_IN_WORD`.
@@ -53,19 +54,31 @@ def whole_tokens(tokens: Sequence[str], positions: Iterable[int]) -> Part:
     return tuple(Piece(position, tokens[position]) for position in sorted(set(positions)))
 
 
-@dataclass(frozen=True, slots=True)
-class Negation:
-    """One cue with its scope and event, each in text order. Every phenomenon has this shape.
+class Span(NamedTuple):
+    """``text`` is ``document.text[start:end]``."""
 
-    `target` holds the words that the cue really denies or qualifies, or None if nobody marked them.
-    Equality leaves it out, so that a model with targets can be compared with a corpus without.
+    start: int
+    end: int
+    text: str
+
+
+_Unit = TypeVar("_Unit", Piece, Span)
+
+
+@dataclass(frozen=True, slots=True)
+class Negation(Generic[_Unit]):
+    """An instance of any phenomenon: one cue with its scope and event, each in text order.
+
+    The parts are made of `Piece`s in a `Sentence`, and of `Span`s in a `Document`. `target` holds
+    the words that the cue really denies or qualifies, or None if nobody marked them. Equality
+    leaves out the confidence.
     """
 
-    cue: Part
-    scope: Part = ()
-    event: Part = ()
+    cue: tuple[_Unit, ...]
+    scope: tuple[_Unit, ...] = ()
+    event: tuple[_Unit, ...] = ()
     confidence: float | None = field(default=None, compare=False)
-    target: Part | None = field(default=None, compare=False)
+    target: tuple[_Unit, ...] | None = None
 
 
 class FlatSpan(NamedTuple):
@@ -98,22 +111,9 @@ class Syntax:
 
 
 @dataclass(frozen=True, slots=True)
-class Sentence:
-    """Tokens with their annotation. Two sentences are equal if those are, wherever they came from.
-
-    `annotated` lists the phenomena that were labelled, which tells an unlabelled sentence from a
-    negation-free one. `starts` holds the tokens' offsets in `source.text`; without a source, the
-    text is the tokens joined by single spaces. `lemmas`, `tags` and `parses` are the *SEM columns,
-    empty where the corpus has none. `location` is the file and line, for messages.
-    `events_unknown` says in training that the negations may have events that nobody marked.
-    `other_phenomena` pairs each further phenomenon with its instances; read it through `instances`.
-    `flat_spans` is the annotation as published, if the corpus has tags in place of instances.
-    """
-
+class _SentenceFields:
     tokens: tuple[str, ...]
-    negations: tuple[Negation, ...] = ()
-    speculations: tuple[Negation, ...] = ()
-    annotated: tuple[str, ...] = (NEGATION,)
+    annotation: Mapping[str, tuple[Negation, ...]] = field(hash=False)
     source: Source | None = field(default=None, compare=False, repr=False)
     starts: tuple[int, ...] = field(default=(), compare=False, repr=False)
     lemmas: tuple[str, ...] = field(default=(), compare=False, repr=False)
@@ -125,8 +125,36 @@ class Sentence:
     location: str = field(default="", compare=False, repr=False)
     syntax: Syntax | None = field(default=None, compare=False, repr=False)
     events_unknown: bool = field(default=False, compare=False, repr=False)
-    other_phenomena: tuple[tuple[str, tuple[Negation, ...]], ...] = field(default=(), repr=False)
     flat_spans: tuple[FlatSpan, ...] | None = field(default=None, compare=False, repr=False)
+
+
+class Sentence(_SentenceFields):
+    """Tokens with their annotation. Two sentences are equal if those are, wherever they came from.
+
+    `annotation` has the instances of each phenomenon that was labelled, so ``{}`` is an unlabelled
+    sentence. `negations` is short for its entry for negation, and the default is to have none.
+
+    `starts` holds the tokens' offsets in `source.text`; without a source, the text is the tokens
+    joined by single spaces. `lemmas`, `tags` and `parses` are the *SEM columns, empty where the
+    corpus has none. `document`, `number` and `split` place it in its corpus, and `location` is the
+    file and line, for messages. `syntax` is its dependency tree. `events_unknown` says in training
+    that the negations may have events that nobody marked. `flat_spans` is the annotation as
+    published, if the corpus has tags in place of instances.
+    """
+
+    __slots__ = ()
+
+    def __init__(
+        self,
+        tokens: tuple[str, ...],
+        negations: Iterable[Negation] | None = None,
+        *,
+        annotation: Mapping[str, tuple[Negation, ...]] | None = None,
+        **fields: Any,
+    ) -> None:
+        if negations is not None or annotation is None:
+            annotation = {**(annotation or {}), NEGATION: tuple(negations or ())}
+        super().__init__(tokens, annotation, **fields)
 
     @property
     def text(self) -> str:
@@ -140,32 +168,35 @@ class Sentence:
             return self.starts
         return tuple(accumulate((len(token) + 1 for token in self.tokens), initial=0))[:-1]
 
+    @property
+    def annotated(self) -> tuple[str, ...]:
+        """The phenomena that were labelled."""
+        return in_order(self.annotation)
+
     def instances(self, phenomenon: str) -> tuple[Negation, ...]:
-        if phenomenon == NEGATION:
-            return self.negations
-        if phenomenon == SPECULATION:
-            return self.speculations
-        return dict(self.other_phenomena).get(phenomenon, ())
+        return self.annotation.get(phenomenon, ())
+
+    @property
+    def negations(self) -> tuple[Negation, ...]:
+        return self.instances(NEGATION)
+
+    @property
+    def speculations(self) -> tuple[Negation, ...]:
+        return self.instances(SPECULATION)
 
     @property
     def all_instances(self) -> tuple[Negation, ...]:
         """Those of every phenomenon."""
-        others = (instance for _, instances in self.other_phenomena for instance in instances)
-        return (*self.negations, *self.speculations, *others)
+        return tuple(instance for name in self.annotated for instance in self.annotation[name])
+
+    def with_negations(self, negations: Iterable[Negation]) -> "Sentence":
+        """This sentence with other negations, and the rest of its annotation as it is."""
+        return replace(self, annotation={**self.annotation, NEGATION: tuple(negations)})
 
     def with_annotation(self, instances: Mapping[str, Iterable[Negation]]) -> "Sentence":
         """This sentence labelled with `instances`, by phenomenon, and with nothing else."""
-        names = in_order(instances)
-        return replace(
-            self,
-            negations=tuple(instances.get(NEGATION, ())),
-            speculations=tuple(instances.get(SPECULATION, ())),
-            annotated=names,
-            flat_spans=None,
-            other_phenomena=tuple(
-                (name, tuple(instances[name])) for name in names if name not in PHENOMENA
-            ),
-        )
+        annotation = {name: tuple(instances[name]) for name in in_order(instances)}
+        return replace(self, annotation=annotation, flat_spans=None)
 
 
 def in_order(phenomena: Iterable[str]) -> tuple[str, ...]:
@@ -185,7 +216,7 @@ def check_phenomenon(name: object) -> str:
 
 def require_labels(sentences: Iterable[Sentence], phenomena: Sequence[str]) -> None:
     for sentence in sentences:
-        if set(phenomena).isdisjoint(sentence.annotated):
+        if set(phenomena).isdisjoint(sentence.annotation):
             raise InputError(
                 f"this sentence is unlabelled: it has no {' or '.join(phenomena)} "
                 "annotation to train on, evaluate on or take cues from",

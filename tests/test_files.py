@@ -6,8 +6,13 @@ import re
 
 import pytest
 
+from negation_parsing.common.files import (
+    atomic_file,
+    atomic_folder,
+    atomic_output,
+    refuse_overwrite,
+)
 from negation_parsing.errors import InputError
-from negation_parsing.files import atomic_file, atomic_folder, atomic_output, refuse_overwrite
 
 
 @pytest.fixture

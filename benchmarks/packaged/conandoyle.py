@@ -10,8 +10,8 @@ from benchmarks.results_folder import add_record_option, results_folder, write_j
 from benchmarks.systems.models import add_model_option, export_digest
 from benchmarks.training.recording import dev_scores, record_test
 from negation_parsing import InputError, load
-from negation_parsing.files import RUNS_VARIABLE
-from negation_parsing.recipes.runs import log_of
+from negation_parsing.common.files import RUNS_VARIABLE
+from negation_parsing.training.recipes.runs import log_of
 
 RECORD = "packaged"
 

@@ -11,8 +11,8 @@ from benchmarks.results_folder import add_record_option, write_result
 from benchmarks.systems import comparing
 from benchmarks.systems.comparing import PACKAGED, Case
 from benchmarks.systems.models import export_digest
-from negation_parsing.files import digest_of
-from negation_parsing.inference.status import FLAGS
+from negation_parsing.common.files import digest_of
+from negation_parsing.documents.status import FLAGS
 from negation_parsing.scoring.figures import Tally, add_up, ratio
 from negation_parsing.scoring.resampling import Bootstrap, interval
 

@@ -7,8 +7,8 @@ from benchmarks.results_folder import add_record_option, write_result
 from benchmarks.systems.models import add_model_option, export_digest
 from negation_parsing.decoding.gate import read_gate
 from negation_parsing.errors import InputError
-from negation_parsing.recipes.evaluation import of_gate
-from negation_parsing.recipes.raw_text import gather
+from negation_parsing.training.recipes.evaluation import of_gate
+from negation_parsing.training.recipes.raw_text import gather
 
 RECORD = "packaged_gate"
 

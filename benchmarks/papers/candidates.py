@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from benchmarks.papers import recipe
 from benchmarks.results_folder import ROOT, results_folder
-from negation_parsing.recipes import RECIPE_DATA
+from negation_parsing.training.recipes import RECIPE_DATA
 
 FOLDER = "candidates"
 PRETRAINED = "pretrained"

@@ -31,7 +31,7 @@ def _stripped(sentence: Sentence) -> Sentence:
     for negation in sentence.negations:
         right_part = [piece for piece in negation.scope if piece.token >= negation.cue[0].token]
         negations.append(Negation(negation.cue, tuple(right_part)))
-    return replace(sentence, negations=tuple(negations))
+    return sentence.with_negations(negations)
 
 
 def _test_sets() -> Iterator[tuple[str, str, list[Sentence], list[Sentence]]]:
@@ -43,7 +43,7 @@ def _test_sets() -> Iterator[tuple[str, str, list[Sentence], list[Sentence]]]:
     yield "ConanDoyle-neg dev", "BLLIP", gold, treeless
     for title, splits in ("train", ["train"]), ("dev and test", ["dev", "test"]):
         source = [
-            replace(sentence, negations=with_left_part)
+            sentence.with_negations(with_left_part)
             for corpus in _BIOSCOPE
             for split in splits
             for sentence in CORPORA[corpus].gold(split)

@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Callable
 
-from negation_parsing import Document, Negation, Piece, Sentence, Span, SpanNegation
+from negation_parsing import Document, Negation, Piece, Sentence, Span
 from negation_parsing.errors import InputError
 from negation_parsing.scoring import score
 
@@ -18,7 +18,7 @@ def _is_negated(negations: int) -> Callable[[], object]:
     cues = [Span(start, start + 2, "No") for start in starts]
     entities = [Span(start + 3, start + 8, "fever") for start in starts]
     instances = tuple(
-        SpanNegation((cue,), (entity,), target=(entity,))
+        Negation((cue,), (entity,), target=(entity,))
         for cue, entity in zip(cues, entities, strict=True)
     )
     document = Document(sentence * negations, instances, marks_targets=True)

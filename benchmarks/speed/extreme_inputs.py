@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from benchmarks.results_folder import add_record_option, write_result
 from benchmarks.speed import processes
 from benchmarks.systems.models import add_model_option, export_digest
-from negation_parsing.recipes.runs import hardware
+from negation_parsing.training.recipes.runs import hardware
 
 RECORD = "extreme_inputs"
 

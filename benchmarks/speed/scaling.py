@@ -11,9 +11,9 @@ from typing import Any
 from benchmarks.results_folder import ROOT, add_record_option, write_result
 from benchmarks.speed.processes import Finished, our_command, run_command
 from negation_parsing.corpora import read_corpus
-from negation_parsing.recipes.runs import hardware
 from negation_parsing.runtime import PACKAGED_MODEL
 from negation_parsing.runtime.folder import is_export
+from negation_parsing.training.recipes.runs import hardware
 
 ARCHIVE_RECORD, EXPORT_RECORD = "annotate_scaling", "export_scaling"
 

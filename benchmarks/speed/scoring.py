@@ -21,8 +21,8 @@ from negation_parsing import __version__
 from negation_parsing.annotation import Negation, Sentence, whole_tokens
 from negation_parsing.corpora import read_corpus
 from negation_parsing.corpora.formats import starsem
-from negation_parsing.recipes.runs import hardware
 from negation_parsing.scoring.suites import SUITES
+from negation_parsing.training.recipes.runs import hardware
 
 RECORD = "scoring_speed"
 SEED = 1
@@ -68,7 +68,7 @@ def _with_errors(sentence: Sentence, chance: random.Random) -> Sentence:
     if chance.random() < ERROR_RATE / 5:
         everything = whole_tokens(sentence.tokens, range(len(sentence.tokens)))
         negations.append(Negation(everything[:1], everything[1:]))
-    return replace(sentence, negations=tuple(negations))
+    return sentence.with_negations(negations)
 
 
 def _as_text(sentences: Iterable[Sentence]) -> str:

@@ -15,7 +15,7 @@ from benchmarks.systems.models import export_digest
 from benchmarks.systems.peers import PEERS
 from benchmarks.systems.worker import WARM_UP
 from negation_parsing.errors import InputError
-from negation_parsing.recipes.runs import hardware
+from negation_parsing.training.recipes.runs import hardware
 
 RECORD = "side_by_side"
 # Kept apart, so that a new packaged model can be timed without training the large one again.

@@ -7,7 +7,13 @@ from tokenizers import Tokenizer
 
 from benchmarks.results_folder import add_record_option, write_result
 from negation_parsing.corpora import read_corpus
-from negation_parsing.export.trimming import SPARE_PIECES, Trimmed, pieces_of, trim, words_seen
+from negation_parsing.models.export.trimming import (
+    SPARE_PIECES,
+    Trimmed,
+    pieces_of,
+    trim,
+    words_seen,
+)
 from negation_parsing.text.languages import load_language
 from negation_parsing.text.normalisation import normalise
 from negation_parsing.text.windows import Framing

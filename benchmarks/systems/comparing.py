@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from benchmarks.speed.processes import Finished, run_command
 from benchmarks.systems.models import add_model_option
 from benchmarks.systems.peers import PEERS
+from negation_parsing.common.files import read_text, split_lines
+from negation_parsing.documents.status import FLAGS
 from negation_parsing.errors import InputError
-from negation_parsing.files import read_text, split_lines
-from negation_parsing.inference.status import FLAGS
 
 PACKAGED, LARGE = "packaged model", "large hybrid"
 

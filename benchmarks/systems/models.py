@@ -4,8 +4,8 @@ import argparse
 import hashlib
 from pathlib import Path
 
+from negation_parsing.common.files import digest_of
 from negation_parsing.errors import InputError
-from negation_parsing.files import digest_of
 from negation_parsing.runtime import PACKAGED_MODEL
 from negation_parsing.runtime.folder import is_export
 

@@ -29,7 +29,7 @@ class Export:
             pass
 
     def flags(self, cases: list[dict[str, Any]]) -> list[list[dict[str, bool]]]:
-        from negation_parsing.inference.status import FLAGS
+        from negation_parsing.documents.status import FLAGS
 
         answers = []
         documents = self._model(case["text"] for case in cases)

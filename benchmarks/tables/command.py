@@ -17,8 +17,8 @@ from benchmarks.tables import (
     speed,
     yoshida,
 )
+from negation_parsing.common.files import atomic_output
 from negation_parsing.errors import InputError
-from negation_parsing.files import atomic_output
 
 TABLES: dict[str, Callable[[], str]] = {
     **languages.TABLES,

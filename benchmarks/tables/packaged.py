@@ -7,9 +7,9 @@ from benchmarks.packaged import calibration, conandoyle, entities, gate
 from benchmarks.results_folder import read_json, read_result, results_folder
 from benchmarks.systems.comparing import PACKAGED
 from benchmarks.tables.markdown import COLUMNS, NO_VALUE, from_to, table
-from negation_parsing.recipes import card
 from negation_parsing.runtime import PACKAGED_MODEL
 from negation_parsing.scoring.recorded import RUN_FILE
+from negation_parsing.training.recipes import card
 
 # With fewer true cases than this, the bootstrap's interval cannot be trusted.
 FEW_CASES = 30

@@ -10,8 +10,8 @@ from pathlib import Path
 from benchmarks.results_folder import COMMITTED_RESULTS, results_folder
 from benchmarks.training.jobs import ConfigJob, Workspace
 from benchmarks.training.planning import SET_NAMES, add_training_options, choose_jobs, work_through
+from negation_parsing.common.files import RUNS_VARIABLE, expand_folders
 from negation_parsing.errors import InputError
-from negation_parsing.files import RUNS_VARIABLE, expand_folders
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

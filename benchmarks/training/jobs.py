@@ -14,9 +14,9 @@ from benchmarks.results_folder import COMMITTED_RESULTS, read_json
 from benchmarks.training.recording import add_tests, dev_scores, evaluation_of, record_run
 from benchmarks.training.taught_text import count_taught, provide_taught_text
 from negation_parsing import InputError, load
-from negation_parsing.files import RUNS_VARIABLE
-from negation_parsing.recipes import runs
+from negation_parsing.common.files import RUNS_VARIABLE
 from negation_parsing.scoring.recorded import RUN_FILE
+from negation_parsing.training.recipes import runs
 
 Overrides = dict[str, Any]
 # By the name of a run, the seconds that it took when it was recorded, or None if it never was.

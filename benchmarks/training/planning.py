@@ -18,9 +18,9 @@ from benchmarks.training.jobs import ConfigJob, Costs, Job, Workspace
 from benchmarks.training.recipe_jobs import AblationJob, CandidateJob, RecipeJob
 from benchmarks.training.taught_text import provide_taught_text
 from benchmarks.training.transfer_job import TransferJob
+from negation_parsing.common.files import RUNS_VARIABLE
 from negation_parsing.errors import InputError
-from negation_parsing.files import RUNS_VARIABLE
-from negation_parsing.recipes.runs import lock
+from negation_parsing.training.recipes.runs import lock
 
 SET_NAMES = ("best", "candidates", "ablation", "languages", "transfer", *experiments.SETS)
 

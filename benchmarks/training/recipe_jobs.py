@@ -19,9 +19,9 @@ from benchmarks.training.jobs import (
 )
 from benchmarks.training.recording import predict, record_test
 from negation_parsing import Annotator, InputError, load
-from negation_parsing.files import RUNS_VARIABLE, atomic_output
-from negation_parsing.recipes.runs import lock
+from negation_parsing.common.files import RUNS_VARIABLE, atomic_output
 from negation_parsing.scoring.recorded import RUN_FILE
+from negation_parsing.training.recipes.runs import lock
 
 
 @dataclass(frozen=True)

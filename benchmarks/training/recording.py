@@ -13,10 +13,10 @@ from benchmarks.evaluations import Evaluation
 from benchmarks.results_folder import write_json
 from negation_parsing import Annotator, InputError, Sentence, load
 from negation_parsing.annotation import NEGATION
-from negation_parsing.files import atomic_folder
-from negation_parsing.recipes.runs import allennlp
+from negation_parsing.common.files import atomic_folder
 from negation_parsing.scoring.flat import without_overlaps
 from negation_parsing.scoring.recorded import RUN_FILE, fingerprint, predictions_file
+from negation_parsing.training.recipes.runs import allennlp
 
 
 def record_run(folder: Path, record: Path, training: dict[str, Any], device: str = "cpu") -> None:

@@ -14,8 +14,8 @@ from benchmarks.results_folder import COMMITTED_RESULTS, RESULTS_VARIABLE, write
 from benchmarks.tables.command import TABLES
 from benchmarks.training.jobs import Workspace
 from benchmarks.training.planning import add_training_options, choose_jobs, work_through
+from negation_parsing.common.files import RUNS_VARIABLE, expand_folders
 from negation_parsing.errors import InputError
-from negation_parsing.files import RUNS_VARIABLE, expand_folders
 
 # No recorded experiment has more seeds than these.
 _SEEDS = range(1, 6)

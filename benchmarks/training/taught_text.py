@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from benchmarks.papers import candidates
+from negation_parsing.common.files import RUNS_VARIABLE, atomic_output
 from negation_parsing.corpora import read_corpus
 from negation_parsing.corpora.formats import jsonl
 from negation_parsing.errors import InputError
-from negation_parsing.files import RUNS_VARIABLE, atomic_output
-from negation_parsing.recipes import runs, teaching
-from negation_parsing.recipes.label_file import Labels
-from negation_parsing.recipes.raw_text import gather
+from negation_parsing.training.recipes import runs, teaching
+from negation_parsing.training.recipes.label_file import Labels
+from negation_parsing.training.recipes.raw_text import gather
 
 
 def provide_taught_text(config: Path, text: Path | None, weights: Path) -> None:

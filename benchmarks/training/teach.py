@@ -21,13 +21,13 @@ from benchmarks.training.jobs import Workspace
 from benchmarks.training.planning import add_training_options
 from benchmarks.training.voting import Ensemble
 from negation_parsing.annotation import Sentence
+from negation_parsing.common.files import RUNS_VARIABLE, expand_folders
 from negation_parsing.decoding.gate import learn_gate
 from negation_parsing.errors import InputError
-from negation_parsing.files import RUNS_VARIABLE, expand_folders
 from negation_parsing.inference.annotator import load_backend
 from negation_parsing.modules.precision import has_bfloat16
-from negation_parsing.recipes import raw_text, runs, selection, teaching
-from negation_parsing.recipes.labelled_data import UsualCues, negation_cues
+from negation_parsing.training.recipes import raw_text, runs, selection, teaching
+from negation_parsing.training.recipes.labelled_data import UsualCues, negation_cues
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -10,17 +10,17 @@ from pathlib import Path
 
 from negation_parsing.annotation import Sentence
 from negation_parsing.cli import annotate_output, model_options, note, options
+from negation_parsing.common.files import refuse_overwrite
+from negation_parsing.documents.records import Record
 from negation_parsing.errors import InputError
-from negation_parsing.files import refuse_overwrite
 from negation_parsing.inference.annotator import BATCH_SIZE, Annotator, load_backend
 from negation_parsing.inference.answers import layout_for, record_of
 from negation_parsing.inference.corpus_inputs import is_corpus
 from negation_parsing.inference.inputs import texts_of
 from negation_parsing.inference.listing import STANDARD, entries_of, list_inputs
 from negation_parsing.inference.streaming import Backend, Failure, annotate_texts, language_of
-from negation_parsing.records import Record
-from negation_parsing.tables import kinds
-from negation_parsing.tables.earlier_output import is_earlier_output
+from negation_parsing.inference.tables import kinds
+from negation_parsing.inference.tables.earlier_output import is_earlier_output
 from negation_parsing.text.languages import ENGLISH
 
 

@@ -8,15 +8,15 @@ from pathlib import Path
 
 from negation_parsing.annotation import FLAGS, NEGATION, Sentence
 from negation_parsing.cli import note
+from negation_parsing.documents.records import Record, dump_record, read_instances, read_source
+from negation_parsing.documents.spans import attach_spans
 from negation_parsing.errors import InputError, import_extra
+from negation_parsing.inference.tables import kinds, writing
+from negation_parsing.inference.tables.csv_writing import write_csv
+from negation_parsing.inference.tables.layout import Layout
+from negation_parsing.inference.tables.parquet_reading import column_types
+from negation_parsing.inference.tables.parquet_writing import write_parquet
 from negation_parsing.mappings import Mapping
-from negation_parsing.records import Record, dump_record, read_instances, read_source
-from negation_parsing.spans import attach_spans
-from negation_parsing.tables import kinds, writing
-from negation_parsing.tables.csv_writing import write_csv
-from negation_parsing.tables.layout import Layout
-from negation_parsing.tables.parquet_reading import column_types
-from negation_parsing.tables.parquet_writing import write_parquet
 from negation_parsing.text.language import Language
 
 _BRAT, _MARKED = "brat", "marked"

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from negation_parsing.errors import InputError, require_training
-from negation_parsing.recipes import languages, large, packaged, runs
-from negation_parsing.recipes.build import Build
+from negation_parsing.training.recipes import languages, large, packaged, runs
+from negation_parsing.training.recipes.build import Build
 
 # Each has a `COST`, and the functions `check` and `run`.
 RECIPES: dict[str, Any] = {

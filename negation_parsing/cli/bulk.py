@@ -7,15 +7,15 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from negation_parsing.bulk.cluster import run_shards
-from negation_parsing.bulk.job import Job
-from negation_parsing.bulk.shards import shards_of
 from negation_parsing.cli import model_options, note, options
 from negation_parsing.errors import InputError, missing_extra
+from negation_parsing.inference.bulk.cluster import run_shards
+from negation_parsing.inference.bulk.job import Job
+from negation_parsing.inference.bulk.shards import shards_of
 from negation_parsing.inference.listing import folder_files
+from negation_parsing.inference.tables import kinds
+from negation_parsing.inference.tables.kinds import JSONL, PARQUET
 from negation_parsing.runtime.folder import is_export
-from negation_parsing.tables import kinds
-from negation_parsing.tables.kinds import JSONL, PARQUET
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -8,10 +8,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from negation_parsing.cli import note, options, streams
-from negation_parsing.cores import thread_count
+from negation_parsing.common.cores import thread_count
 from negation_parsing.errors import InputError, import_extra
-from negation_parsing.recipes.device_check import KINDS, Check, torch_device
-from negation_parsing.recipes.device_check.running import DeviceCheck
+from negation_parsing.training.recipes.device_check import KINDS, Check, torch_device
+from negation_parsing.training.recipes.device_check.running import DeviceCheck
 
 _ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -83,7 +83,7 @@ def _describe_device(cuda_device: int) -> str:
     """A device that torch cannot compute on is refused."""
     import torch
 
-    from negation_parsing.archives.loading import device_fault
+    from negation_parsing.models.archives.loading import device_fault
 
     if cuda_device < 0:
         return f"the CPU, with torch {torch.__version__}"

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from negation_parsing.annotation import NEGATION, NOT_IN_WORD, Sentence
 from negation_parsing.cli import note, options
+from negation_parsing.common.files import refuse_overwrite
 from negation_parsing.conversion.sherlock import SCHEME, to_sherlock
 from negation_parsing.corpora import Corpus, read_corpus, write_corpus
 from negation_parsing.corpora.reading import files_of
@@ -16,7 +17,6 @@ from negation_parsing.corpora.writing import (
     writable_format,
 )
 from negation_parsing.errors import InputError
-from negation_parsing.files import refuse_overwrite
 from negation_parsing.inference.trees import with_trees
 from negation_parsing.mappings import Mapping
 from negation_parsing.text.languages import ENGLISH, load_language

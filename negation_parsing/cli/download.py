@@ -4,11 +4,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from negation_parsing.cli import note
+from negation_parsing.common.files import DATA_VARIABLE
 from negation_parsing.corpora.detection import data_folder
 from negation_parsing.corpora.distributions import DISTRIBUTIONS, NEGATION_CORPORA
 from negation_parsing.corpora.downloading import download
 from negation_parsing.errors import InputError
-from negation_parsing.files import DATA_VARIABLE
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -10,15 +10,15 @@ from tokenizers import Tokenizer
 
 from negation_parsing.annotation import Sentence, require_labels
 from negation_parsing.cli import note, options
+from negation_parsing.common.files import atomic_folder
 from negation_parsing.corpora import read_corpus
 from negation_parsing.decoding.gate import Gate, learn_gate, write_gate
 from negation_parsing.errors import InputError, import_extra
-from negation_parsing.export import report
-from negation_parsing.export.trimming import SPARE_PIECES
-from negation_parsing.files import atomic_folder
 from negation_parsing.inference.annotator import Annotator, load_backend
 from negation_parsing.inference.raw_text import read_raw_text
 from negation_parsing.inference.streaming import language_of
+from negation_parsing.models.export import report
+from negation_parsing.models.export.trimming import SPARE_PIECES
 from negation_parsing.runtime.checksums import write_checksums
 from negation_parsing.runtime.folder import TOKENIZER, is_export
 from negation_parsing.runtime.model import ExportedModel
@@ -84,7 +84,7 @@ def run(arguments: Namespace) -> None:
             for names in (arguments.gate_text, arguments.trim_to)
         )
         require_labels(dev, model.phenomena)
-        from negation_parsing.export.writing import write_export  # Brings in torch.
+        from negation_parsing.models.export.writing import write_export  # Brings in torch.
 
         try:
             write_export(

@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from negation_parsing.cli import note
+from negation_parsing.common.files import atomic_folder
+from negation_parsing.common.installing import shipped_folder
 from negation_parsing.errors import InputError, require_training
-from negation_parsing.files import atomic_folder
-from negation_parsing.installing import shipped_folder
 
 _FOLDERS = ("training_configs", "fixtures")
 

@@ -8,8 +8,8 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from negation_parsing.cli import note
+from negation_parsing.common.installing import pip_install
 from negation_parsing.conversion import bllip
-from negation_parsing.installing import pip_install
 
 REQUIREMENT = "bllipparser==2021.11.7"
 # One template calls `size_helper` by an old name, which compilers have begun to check though

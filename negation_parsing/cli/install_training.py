@@ -7,9 +7,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from negation_parsing.cli import note
+from negation_parsing.common.files import read_text
+from negation_parsing.common.installing import pip_install, shipped_folder
 from negation_parsing.errors import InputError
-from negation_parsing.files import read_text
-from negation_parsing.installing import pip_install, shipped_folder
 
 _NEWEST_PYTHON = (3, 13)
 

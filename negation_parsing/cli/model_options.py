@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from negation_parsing.cli import note, options
 from negation_parsing.inference.cue_files import CueFiles
 from negation_parsing.inference.model_names import split_model
-from negation_parsing.tables.reading import FORMATS, Reading
+from negation_parsing.inference.tables.reading import FORMATS, Reading
 
 
 def add_names(parser: ArgumentParser, input_help: str) -> None:

@@ -3,11 +3,11 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from dataclasses import replace
 
 from negation_parsing.annotation import NEGATION, Negation, Part, Sentence
 from negation_parsing.cli import note, options
 from negation_parsing.cli.streams import spell_out_controls
+from negation_parsing.common.files import refuse_overwrite
 from negation_parsing.conversion import RULE_SETS, Resolution, resolve
 from negation_parsing.conversion.brackets import has_column_tree
 from negation_parsing.conversion.trees import find_trees
@@ -15,7 +15,6 @@ from negation_parsing.corpora import read_corpus, write_corpus
 from negation_parsing.corpora.reading import files_of
 from negation_parsing.corpora.writing import format_for_output, left_out_report
 from negation_parsing.errors import InputError
-from negation_parsing.files import refuse_overwrite
 
 _NO_PARSE = "no-parse"
 
@@ -78,7 +77,7 @@ def run(arguments: Namespace) -> None:
 def _with_resolutions(sentence: Sentence, resolutions: Sequence[Resolution]) -> Sentence:
     """The sentence with the rules' negations. Its other phenomena stay."""
     negations = (Negation(resolution.cue, resolution.scope) for resolution in resolutions)
-    return replace(sentence, negations=tuple(negations))
+    return sentence.with_negations(negations)
 
 
 def _explanation(sentence: Sentence, resolution: Resolution) -> str:

@@ -11,8 +11,8 @@ from contextlib import contextmanager
 
 from negation_parsing.cli import note, options
 from negation_parsing.cli.streams import spell_out_controls
+from negation_parsing.common.files import print_result
 from negation_parsing.errors import InputError
-from negation_parsing.files import print_result
 from negation_parsing.scoring import Breakdown, Comparison, Scores, score
 from negation_parsing.scoring.recorded import is_recorded_run
 from negation_parsing.scoring.resampling import SAMPLES, SEED

@@ -7,9 +7,9 @@ from typing import Any
 
 from negation_parsing.annotation import PHENOMENA, in_order
 from negation_parsing.cli import note, options
+from negation_parsing.common.files import print_result
 from negation_parsing.corpora import Corpus, read_corpus
-from negation_parsing.files import print_result
-from negation_parsing.records import OTHERS_KEY
+from negation_parsing.documents.records import OTHERS_KEY
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -6,21 +6,21 @@ from itertools import chain, islice
 
 from negation_parsing.annotation import FLAGS
 from negation_parsing.cli import model_options, note, options
+from negation_parsing.common.files import print_result, refuse_overwrite
+from negation_parsing.documents.records import Record, dump_record
 from negation_parsing.errors import InputError
-from negation_parsing.files import print_result, refuse_overwrite
 from negation_parsing.inference.annotator import BATCH_SIZE, load_backend
 from negation_parsing.inference.corpus_inputs import is_corpus
 from negation_parsing.inference.inputs import texts_of
 from negation_parsing.inference.listing import STANDARD, entries_of, list_inputs
 from negation_parsing.inference.streaming import Failure, Text, annotate_texts, language_of
-from negation_parsing.records import Record, dump_record
+from negation_parsing.inference.summary import chart, tables
+from negation_parsing.inference.summary.counts import Summary
+from negation_parsing.inference.tables import kinds, writing
+from negation_parsing.inference.tables.csv_writing import is_our_header
+from negation_parsing.inference.tables.earlier_output import is_failure
+from negation_parsing.inference.tables.entry import Entry
 from negation_parsing.reports.markup import counted
-from negation_parsing.summary import chart, tables
-from negation_parsing.summary.counts import Summary
-from negation_parsing.tables import kinds, writing
-from negation_parsing.tables.csv_writing import is_our_header
-from negation_parsing.tables.earlier_output import is_failure
-from negation_parsing.tables.entry import Entry
 from negation_parsing.text.languages import load_language
 
 _SUFFIXES = (".svg", ".html", ".htm", ".csv", ".json")

@@ -7,8 +7,8 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from negation_parsing.cli import note, options
+from negation_parsing.common.files import atomic_output, refuse_overwrite
 from negation_parsing.corpora import read_corpus
-from negation_parsing.files import atomic_output, refuse_overwrite
 from negation_parsing.inference.trees import with_trees
 from negation_parsing.reports.page import page_html
 

@@ -13,9 +13,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from negation_parsing.cores import usable_cores
+from negation_parsing.common.cores import usable_cores
+from negation_parsing.corpora.syntax.cache import Tokens, cached_parses
 from negation_parsing.errors import InputError
-from negation_parsing.syntax.cache import Tokens, cached_parses
 from negation_parsing.text.normalisation import normalise
 
 MODEL = "bllip_wsj_no_aux"

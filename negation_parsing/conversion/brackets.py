@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from negation_parsing.annotation import Sentence
+from negation_parsing.common.files import read_text, split_lines
 from negation_parsing.conversion.constituents import MAX_DEPTH, TOO_DEEP, leaves_of
 from negation_parsing.corpora.formats.starsem import tags_of
 from negation_parsing.errors import InputError
-from negation_parsing.files import read_text, split_lines
 
 if TYPE_CHECKING:
     from nltk import Tree

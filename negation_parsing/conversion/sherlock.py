@@ -63,8 +63,7 @@ def to_sherlock(
     counts: Counter[str] = Counter()
     prepared = [split_contractions(_without_not_only(sentence, counts)) for sentence in sentences]
     wanting = [
-        replace(sentence, negations=tuple(filter(_needs_tree, sentence.negations)))
-        for sentence in prepared
+        sentence.with_negations(filter(_needs_tree, sentence.negations)) for sentence in prepared
     ]
     converted = []
     for sentence, tree in zip(prepared, find_trees(wanting, trees, workers), strict=True):
@@ -74,7 +73,7 @@ def to_sherlock(
             ]
         except InputError as error:
             raise error.at(sentence.location) from None
-        converted.append(replace(sentence, negations=tuple(rescoped)))
+        converted.append(sentence.with_negations(rescoped))
     return Conversion(converted, counts)
 
 
@@ -90,7 +89,7 @@ def _without_not_only(sentence: Sentence, counts: Counter[str]) -> Sentence:
     kept = tuple(negation for negation in sentence.negations if not is_not_only(negation))
     counts["negations"] += len(sentence.negations)
     counts["not_only"] += len(sentence.negations) - len(kept)
-    return replace(sentence, negations=kept)
+    return sentence.with_negations(kept)
 
 
 def _ends_a_word(sentence: Sentence, piece: Piece) -> bool:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from negation_parsing.annotation import Sentence, Source
+from negation_parsing.common.files import split_lines
+from negation_parsing.documents.records import Record, dump_record
 from negation_parsing.errors import InputError
-from negation_parsing.files import split_lines
-from negation_parsing.records import Record, dump_record
 
 SPLITS = ("train", "dev", "test")
 

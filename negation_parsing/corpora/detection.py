@@ -4,10 +4,10 @@ import os
 import re
 from pathlib import Path
 
+from negation_parsing.common.files import DATA_VARIABLE, expand_folders
 from negation_parsing.corpora.base import SPLITS
 from negation_parsing.corpora.formats import CorpusFormat, brat
 from negation_parsing.errors import InputError
-from negation_parsing.files import DATA_VARIABLE, expand_folders
 
 INCOMPLETE_MARKER = ".incomplete-download"
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from negation_parsing.annotation import Sentence
+from negation_parsing.common.files import read_text, split_lines
 from negation_parsing.corpora.base import Corpus, Dropped
 from negation_parsing.corpora.detection import (
     check_complete,
@@ -19,7 +20,6 @@ from negation_parsing.corpora.formats import CorpusFormat, FormatSettings, stars
 from negation_parsing.corpora.formats.brat import Brat
 from negation_parsing.corpora.formats.brat.type_names import BratTypes, parse_types
 from negation_parsing.errors import InputError
-from negation_parsing.files import read_text, split_lines
 from negation_parsing.mappings import DEFAULT_MAPPING, Mapping
 from negation_parsing.text.languages import LanguageSetting, load_language
 

@@ -1,6 +1,5 @@
 """A reconstruction of the thesis's reannotated ConanDoyle-neg, which was not published."""
 
-from dataclasses import replace
 from itertools import pairwise
 
 from negation_parsing.annotation import Negation, Sentence
@@ -20,9 +19,7 @@ def reannotate(sentence: Sentence) -> Sentence:
         for negation in sentence.negations
         for part in (_split(sentence, negation) if _is_correlative(negation) else [negation])
     ]
-    return replace(
-        sentence, negations=tuple(sorted(negations, key=lambda negation: negation.cue[0].token))
-    )
+    return sentence.with_negations(sorted(negations, key=lambda negation: negation.cue[0].token))
 
 
 def _is_correlative(negation: Negation) -> bool:

@@ -11,17 +11,16 @@ from typing import Any, ClassVar
 from allennlp.data import DatasetReader, Instance, Vocabulary
 
 from negation_parsing.annotation import NEGATION, PHENOMENA, Sentence, check_phenomenon, in_order
-from negation_parsing.archives.loading import load_parser
 from negation_parsing.conversion.sherlock import SCHEME, to_sherlock
 from negation_parsing.corpora import Corpus, leaks, read_corpus
 from negation_parsing.corpora.detection import parse_name
 from negation_parsing.corpora.formats.brat.type_names import parse_types
 from negation_parsing.corpora.reannotation import reannotate
+from negation_parsing.corpora.syntax.trees import with_trees
 from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.dataset_readers.task import SentenceField, Task
 from negation_parsing.errors import InputError
 from negation_parsing.mappings import DEFAULT_MAPPING
-from negation_parsing.syntax.trees import with_trees
 from negation_parsing.text import check_length
 from negation_parsing.text.language import Language
 from negation_parsing.text.languages import load_language
@@ -178,12 +177,14 @@ class CorpusReader(DatasetReader):
         except InputError as error:
             logger.warning("There are no trees (%s). Only training needs them.", error)
             return sentences
+        from negation_parsing.models.archives.loading import load_parser  # Models import readers.
+
         return with_trees(sentences, self._trees, load_parser)
 
     def text_to_instance(self, sentence: Sentence | Sequence[str]) -> Instance:
         """`sentence` is a `Sentence`, labelled or not, or just its tokens."""
         if not isinstance(sentence, Sentence):
-            sentence = Sentence(tuple(sentence), annotated=())
+            sentence = Sentence(tuple(sentence), annotation={})
         check_length(sentence)
         return Instance({"sentences": SentenceField(sentence, self._task)})
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from allennlp.data import DatasetReader, Instance
 
 from negation_parsing.annotation import Syntax
+from negation_parsing.corpora.syntax.conllu import is_treebank, read_treebank
+from negation_parsing.corpora.syntax.trees import check_parsable
 from negation_parsing.dataset_readers.corpus_reader import CorpusReader
 from negation_parsing.dataset_readers.treebank_reader import TreeField
 from negation_parsing.errors import InputError
 from negation_parsing.mappings import Graph
-from negation_parsing.syntax.conllu import is_treebank, read_treebank
-from negation_parsing.syntax.trees import check_parsable
 
 ENHANCED_NAMESPACE = "enhanced_labels"
 

@@ -8,9 +8,9 @@ from allennlp.data import DatasetReader, Instance
 from allennlp.data.fields import MetadataField
 
 from negation_parsing.annotation import Sentence
+from negation_parsing.corpora.syntax.conllu import read_treebank
+from negation_parsing.corpora.syntax.trees import check_parsable
 from negation_parsing.dataset_readers.boundary import without_traceback
-from negation_parsing.syntax.conllu import read_treebank
-from negation_parsing.syntax.trees import check_parsable
 
 # The name that allennlp-models' parser looks for.
 RELATIONS_NAMESPACE = "head_tags"
@@ -42,6 +42,6 @@ class TreebankReader(DatasetReader):
 
     def text_to_instance(self, sentence: Sentence | Sequence[str]) -> Instance:
         if not isinstance(sentence, Sentence):
-            sentence = Sentence(tuple(sentence), annotated=())
+            sentence = Sentence(tuple(sentence), annotation={})
         check_parsable(sentence)
         return Instance({"sentences": TreeField(sentence)})

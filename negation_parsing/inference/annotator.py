@@ -7,10 +7,10 @@ from typing import Any, Literal, overload
 
 from negation_parsing.annotation import Sentence
 from negation_parsing.decoding.cue_list import CueList, Phrases
+from negation_parsing.documents.document import Document
 from negation_parsing.errors import InputError, require_training
 from negation_parsing.inference import frames
 from negation_parsing.inference.answers import BadRecord
-from negation_parsing.inference.document import Document
 from negation_parsing.inference.streaming import (
     Backend,
     Failure,

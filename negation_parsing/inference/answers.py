@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from negation_parsing.documents.document import Document
+from negation_parsing.documents.records import Record, without_phenomena
 from negation_parsing.errors import InputError
-from negation_parsing.inference.document import Document
 from negation_parsing.inference.entities import with_flags
 from negation_parsing.inference.streaming import Backend, Failure, language_of
-from negation_parsing.records import Record, without_phenomena
-from negation_parsing.tables.layout import ERROR, Layout
+from negation_parsing.inference.tables.layout import ERROR, Layout
 from negation_parsing.text.languages import ENGLISH
 
 

@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+from negation_parsing.common.files import expand_folders
 from negation_parsing.errors import InputError
-from negation_parsing.files import expand_folders
 from negation_parsing.inference.listing import STANDARD, folder_files
-from negation_parsing.tables import kinds
+from negation_parsing.inference.tables import kinds
 
 # What is published beside a corpus's own files.
 _PAPERWORK = re.compile(r"(?i)(readme|licen[cs]e).*|.*\.(dtd|conf)")

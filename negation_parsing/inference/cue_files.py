@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from negation_parsing.annotation import FLAGS, NEGATION
+from negation_parsing.common.files import decode, split_lines
 from negation_parsing.decoding.cue_list import CueList
 from negation_parsing.errors import InputError
-from negation_parsing.files import decode, split_lines
-from negation_parsing.tables import kinds
+from negation_parsing.inference.tables import kinds
 from negation_parsing.text.language import Language
 from negation_parsing.text.languages import ENGLISH
 

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from negation_parsing import json_values
 from negation_parsing.annotation import FLAGS
+from negation_parsing.common import json_values
+from negation_parsing.documents.document import Document
+from negation_parsing.documents.records import Record, read_offsets
+from negation_parsing.documents.spans import quote_fault
 from negation_parsing.errors import InputError
-from negation_parsing.inference.document import Document
-from negation_parsing.records import Record, read_offsets
-from negation_parsing.spans import quote_fault
 
 _ADDED_KEYS = (*FLAGS, "cues", "confidence")
 

@@ -4,10 +4,10 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from negation_parsing.documents.document import Document
 from negation_parsing.inference.answers import BadRecord
-from negation_parsing.inference.document import Document
-from negation_parsing.tables.layout import ERROR
-from negation_parsing.tables.rows import INSTANCE_COLUMNS, instance_rows
+from negation_parsing.inference.tables.layout import ERROR
+from negation_parsing.inference.tables.rows import INSTANCE_COLUMNS, instance_rows
 
 _NUMBER_TYPES = {"confidence": "float64", "cue_start": "Int64", "cue_end": "Int64"}
 

@@ -5,10 +5,11 @@ A model reads one sentence at a time, so each item is given to it a second time,
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from negation_parsing.annotation import Negation, Sentence, Source
-from negation_parsing.spans import Span, SpanNegation, to_spans
+from negation_parsing.annotation import Negation, Sentence, Source, Span
+from negation_parsing.documents.spans import to_spans
 from negation_parsing.text.language import Language
 from negation_parsing.text.lists import headed_items
 from negation_parsing.text.tokens import tokenise
@@ -27,7 +28,7 @@ class HeadedItem(NamedTuple):
     def item_starts(self) -> Sequence[int]:
         return self.sentence.offsets[self.heading_length :]
 
-    def links(self, prediction: Sentence, phenomenon: str) -> list[SpanNegation]:
+    def links(self, prediction: Sentence, phenomenon: str) -> list[Negation[Span]]:
         """The cues whose target is in the other part, each with only what lies there.
 
         An item's cue in its own target comes whole, since `with_links` drops its first reading.
@@ -59,7 +60,7 @@ def read_with_headings(source: Source, language: Language) -> Iterator[HeadedIte
             item_words, item_starts = tokenise(source.text[start:end], start, language=language)
             sentence = Sentence(
                 (*words, *item_words[:_MOST_ITEM_TOKENS]),
-                annotated=(),
+                annotation={},
                 source=source,
                 starts=(*starts, *item_starts[:_MOST_ITEM_TOKENS]),
             )
@@ -67,8 +68,8 @@ def read_with_headings(source: Source, language: Language) -> Iterator[HeadedIte
 
 
 def with_links(
-    instances: list[SpanNegation], links: Sequence[SpanNegation], item_starts: Container[int]
-) -> list[SpanNegation]:
+    instances: list[Negation[Span]], links: Sequence[Negation[Span]], item_starts: Container[int]
+) -> list[Negation[Span]]:
     """The instances in cue order, with each link's scope and target added to those of its cue.
 
     `item_starts` has the offsets of the words read with a heading. There, a cue that is in its own
@@ -85,7 +86,8 @@ def with_links(
     for instance in (*instances, *links):
         by_cue[instance.cue[0].start].append(instance)
     return [
-        same_cue[0]._replace(
+        replace(
+            same_cue[0],
             scope=_joined(instance.scope for instance in same_cue),
             target=_joined(instance.target or () for instance in same_cue),
         )
@@ -93,7 +95,7 @@ def with_links(
     ]
 
 
-def _is_in_own_target(instance: SpanNegation) -> bool:
+def _is_in_own_target(instance: Negation[Span]) -> bool:
     cue = instance.cue[0]
     return any(span.start <= cue.start < span.end for span in instance.target or ())
 

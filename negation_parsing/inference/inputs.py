@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from negation_parsing import records
+from negation_parsing.documents import records
 from negation_parsing.errors import InputError
 from negation_parsing.inference.entities import read_entities
 from negation_parsing.inference.streaming import Failure, Text, text_of_record
-from negation_parsing.tables.csv_reading import same_name
-from negation_parsing.tables.entry import Entry
+from negation_parsing.inference.tables.csv_reading import same_name
+from negation_parsing.inference.tables.entry import Entry
 from negation_parsing.text import sentences_of
 
 _TYPE_OF_KEY = {

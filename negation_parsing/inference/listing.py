@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from negation_parsing.common.files import expand_folders
 from negation_parsing.errors import InputError
-from negation_parsing.files import expand_folders
-from negation_parsing.tables.entry import Entry
-from negation_parsing.tables.reading import Reading, file_entries, stream_entries
+from negation_parsing.inference.tables.entry import Entry
+from negation_parsing.inference.tables.reading import Reading, file_entries, stream_entries
 
 STANDARD = "-"
 

@@ -6,10 +6,10 @@ import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
+from negation_parsing.common.files import expand_folders
 from negation_parsing.errors import InputError
-from negation_parsing.files import expand_folders
+from negation_parsing.inference.tables import kinds
 from negation_parsing.runtime.folder import ENCODER, SETTINGS, TOKENIZER
-from negation_parsing.tables import kinds
 
 # Any two of these will do, so that a damaged model is reported as one and never read as text.
 _MODEL_FILES = (

@@ -2,13 +2,13 @@
 
 from negation_parsing.annotation import Sentence
 from negation_parsing.corpora import read_corpus
+from negation_parsing.corpora.syntax.conllu import is_treebank, read_treebank
 from negation_parsing.errors import InputError
 from negation_parsing.inference.corpus_inputs import is_corpus
 from negation_parsing.inference.inputs import texts_of
 from negation_parsing.inference.listing import entries_of, list_inputs
 from negation_parsing.inference.streaming import Failure
-from negation_parsing.syntax.conllu import is_treebank, read_treebank
-from negation_parsing.tables.reading import Reading
+from negation_parsing.inference.tables.reading import Reading
 from negation_parsing.text import check_length
 from negation_parsing.text.language import Language
 from negation_parsing.text.languages import ENGLISH

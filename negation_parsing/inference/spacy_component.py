@@ -14,7 +14,6 @@ from spacy.tokens import Doc, Token
 from spacy.tokens import Span as SpacySpan
 from spacy.util import minibatch
 
-from negation_parsing import records
 from negation_parsing.annotation import (
     FLAGS,
     NEGATION,
@@ -23,12 +22,14 @@ from negation_parsing.annotation import (
     TARGET,
     Sentence,
     Source,
+    Span,
 )
 from negation_parsing.decoding.cue_list import CueList
+from negation_parsing.documents import records
+from negation_parsing.documents.document import Document
 from negation_parsing.errors import InputError
 from negation_parsing.inference import spacy_flags
 from negation_parsing.inference.annotator import BATCH_SIZE, load_backend
-from negation_parsing.inference.document import Document
 from negation_parsing.inference.streaming import (
     Backend,
     Failure,
@@ -37,7 +38,6 @@ from negation_parsing.inference.streaming import (
     language_of,
     text_of_record,
 )
-from negation_parsing.spans import Span
 from negation_parsing.text.language import Language as TextLanguage
 from negation_parsing.text.languages import ENGLISH
 from negation_parsing.text.sentences import sentence_spans
@@ -271,7 +271,7 @@ def _pipeline_sentences(doc: Doc, source: Source, language: TextLanguage) -> Ite
         tokens: list[Token] = list(group)
         yield Sentence(
             tuple(token.text for token in tokens),
-            annotated=(),
+            annotation={},
             source=source,
             starts=tuple(token.idx for token in tokens),
         )

@@ -13,11 +13,11 @@ from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc, Span
 
-from negation_parsing import records
 from negation_parsing.annotation import FLAGS, Source
+from negation_parsing.documents import records
+from negation_parsing.documents.document import Document
+from negation_parsing.documents.status import Coverage, Status
 from negation_parsing.errors import InputError
-from negation_parsing.inference.document import Document
-from negation_parsing.inference.status import Coverage, Status
 
 STATUS_ATTRIBUTE = "negation_status"
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from negation_parsing import records
-from negation_parsing.annotation import Sentence, Source
+from negation_parsing.annotation import Negation, Sentence, Source, Span
+from negation_parsing.documents import records
+from negation_parsing.documents.document import Document
+from negation_parsing.documents.spans import to_spans
 from negation_parsing.errors import InputError
-from negation_parsing.inference.document import Document
 from negation_parsing.inference.headed_lists import HeadedItem, read_with_headings, with_links
-from negation_parsing.spans import SpanNegation, to_spans
 from negation_parsing.text import check_length
 from negation_parsing.text.language import Language
 from negation_parsing.text.languages import ENGLISH
@@ -62,8 +62,8 @@ class _Waiting:
 
     source: Source
     location: str
-    found: dict[str, list[SpanNegation]] = field(default_factory=lambda: defaultdict(list))
-    links: dict[str, list[SpanNegation]] = field(default_factory=lambda: defaultdict(list))
+    found: dict[str, list[Negation[Span]]] = field(default_factory=lambda: defaultdict(list))
+    links: dict[str, list[Negation[Span]]] = field(default_factory=lambda: defaultdict(list))
     item_starts: set[int] = field(default_factory=set)
     error: InputError | None = None
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from negation_parsing.annotation import Sentence
-from negation_parsing.syntax import trees
+from negation_parsing.corpora.syntax import trees
 
 
 def with_trees(sentences: Sequence[Sentence], source: str | Path) -> list[Sentence]:

@@ -4,11 +4,12 @@ from abc import ABC, abstractmethod
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import ClassVar, TypeVar
 
 from negation_parsing.annotation import Negation, Sentence
+from negation_parsing.common.registry import load_entry_point, registering
 from negation_parsing.errors import InputError
-from negation_parsing.registry import load_entry_point, registering
 from negation_parsing.text.affixes import Affixes
 
 Graph = dict[tuple[int, int], str]
@@ -89,7 +90,9 @@ class Mapping(ABC):
     def count_lost(self, sentence: Sentence) -> int:
         """How many of the sentence's negations a round trip changes."""
         recovered = self.decode(sentence.tokens, self.encode(sentence))
-        return (Counter(sentence.negations) - Counter(recovered)).total()
+        # No graph holds targets, and their loss is reported apart.
+        encoded = (replace(negation, target=None) for negation in sentence.negations)
+        return (Counter(encoded) - Counter(recovered)).total()
 
     @staticmethod
     def register(name: str) -> Callable[[_MappingType], _MappingType]:

@@ -12,12 +12,12 @@ from allennlp.data import Vocabulary
 from allennlp.models import Model
 
 from negation_parsing.annotation import Sentence
-from negation_parsing.archives import extraction
+from negation_parsing.common.files import expand_folders
 from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.dataset_readers.task import learned_affixes
 from negation_parsing.errors import InputError
-from negation_parsing.files import expand_folders
 from negation_parsing.models import bundle
+from negation_parsing.models.archives import extraction
 from negation_parsing.modules.threads import limit_threads
 from negation_parsing.modules.word_encoder import ConfigCheck, WordEncoder
 from negation_parsing.text.batching import group_by_length

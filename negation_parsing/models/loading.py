@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from allennlp.models import Model
 
-from negation_parsing.archives.loading import device_fault, load_model, load_parser
+from negation_parsing.models.archives.loading import device_fault, load_model, load_parser
 
 __all__ = ["load_archive", "load_parser", "load_teacher"]
 

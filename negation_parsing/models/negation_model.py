@@ -14,10 +14,10 @@ from negation_parsing.annotation import NEGATION, Sentence, require_labels
 from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.dataset_readers.task import LEARNED_AFFIXES, Task, learned_affixes
 from negation_parsing.decoding.gate import Gate, read_gate
-from negation_parsing.metrics.flat_metric import FlatSpanMetric
-from negation_parsing.metrics.negation_metric import NegationMetric
 from negation_parsing.models import bundle
 from negation_parsing.models.encoder_model import EncoderModel
+from negation_parsing.models.metrics.flat_metric import FlatSpanMetric
+from negation_parsing.models.metrics.negation_metric import NegationMetric
 from negation_parsing.modules.augmentation import SpellingNoise
 from negation_parsing.modules.precision import prediction_autocast, training_autocast
 from negation_parsing.text import check_length

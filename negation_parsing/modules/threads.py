@@ -4,7 +4,7 @@ import os
 
 import torch
 
-from negation_parsing.cores import usable_cores
+from negation_parsing.common.cores import usable_cores
 
 
 def limit_threads() -> None:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from negation_parsing.annotation import (
     NEGATION,
     NOT_IN_WORD,
-    PHENOMENA,
     TARGET,
     Negation,
     Sentence,
@@ -49,10 +48,7 @@ def sentence_html(sentence: Sentence) -> str:
 def phenomena_found(sentences: Iterable[Sentence]) -> tuple[str, ...]:
     """Those that have an instance."""
     return in_order(
-        name
-        for sentence in sentences
-        for name in (*PHENOMENA, *dict(sentence.other_phenomena))
-        if sentence.instances(name)
+        name for sentence in sentences for name in sentence.annotated if sentence.instances(name)
     )
 
 

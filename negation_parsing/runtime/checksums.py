@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from negation_parsing.common.files import digest_of
 from negation_parsing.errors import InputError
-from negation_parsing.files import digest_of
 
 # In the format of the `sha256sum` program.
 FILE = "SHA256SUMS"

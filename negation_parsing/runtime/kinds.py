@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import ClassVar
 
 from negation_parsing.annotation import Sentence
+from negation_parsing.common.registry import registering
 from negation_parsing.errors import InputError
-from negation_parsing.registry import registering
 from negation_parsing.runtime.folder import Settings
 
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from tokenizers import Tokenizer
 
 from negation_parsing.annotation import Sentence, require_labels
-from negation_parsing.cores import thread_count
+from negation_parsing.common.cores import thread_count
 from negation_parsing.decoding.cue_list import CueList
 from negation_parsing.decoding.gate import read_gate
 from negation_parsing.errors import InputError

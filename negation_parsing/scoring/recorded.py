@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from negation_parsing.annotation import ROLES, TARGET, Negation, Part, Piece, Sentence
+from negation_parsing.common.files import expand_folders, read_text, split_lines
 from negation_parsing.corpora import Corpus, read_corpus
 from negation_parsing.corpora.reannotation import reannotate
 from negation_parsing.errors import InputError
-from negation_parsing.files import expand_folders, read_text, split_lines
 
 FORMAT_VERSION = 1
 RUN_FILE = "run.json"

@@ -37,7 +37,7 @@ def sentences_of(
             _check_word_count(text, start, end)
         tokens, starts = tokenise(text[start:end], start, language=language)
         if tokens:
-            yield Sentence(tuple(tokens), annotated=(), source=source, starts=tuple(starts))
+            yield Sentence(tuple(tokens), annotation={}, source=source, starts=tuple(starts))
 
 
 def _check_word_count(text: str, start: int, end: int) -> None:

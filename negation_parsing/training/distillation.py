@@ -8,12 +8,12 @@ from typing import Any
 from allennlp.data import DatasetReader, Instance
 
 from negation_parsing.annotation import Negation, Part, Piece, Sentence
+from negation_parsing.common.files import digest_of, expand_folders
+from negation_parsing.corpora.syntax.cache import Tokens, cached_parses
 from negation_parsing.dataset_readers.corpus_reader import CorpusReader
 from negation_parsing.errors import InputError
-from negation_parsing.files import digest_of, expand_folders
 from negation_parsing.inference.raw_text import read_raw_text
 from negation_parsing.models.loading import load_teacher
-from negation_parsing.syntax.cache import Tokens, cached_parses
 from negation_parsing.text import MAX_SENTENCE_TOKENS
 from negation_parsing.text.batching import group_by_length
 

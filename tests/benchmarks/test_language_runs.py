@@ -9,9 +9,9 @@ import pytest
 from benchmarks import __main__ as runner
 from benchmarks import rebuild, recorded_runs
 from benchmarks.tables.command import TABLES
-from negation_parsing.files import RUNS_VARIABLE
-from negation_parsing.recipes import runs
+from negation_parsing.common.files import RUNS_VARIABLE
 from negation_parsing.scoring import score
+from negation_parsing.training.recipes import runs
 
 
 @pytest.fixture

@@ -18,9 +18,9 @@ from benchmarks.training.rerun import SOURCES
 from benchmarks.training.taught_text import provide_taught_text
 from negation_parsing.corpora import read_corpus
 from negation_parsing.corpora.formats import jsonl
-from negation_parsing.recipes import runs
 from negation_parsing.scoring import score
 from negation_parsing.scoring.breakdown import ERROR_KINDS
+from negation_parsing.training.recipes import runs
 
 LESSON = "training_configs/hybrid/lesson.jsonnet"
 

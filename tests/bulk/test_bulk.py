@@ -18,18 +18,18 @@ import pytest
 import requests
 
 from negation_parsing import InputError, load
-from negation_parsing.bulk import cluster
-from negation_parsing.bulk.cluster import LOCAL_ENVIRONMENT
-from negation_parsing.bulk.job import Job
-from negation_parsing.bulk.shards import shards_of
 from negation_parsing.cli import main
 from negation_parsing.corpora import read_corpus
+from negation_parsing.inference.bulk import cluster
+from negation_parsing.inference.bulk.cluster import LOCAL_ENVIRONMENT
+from negation_parsing.inference.bulk.job import Job
+from negation_parsing.inference.bulk.shards import shards_of
 
 # Imported by the driver and by each worker. It logs the workers' steps, kills one halfway through
 # a part, and holds up another part for as long as a file exists.
 FAULTS = """
 import os, pathlib, signal, time
-from negation_parsing.bulk import job
+from negation_parsing.inference.bulk import job
 
 folder = pathlib.Path(__file__).parent
 load, record_of = job.load_backend, job.record_of

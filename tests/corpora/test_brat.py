@@ -6,10 +6,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from negation_parsing.annotation import NEGATION, PHENOMENA, SPECULATION, Sentence, Source
+from negation_parsing.annotation import (
+    NEGATION,
+    PHENOMENA,
+    SPECULATION,
+    Negation,
+    Sentence,
+    Source,
+    Span,
+)
 from negation_parsing.corpora import read_corpus, write_corpus
+from negation_parsing.documents.spans import attach_spans
 from negation_parsing.errors import InputError
-from negation_parsing.spans import Span, SpanNegation, attach_spans
 from negation_parsing.text import sentences_of
 
 TEXT = "Tea came.\nIt was not hot.\n"
@@ -306,7 +314,7 @@ def test_any_spans_of_any_text_come_back(tmp_path_factory, middle, data):
     scope = tuple(Span(a, b, text[a:b]) for a, b in zip(offsets[::2], offsets[1::2], strict=False))
     cue = (Span(len(middle) + 1, len(middle) + 4, "not"),)
     unlabelled = [replace(sentence, document="d") for sentence in sentences_of(Source(text))]
-    sentences = attach_spans(unlabelled, {NEGATION: [SpanNegation(cue, scope)]})
+    sentences = attach_spans(unlabelled, {NEGATION: [Negation(cue, scope)]})
     folder = tmp_path_factory.getbasetemp() / "brat-property"
     shutil.rmtree(folder, ignore_errors=True)
     write_corpus(sentences, folder, "brat")

@@ -4,7 +4,7 @@ import onnx.parser
 from onnx.numpy_helper import from_array
 from onnx.reference import ReferenceEvaluator
 
-from negation_parsing.export.int8 import quantise
+from negation_parsing.models.export.int8 import quantise
 from negation_parsing.runtime.sessions import open_graph
 
 SIZE = 256

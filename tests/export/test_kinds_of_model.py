@@ -12,7 +12,7 @@ from transformers import RobertaConfig, RobertaModel, RobertaTokenizerFast
 
 from negation_parsing import InputError, plugin  # noqa: F401
 from negation_parsing.corpora import read_corpus
-from negation_parsing.export.writing import write_export
+from negation_parsing.models.export.writing import write_export
 from negation_parsing.runtime.model import ExportedModel
 
 

@@ -14,8 +14,8 @@ from negation_parsing import InputError, load, plugin  # noqa: F401
 from negation_parsing.annotation import Sentence
 from negation_parsing.cli import main
 from negation_parsing.corpora import read_corpus
-from negation_parsing.export.trimming import pieces_of, trim, words_seen
-from negation_parsing.export.writing import write_export
+from negation_parsing.models.export.trimming import pieces_of, trim, words_seen
+from negation_parsing.models.export.writing import write_export
 from negation_parsing.runtime.model import ExportedModel
 from negation_parsing.text.languages import ENGLISH
 from negation_parsing.text.windows import Framing

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import negation_parsing
-from negation_parsing import Document, InputError, Span, SpanNegation
+from negation_parsing import Document, InputError, Negation, Span
 from negation_parsing.corpora import read_corpus
 
 
@@ -82,8 +82,8 @@ TEXT = "A cough, but no high fever. Painless swelling."
 DOCUMENT = Document(
     TEXT,
     (
-        SpanNegation((Span(13, 15, "no"),), (Span(16, 26, "high fever"),)),
-        SpanNegation((Span(32, 36, "less"),), (Span(28, 32, "Pain"),)),
+        Negation((Span(13, 15, "no"),), (Span(16, 26, "high fever"),)),
+        Negation((Span(32, 36, "less"),), (Span(28, 32, "Pain"),)),
     ),
 )
 

@@ -7,7 +7,7 @@ import pytest
 from negation_parsing import Annotator, Negation
 from negation_parsing.annotation import whole_tokens
 from negation_parsing.corpora import read_corpus
-from negation_parsing.spans import spans_by_phenomenon
+from negation_parsing.documents.spans import spans_by_phenomenon
 
 
 class RuleModel:

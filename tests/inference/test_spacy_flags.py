@@ -11,8 +11,8 @@ from spacy.tokens.underscore import Underscore
 
 from negation_parsing import Annotator, InputError
 from negation_parsing.annotation import Negation, whole_tokens
+from negation_parsing.documents.status import FLAGS
 from negation_parsing.inference import annotator, spacy_component
-from negation_parsing.inference.status import FLAGS
 
 ATTRIBUTES = "is_negated", "is_uncertain", "is_hypothetical", "is_historical", "is_family"
 TEXT = "Anna has no fever. Possible flu; return if rash. Prior gout, maternal asthma, severe cough."

@@ -5,8 +5,8 @@ import unicodedata
 
 import pytest
 
-from negation_parsing import Document, InputError, Span, SpanNegation, Status
-from negation_parsing.inference.status import Coverage
+from negation_parsing import Document, InputError, Negation, Span, Status
+from negation_parsing.documents.status import Coverage
 
 
 def marked(markup, marks_targets=True):
@@ -22,7 +22,7 @@ def marked(markup, marks_targets=True):
             else:
                 text += piece
         cue, scope, target = map(tuple, spans.values())
-        negations.append(SpanNegation(cue, scope, (), 0.5, target if marks_targets else None))
+        negations.append(Negation(cue, scope, (), 0.5, target if marks_targets else None))
     return Document(text, tuple(negations), marks_targets=marks_targets)
 
 

@@ -117,7 +117,7 @@ def test_annotate_keeps_gold_cues(cli, archive, root, tmp_path):
 
 def test_gold_cues_need_labels(model):
     with pytest.raises(InputError, match="unlabelled"):
-        list(model.annotate_sentences([Sentence(("No",), annotated=())], gold_cues=True))
+        list(model.annotate_sentences([Sentence(("No",), annotation={})], gold_cues=True))
 
 
 def test_a_sentence_teaches_only_what_it_is_labelled_for(build):
@@ -128,7 +128,7 @@ def test_a_sentence_teaches_only_what_it_is_labelled_for(build):
 
 
 def test_the_metric_can_reproduce_the_published_faults(build, sample):
-    from negation_parsing.metrics.negation_metric import NegationMetric
+    from negation_parsing.models.metrics.negation_metric import NegationMetric
 
     gold = next(
         negation for sentence in sample for negation in sentence.negations if len(negation.cue) > 1

@@ -8,7 +8,7 @@ from allennlp.data import DatasetReader
 from allennlp.predictors import Predictor
 
 from negation_parsing import InputError, Sentence, plugin  # noqa: F401
-from negation_parsing.cores import thread_count, usable_cores
+from negation_parsing.common.cores import thread_count, usable_cores
 from negation_parsing.models.loading import load_archive
 from negation_parsing.modules import threads
 

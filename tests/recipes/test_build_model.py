@@ -7,11 +7,11 @@ import pytest
 import negation_parsing
 from negation_parsing.cli import main
 from negation_parsing.corpora import read_corpus
-from negation_parsing.recipes import large
-from negation_parsing.recipes.build import Build
-from negation_parsing.recipes.label_file import Labels
-from negation_parsing.recipes.public_data import CHIA_FILE, PHEE_FILE
-from negation_parsing.recipes.raw_text import RawSentence
+from negation_parsing.training.recipes import large
+from negation_parsing.training.recipes.build import Build
+from negation_parsing.training.recipes.label_file import Labels
+from negation_parsing.training.recipes.public_data import CHIA_FILE, PHEE_FILE
+from negation_parsing.training.recipes.raw_text import RawSentence
 
 # So common a sentence that the lesson has labels for it.
 IN_LESSON = RawSentence.of("I cannot.", "fiction")

@@ -4,12 +4,12 @@ import pytest
 
 from negation_parsing import InputError, Negation, Piece
 from negation_parsing.annotation import whole_tokens
-from negation_parsing.recipes import labelled_data
-from negation_parsing.recipes.label_file import Labels
-from negation_parsing.recipes.public_data import read_chia, read_phee
-from negation_parsing.recipes.raw_text import RawSentence, gather
-from negation_parsing.recipes.variants import variants
-from negation_parsing.spans import to_spans
+from negation_parsing.documents.spans import to_spans
+from negation_parsing.training.recipes import labelled_data
+from negation_parsing.training.recipes.label_file import Labels
+from negation_parsing.training.recipes.public_data import read_chia, read_phee
+from negation_parsing.training.recipes.raw_text import RawSentence, gather
+from negation_parsing.training.recipes.variants import variants
 
 
 def denial(text, cue, target):

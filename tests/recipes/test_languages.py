@@ -9,8 +9,8 @@ from tokenizers import Tokenizer
 import negation_parsing
 from negation_parsing.cli import main
 from negation_parsing.corpora import read_corpus
-from negation_parsing.recipes import runs
 from negation_parsing.scoring import score
+from negation_parsing.training.recipes import runs
 
 
 @pytest.fixture

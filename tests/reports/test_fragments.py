@@ -53,8 +53,8 @@ def test_any_overlap_marks_exactly_its_words(positions):
     [
         ([], "There is no text"),
         ([Sentence(())], "no negation"),
-        ([Sentence(("Hi",), annotated=())], "unlabelled"),
-        ([Sentence(("Hi",), annotated=("speculation",))], "Unlabelled for negation"),
+        ([Sentence(("Hi",), annotation={})], "unlabelled"),
+        ([Sentence(("Hi",), annotation={"speculation": ()})], "Unlabelled for negation"),
         ([Sentence(("Hi",))] * 203, "Not drawn: 3 more sentences"),
         ([Sentence(("no",), (Negation((Piece(0, "x", NOT_IN_WORD),)),))], "“x” is not in “no”"),
     ],

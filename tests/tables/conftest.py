@@ -71,7 +71,7 @@ def models(tmp_path_factory, tmp_path, monkeypatch):
 @pytest.fixture
 def without_ray(monkeypatch):
     """The job and its shards travel as they would to a worker."""
-    from negation_parsing.bulk.shards import Shard
+    from negation_parsing.inference.bulk.shards import Shard
 
     def run_shards(job, shards, *_):
         job = pickle.loads(pickle.dumps(job))

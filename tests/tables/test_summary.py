@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from negation_parsing import Span, SpanNegation
-from negation_parsing.summary.phrases import phrases_of
+from negation_parsing import Negation, Span
+from negation_parsing.inference.summary.phrases import phrases_of
 
 TEXTS = ["No fever, chills or cough. No FEVER.", "Not a fever but a cough.", "Earlier flu.", ""]
 TOP = [("fever", 3, 2, "no"), ("chills", 1, 1, "no"), ("cough", 1, 1, "no")]
@@ -50,7 +50,7 @@ def test_without_targets_it_counts_events_or_scopes(top, notes, models):
         ("fever", 2),
         ("fever, chills or cough", 1),
     ]
-    instance = SpanNegation((), (Span(0, 8, "He came"),), (Span(3, 8, "came"),))
+    instance = Negation((), (Span(0, 8, "He came"),), (Span(3, 8, "came"),))
     assert phrases_of(instance, "He came") == ["came"]
 
 
@@ -70,7 +70,7 @@ def test_without_targets_it_counts_events_or_scopes(top, notes, models):
     ],
 )
 def test_a_lists_items_count_separately(target, phrases):
-    instance = SpanNegation((), target=(Span(3, 3 + len(target), target),))
+    instance = Negation((), target=(Span(3, 3 + len(target), target),))
     assert phrases_of(instance, f"No {target}") == phrases
 
 

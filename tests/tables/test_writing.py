@@ -75,7 +75,9 @@ def test_gzip_holds_the_same_bytes(run, save, name, options):
 
 @pytest.mark.parametrize("group_size", [1, 10])
 def test_parquet_holds_what_json_lines_does(annotate, run, save, monkeypatch, group_size):
-    monkeypatch.setattr("negation_parsing.tables.parquet_writing._ROWS_PER_GROUP", group_size)
+    monkeypatch.setattr(
+        "negation_parsing.inference.tables.parquet_writing._ROWS_PER_GROUP", group_size
+    )
     irony = [{"cue": [{"start": 0, "end": 2, "text": "Oh"}], "scope": [], "event": []}]
     more = [{"text": "Oh no.", "other_phenomena": {"irony": irony}}, {"txt": "oops"}]
     arguments = save("a.jsonl", RECORDS + more), "--on-error", "record"

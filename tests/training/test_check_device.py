@@ -5,7 +5,7 @@ import os
 
 import _jsonnet
 
-from negation_parsing.recipes.device_check import KINDS
+from negation_parsing.training.recipes.device_check import KINDS
 
 
 def test_a_model_is_trained_compared_and_exported(cli, tiny_encoder):

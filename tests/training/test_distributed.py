@@ -5,7 +5,7 @@ import torch
 from negation_parsing import load
 from negation_parsing.corpora import read_corpus
 from negation_parsing.decoding.gate import learn_gate, read_gate
-from negation_parsing.export.report import f1_columns
+from negation_parsing.models.export.report import f1_columns
 
 
 def test_two_workers_train_one_model_and_add_their_counts(allennlp, root, tiny_overrides, tmp_path):

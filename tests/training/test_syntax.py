@@ -11,11 +11,11 @@ import negation_parsing
 from negation_parsing import InputError, Negation
 from negation_parsing.annotation import whole_tokens
 from negation_parsing.corpora import read_corpus, write_corpus
+from negation_parsing.corpora.syntax.conllu import read_treebank
 from negation_parsing.dataset_readers.corpus_reader import CorpusReader
 from negation_parsing.inference.trees import with_trees
 from negation_parsing.models import loading
 from negation_parsing.modules.augmentation import SpellingNoise
-from negation_parsing.syntax.conllu import read_treebank
 
 QUICKSTART = "training_configs/quickstart.jsonnet"
 

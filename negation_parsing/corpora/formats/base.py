@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import ClassVar, TextIO, TypeVar
 
 from negation_parsing.annotation import Sentence
+from negation_parsing.common.files import atomic_output
+from negation_parsing.common.registry import load_entry_point, registering
 from negation_parsing.corpora.base import Dropped
-from negation_parsing.files import atomic_output
 from negation_parsing.mappings import Mapping
-from negation_parsing.registry import load_entry_point, registering
 from negation_parsing.text.language import Language
 from negation_parsing.text.languages import ENGLISH
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import TextIO
 
 from negation_parsing.annotation import NEGATION, Sentence
+from negation_parsing.common.files import read_text
 from negation_parsing.corpora.base import check_cells, first_row, split_rows
 from negation_parsing.corpora.formats.base import CorpusFormat
 from negation_parsing.errors import InputError
-from negation_parsing.files import read_text
 from negation_parsing.mappings import Affixes, Graph, Mapping
 
 _COLUMNS = 5

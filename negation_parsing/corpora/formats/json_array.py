@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from negation_parsing.common.files import read_text, with_plain_line_ends
+from negation_parsing.common.json_values import DECODER, TOO_DEEP, syntax_fault
 from negation_parsing.errors import InputError
-from negation_parsing.files import read_text, with_plain_line_ends
-from negation_parsing.json_values import DECODER, TOO_DEEP, syntax_fault
 
 _SEPARATOR = re.compile(r"[\s,]*")
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
-from negation_parsing import records
 from negation_parsing.annotation import Sentence, Source
+from negation_parsing.common.files import read_text, split_lines
 from negation_parsing.corpora.base import Dropped, by_source, json_line
 from negation_parsing.corpora.formats.base import CorpusFormat
+from negation_parsing.documents import records
+from negation_parsing.documents.spans import attach_spans, spans_by_phenomenon
 from negation_parsing.errors import InputError
-from negation_parsing.files import read_text, split_lines
-from negation_parsing.spans import attach_spans, spans_by_phenomenon
 from negation_parsing.text.language import Language
 from negation_parsing.text.languages import ENGLISH
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
 
-from negation_parsing.annotation import NEGATION, Sentence, Source
+from negation_parsing.annotation import NEGATION, Negation, Sentence, Source, Span
 from negation_parsing.corpora.base import SPLITS, Dropped
 from negation_parsing.corpora.formats.base import CorpusFormat
 from negation_parsing.corpora.formats.brat.links import without_cue
 from negation_parsing.corpora.formats.json_array import objects_in
+from negation_parsing.documents.spans import attach_spans, quote_fault
 from negation_parsing.errors import InputError
-from negation_parsing.spans import Span, SpanNegation, attach_spans, quote_fault
 
 _TOKEN = re.compile(r"\S+")
 _OFFSETS = re.compile(r"\s*(\d{1,12})\s*:\s*(\d{1,12})\s*")
@@ -60,14 +60,14 @@ def _sentence(entry: dict[str, Any], location: str) -> Sentence | Dropped:
     return attach_spans([sentence], {NEGATION: instances})[0]
 
 
-def _instance(negation: object, text: str) -> SpanNegation:
+def _instance(negation: object, text: str) -> Negation[Span]:
     if not isinstance(negation, dict):
         raise InputError('a negation must be an object with "Cue" and "Scope"')
     cue, scope = (_spans(negation.get(role), role, text) for role in ("Cue", "Scope"))
     if not cue:
         raise InputError('a negation\'s "Cue" is empty')
     # Five scopes of the training split cover their own cue, against the guidelines.
-    return without_cue(SpanNegation(cue, scope))
+    return without_cue(Negation(cue, scope))
 
 
 def _spans(part: object, role: str, text: str) -> tuple[Span, ...]:

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import TextIO
 
 from negation_parsing.annotation import NEGATION, NOT_IN_WORD, Negation, Part, Piece, Sentence
+from negation_parsing.common.files import read_text, with_plain_line_ends
 from negation_parsing.corpora.base import cell_splitter, check_cells, first_row, split_rows
 from negation_parsing.corpora.formats.base import CorpusFormat
 from negation_parsing.errors import InputError
-from negation_parsing.files import read_text, with_plain_line_ends
 
 _TOKEN_COLUMNS = 7
 _NO_NEGATION = "***"
@@ -148,8 +148,7 @@ def _sentence(columns: _Columns, lines: Sequence[int], name: str) -> Sentence:
         )
     return Sentence(
         tokens,
-        negations,
-        annotated=(NEGATION,) if cells else (),
+        annotation={NEGATION: negations} if cells else {},
         lemmas=lemmas,
         tags=tags,
         parses=parses,

@@ -75,7 +75,7 @@ class GraphHead(torch.nn.Module):
         if not sentence.events_unknown:
             return {}
         everywhere = tuple(replace(gold, event=gold.scope) for gold in sentence.negations)
-        graph = self._mapping.encode(replace(sentence, negations=everywhere))
+        graph = self._mapping.encode(sentence.with_negations(everywhere))
         heads = set(rows)
         arcs = (arc for arc, label in graph.items() if label == EVENT and arc[0] in heads)
         return dict.fromkeys(arcs, self._label_ids[EVENT])

@@ -12,7 +12,7 @@ from allennlp.training.metrics import Metric
 
 from negation_parsing.annotation import Sentence
 from negation_parsing.decoding.graph import GraphDecoder, as_negation
-from negation_parsing.export.writing import GraphWriter
+from negation_parsing.models.export.writing import GraphWriter
 from negation_parsing.models.graph_parser.head import GraphHead
 from negation_parsing.models.negation_model import NegationModel
 from negation_parsing.modules.arc_scorer import ArcScorer, BiaffineArcScorer

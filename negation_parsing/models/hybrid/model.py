@@ -19,7 +19,7 @@ from negation_parsing.decoding import crf, cue_tags
 from negation_parsing.decoding.cue_list import CueList
 from negation_parsing.decoding.hybrid import HybridDecoder, Instances, MarkedCue
 from negation_parsing.decoding.stretches import AFFIX_CUE, MARKS, WORD_CUE, Stretch, cut
-from negation_parsing.export.writing import GraphWriter
+from negation_parsing.models.export.writing import GraphWriter
 from negation_parsing.models.hybrid.halves import ALL_LAYERS, Halves
 from negation_parsing.models.hybrid.loss import log_total
 from negation_parsing.models.hybrid.narrow import NarrowHalves, NarrowUpper

@@ -12,11 +12,11 @@ from allennlp.modules.seq2seq_encoders import PassThroughEncoder
 from torch.nn.utils.rnn import pad_sequence
 
 from negation_parsing.annotation import Sentence, Syntax
+from negation_parsing.corpora.syntax.trees import check_parsable
 from negation_parsing.dataset_readers.treebank_reader import RELATIONS_NAMESPACE
 from negation_parsing.models.encoder_model import EncoderModel
 from negation_parsing.modules.precision import training_autocast
 from negation_parsing.modules.word_encoder import WordEncoder
-from negation_parsing.syntax.trees import check_parsable
 
 
 @Model.register("ud_parser")

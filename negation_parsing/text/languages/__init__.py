@@ -10,8 +10,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from negation_parsing.common.files import expand_folders, read_text
 from negation_parsing.errors import InputError
-from negation_parsing.files import expand_folders, read_text
 from negation_parsing.text.language import Language
 from negation_parsing.text.languages.english import LANGUAGE as ENGLISH
 

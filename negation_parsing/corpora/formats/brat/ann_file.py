@@ -8,11 +8,10 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from negation_parsing.annotation import PHENOMENA, in_order
+from negation_parsing.annotation import PHENOMENA, Negation, Span, in_order
+from negation_parsing.common.files import read_text, split_lines
 from negation_parsing.corpora.formats.brat.type_names import PARTS, RESERVED, TypeNames
 from negation_parsing.errors import InputError
-from negation_parsing.files import read_text, split_lines
-from negation_parsing.spans import Span, SpanNegation
 
 # A cue's attribute, which tells a target of no words from one that nobody marked.
 _NO_TARGET = "NoTarget"
@@ -153,7 +152,7 @@ def configuration(phenomena: Iterable[str]) -> str:
     return _CONFIGURATION.format(cue_lines="\n".join(cue_types), cues="|".join(cue_types))
 
 
-def format_lines(instances: Mapping[str, Sequence[SpanNegation]]) -> Iterator[str]:
+def format_lines(instances: Mapping[str, Sequence[Negation[Span]]]) -> Iterator[str]:
     entities, relations, attributes, notes = count(1), count(1), count(1), count(1)
     for phenomenon, of_phenomenon in instances.items():
         if phenomenon in RESERVED:

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from negation_parsing.annotation import TARGET
+from negation_parsing.annotation import TARGET, Negation, Span
 from negation_parsing.corpora.formats.brat.ann_file import AnnFile, Entity, Link
 from negation_parsing.corpora.formats.brat.type_names import (
     HOW_TO_MAP,
@@ -14,7 +14,6 @@ from negation_parsing.corpora.formats.brat.type_names import (
     SAME_SCOPE,
 )
 from negation_parsing.errors import InputError
-from negation_parsing.spans import Span, SpanNegation
 
 Ranges = list[tuple[int, int]]
 
@@ -42,18 +41,18 @@ class LinkedCues:
         self._count_unused()
         self._merge_linked_cues()
 
-    def instances(self, text: str, ranges: Mapping[str, Ranges]) -> dict[str, list[SpanNegation]]:
+    def instances(self, text: str, ranges: Mapping[str, Ranges]) -> dict[str, list[Negation[Span]]]:
         """The instances of each phenomenon that occurs. `ranges` places `entities` in `text`."""
 
         def spans(keys: Iterable[str]) -> tuple[Span, ...]:
             return _spans(text, [stretch for key in keys for stretch in ranges[key]])
 
-        instances: dict[str, list[SpanNegation]] = {}
+        instances: dict[str, list[Negation[Span]]] = {}
         for key, cue in self._cues.items():
             scope, event, target = (spans(cue.parts[role]) for role in PARTS)
             is_target_marked = cue.parts[TARGET] or key in self._parsed.without_target
             confidence = self._parsed.confidences.get(key)
-            instance = SpanNegation(
+            instance = Negation(
                 spans(cue.words), scope, event, confidence, target if is_target_marked else None
             )
             instances.setdefault(self.entities[key].meaning, []).append(instance)
@@ -152,7 +151,7 @@ def _spans(text: str, ranges: Ranges) -> tuple[Span, ...]:
     return tuple(Span(start, end, text[start:end]) for start, end in merged)
 
 
-def without_cue(instance: SpanNegation) -> SpanNegation:
+def without_cue(instance: Negation[Span]) -> Negation[Span]:
     """The instance with its cue cut out of its scope, which is easier to draw across the cue."""
     scope = list(instance.scope)
     for cue in instance.cue:
@@ -165,4 +164,4 @@ def without_cue(instance: SpanNegation) -> SpanNegation:
             )
             if start < end
         ]
-    return instance._replace(scope=tuple(scope))
+    return replace(instance, scope=tuple(scope))

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from negation_parsing.annotation import NEGATION, SPECULATION, Sentence, Source
+from negation_parsing.common.files import read_text
 from negation_parsing.corpora.formats.brat.type_names import SAME_SCOPE, parse_types
-from negation_parsing.files import read_text
 from negation_parsing.text import sentences_of
 from negation_parsing.text.languages import load_language
 
@@ -34,4 +34,4 @@ def sentences_by_line(source: Source) -> Iterator[Sentence]:
     for line in _LINE.finditer(source.text):
         for alone in sentences_of(Source(line[0]), split=False, bounded=False, language=spanish):
             starts = tuple(line.start() + start for start in alone.starts)
-            yield Sentence(alone.tokens, annotated=(), source=source, starts=starts)
+            yield Sentence(alone.tokens, annotation={}, source=source, starts=starts)

@@ -7,8 +7,8 @@ from itertools import product
 
 from negation_parsing.corpora.formats.brat.ann_file import Entity
 from negation_parsing.corpora.formats.brat.links import Ranges
+from negation_parsing.documents.spans import quote_fault
 from negation_parsing.errors import InputError
-from negation_parsing.spans import quote_fault
 
 BOM = "\ufeff"
 # A line end, or a character such as an emoji, which is two units in UTF-16.

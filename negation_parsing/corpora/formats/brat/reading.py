@@ -9,16 +9,16 @@ from functools import partial
 from itertools import groupby
 from pathlib import Path
 
-from negation_parsing.annotation import NEGATION, Sentence, Source, in_order
+from negation_parsing.annotation import NEGATION, Negation, Sentence, Source, Span, in_order
+from negation_parsing.common.files import read_text
 from negation_parsing.corpora.base import Dropped, with_own_text
 from negation_parsing.corpora.formats.brat import ann_file, nubes, offsets, sidecar_file
 from negation_parsing.corpora.formats.brat.links import LinkedCues, without_cue
 from negation_parsing.corpora.formats.brat.offsets import BOM
 from negation_parsing.corpora.formats.brat.sidecar_file import Sidecar
 from negation_parsing.corpora.formats.brat.type_names import TypeNames
+from negation_parsing.documents.spans import attach_spans
 from negation_parsing.errors import InputError
-from negation_parsing.files import read_text
-from negation_parsing.spans import SpanNegation, attach_spans
 from negation_parsing.text import sentences_of
 from negation_parsing.text.language import Language
 
@@ -86,7 +86,7 @@ class FolderReader:
 
     def _instances(
         self, path: Path, text: str, ignored: Counter[str]
-    ) -> dict[str, list[SpanNegation]]:
+    ) -> dict[str, list[Negation[Span]]]:
         cues, sidecar = LinkedCues(self._parsed[path]), self._sidecars[path]
         ignored.update(cues.ignored)
         try:

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from negation_parsing.annotation import PHENOMENA, Sentence, Source, check_phenomenon
+from negation_parsing.common.files import read_text
 from negation_parsing.corpora.base import json_line
+from negation_parsing.documents.records import Record
 from negation_parsing.errors import InputError
-from negation_parsing.files import read_text
-from negation_parsing.records import Record
 
 FORMAT = "negation_parsing.brat"
 # Version 2 has version 1's keys. It marks a document with targets or with further phenomena.
@@ -119,7 +119,7 @@ def sentences_of(sidecar: Sidecar, source: Source, path: Path) -> list[Sentence]
         sentences.append(
             Sentence(
                 tuple(source.text[start:end] for start, end in entry["tokens"]),
-                annotated=(),
+                annotation={},
                 source=source,
                 starts=tuple(start for start, _ in entry["tokens"]),
                 **kept,

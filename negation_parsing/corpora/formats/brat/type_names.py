@@ -8,8 +8,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from negation_parsing.annotation import PHENOMENA, TARGET, check_phenomenon
+from negation_parsing.common.files import expand_folders, read_text
 from negation_parsing.errors import InputError
-from negation_parsing.files import expand_folders, read_text
 
 PARTS = ("scope", "event", TARGET)
 # What a link between two cues can mean.

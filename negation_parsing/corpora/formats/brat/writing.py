@@ -7,13 +7,13 @@ from itertools import chain
 from pathlib import Path
 
 from negation_parsing.annotation import Sentence, Source
+from negation_parsing.common.files import atomic_folder
 from negation_parsing.corpora.base import SPLITS, by_source, with_own_text
 from negation_parsing.corpora.formats.brat import ann_file, sidecar_file
 from negation_parsing.corpora.formats.brat.links import without_cue
 from negation_parsing.corpora.formats.brat.sidecar_file import Sidecar
+from negation_parsing.documents.spans import spans_by_phenomenon
 from negation_parsing.errors import InputError
-from negation_parsing.files import atomic_folder
-from negation_parsing.spans import spans_by_phenomenon
 
 # brat draws a whole document at once, and is slow on long ones.
 _SENTENCES_IN_DOCUMENT = 100

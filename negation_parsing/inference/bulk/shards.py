@@ -1,0 +1,130 @@
+"""Stretches of JSON Lines and Parquet files, which a worker reads by itself."""
+
+import io
+import json
+import os
+import zlib
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from negation_parsing.common.files import digest_of
+from negation_parsing.errors import InputError
+from negation_parsing.inference.tables import json_reading, kinds
+from negation_parsing.inference.tables.entry import NOT_UTF8, Entry
+from negation_parsing.inference.tables.kinds import JSONL, PARQUET
+from negation_parsing.inference.tables.parquet_reading import (
+    ROWS_PER_READ,
+    open_parquet,
+    table_entries,
+)
+from negation_parsing.inference.tables.partitions import partition_columns, with_columns
+from negation_parsing.inference.tables.reading import decoded_lines
+
+_CHANGED = "this file has changed since the job began, or differs between its machines"
+
+
+class Shard(NamedTuple):
+    """Bytes of a JSON Lines file, or rows of a Parquet row group. `first` counts lines or rows."""
+
+    path: str
+    file_size: int
+    format: str
+    group: int
+    start: int
+    size: int
+    first: int
+    checksum: str
+    partition: str = ""
+
+    @property
+    def location(self) -> str:
+        return f"{self.path}, from {'line' if self.format == JSONL else 'row'} {self.first}"
+
+
+def shards_of(path: Path, records: int) -> list[Shard]:
+    with path.open("rb") as file:
+        head = file.read(kinds.HEAD_BYTES)
+    if kinds.is_parquet(head) or kinds.format_of_name(path) == PARQUET:
+        shards = _row_shards(path, records)
+    else:
+        _require_json_lines(head, str(path))
+        shards = _line_shards(path, records)
+    if columns := partition_columns(path):
+        # They are in the answers, so a finished part depends on them.
+        return [shard._replace(partition=json.dumps(columns)) for shard in shards]
+    return list(shards)
+
+
+def _require_json_lines(head: bytes, name: str) -> None:
+    if head.startswith(kinds.GZIP_START):
+        raise InputError("a compressed file cannot be split; unpack it first", name)
+    kinds.refuse_unreadable(head, name)
+    if kinds.format_of_name(name) in (kinds.CSV, kinds.TSV):
+        raise InputError("CSV cannot be split; use annotate, or save it as Parquet", name)
+    if json_reading.spans_lines(head.decode("utf-8-sig", "replace")):
+        raise InputError(
+            "a JSON array, or indented JSON, cannot be split; use annotate, or save it as "
+            "JSON Lines",
+            name,
+        )
+
+
+def _line_shards(path: Path, records: int) -> Iterator[Shard]:
+    start, first, whole = 0, 1, (str(path), path.stat().st_size)
+    with path.open("rb") as file:
+        while data := b"".join(islice(file, records)):
+            yield Shard(*whole, JSONL, 0, start, len(data), first, _checksum(data))
+            start += len(data)
+            first += data.count(b"\n") + data.count(b"\r") - data.count(b"\r\n")
+
+
+def _checksum(data: bytes) -> str:
+    return f"{len(data)} {zlib.crc32(data):x}"
+
+
+def _row_shards(path: Path, records: int) -> Iterator[Shard]:
+    first, digest, whole = 1, digest_of(path)[:16], (str(path), path.stat().st_size)
+    with open_parquet(path, str(path)) as file:
+        for group in range(file.num_row_groups):
+            rows = file.metadata.row_group(group).num_rows
+            for start in range(0, rows, records):
+                size = min(records, rows - start)
+                yield Shard(*whole, PARQUET, group, start, size, first, f"{first} {size} {digest}")
+                first += size
+
+
+def read_table(shard: Shard) -> Any:
+    """A row group can be far larger than memory, so the rows before the shard stream past."""
+    import pyarrow
+
+    if os.path.getsize(shard.path) != shard.file_size:
+        raise InputError(_CHANGED, shard.path)
+    batches, position, end = [], 0, shard.start + shard.size
+    with open_parquet(shard.path, shard.path) as file:
+        for batch in file.iter_batches(ROWS_PER_READ, [shard.group], use_threads=False):
+            if position + len(batch) > shard.start:
+                batches.append(batch[max(shard.start - position, 0) : end - position])
+            if (position := position + len(batch)) >= end:
+                break
+    return pyarrow.Table.from_batches(batches)
+
+
+def shard_entries(shard: Shard, table: Any) -> Iterator[Entry]:
+    """`table` is what `read_table` gave for a shard of Parquet, and otherwise None."""
+    if table is None:
+        entries = _line_entries(shard)
+    else:
+        entries = table_entries(table, shard.path, shard.first)
+    return with_columns(entries, json.loads(shard.partition or "{}"))
+
+
+def _line_entries(shard: Shard) -> Iterator[Entry]:
+    with open(shard.path, "rb") as file:
+        file.seek(shard.start)
+        data = file.read(shard.size)
+    if _checksum(data) != shard.checksum:
+        raise InputError(_CHANGED, shard.location)
+    lines = decoded_lines(io.BytesIO(data), None)
+    return json_reading.line_entries(lines, shard.path, NOT_UTF8, shard.first)

@@ -1,0 +1,124 @@
+"""The tally, a record at a time."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from negation_parsing.annotation import FLAGS, Negation, Source, Span
+from negation_parsing.documents.document import Document
+from negation_parsing.documents.records import Record, instances_under, read_instances, read_offsets
+from negation_parsing.errors import InputError
+from negation_parsing.inference.entities import read_entities
+from negation_parsing.inference.summary.phrases import folded, phrases_of
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages import ENGLISH
+
+FORMAT_VERSION = 1
+
+
+class Row(NamedTuple):
+    """`mentions` have the flag, and lie in `texts`. Only an entity has `all_mentions`."""
+
+    phrase: str
+    mentions: int
+    texts: int
+    cue: str
+    all_mentions: int | None = None
+
+
+class Summary:
+    """`flag` is one of a `Status`, or a phenomenon. `entities` is the key of their lists."""
+
+    def __init__(
+        self, flag: str, entities: str | None = None, language: Language = ENGLISH
+    ) -> None:
+        self.language = language
+        self.phenomenon = FLAGS.get(flag, flag)
+        self.flag = {name: flag for flag, name in FLAGS.items()}.get(flag, flag)
+        if entities and self.flag not in FLAGS:
+            raise InputError(f"entities have no flag {flag!r}; choose from {', '.join(FLAGS)}")
+        self.entities = entities
+        self.texts = self.flagged_texts = 0
+        self._mentions: Counter[str] = Counter()
+        self._all_mentions: Counter[str] = Counter()
+        self._texts: Counter[str] = Counter()
+        self._cues: dict[str, Counter[str]] = defaultdict(Counter)
+
+    def can_count(self, record: Record) -> bool:
+        """Whether the record is annotated for the phenomenon."""
+        has_instances = instances_under(record, self.phenomenon) is not None
+        return has_instances and isinstance(record.get("text"), str)
+
+    def add(self, record: Record) -> None:
+        """A record that raises `InputError` changes nothing."""
+        found = list(self._entities(record) if self.entities else self._phrases(record))
+        flagged = [(phrase, cue) for phrase, cue in found if cue is not None]
+        self.texts += 1
+        self.flagged_texts += bool(flagged)
+        self._all_mentions.update(phrase for phrase, _ in found)
+        self._texts.update({phrase for phrase, _ in flagged})
+        for phrase, cue in flagged:
+            self._mentions[phrase] += 1
+            self._cues[phrase][cue] += 1
+
+    def top(self, count: int) -> list[Row]:
+        ranked = sorted(self._mentions.items(), key=lambda item: (-item[1], item[0]))
+        return [
+            Row(
+                phrase,
+                mentions,
+                self._texts[phrase],
+                self._cues[phrase].most_common(1)[0][0],
+                self._all_mentions[phrase] if self.entities else None,
+            )
+            for phrase, mentions in ranked[:count]
+        ]
+
+    @property
+    def title(self) -> str:
+        wording = "about another person" if self.flag == "other_person" else self.flag
+        return f"Most often {wording}"
+
+    @property
+    def totals(self) -> str:
+        return (
+            f"Mentions: {self._mentions.total():,}, in {self.flagged_texts:,} of {self.texts:,} "
+            f"texts. Different {'entities' if self.entities else 'phrases'}: "
+            f"{len(self._mentions):,}."
+        )
+
+    def to_json(self, count: int) -> dict[str, Any]:
+        return {
+            "format_version": FORMAT_VERSION,
+            "flag": self.flag,
+            "texts": self.texts,
+            "flagged_texts": self.flagged_texts,
+            "mentions": self._mentions.total(),
+            "phrases": len(self._mentions),
+            "top": [row._asdict() for row in self.top(count)],
+        }
+
+    def _phrases(self, record: Record) -> Iterator[tuple[str, str | None]]:
+        for instance in read_instances(record, record["text"])[self.phenomenon]:
+            for phrase in phrases_of(instance, record["text"], self.language):
+                yield phrase, _cue(instance)
+
+    def _entities(self, record: Record) -> Iterator[tuple[str, str | None]]:
+        """Each entity, with its cue if it has the flag. Flags are worked out from the instances."""
+        assert self.entities
+        text = record["text"]
+        instances = read_instances(record, text)[self.phenomenon]
+        has_targets = any(instance.target is not None for instance in instances)
+        document = Document.of(Source(text), {self.phenomenon: instances}, has_targets)
+        for entity in read_entities(record, self.entities, text):
+            start, end = read_offsets(entity, "entity", text)
+            evidence = document.status(start, end).evidence.get(self.flag)
+            yield (
+                folded(text[start:end]) or text[start:end],
+                _cue(evidence[0]) if evidence else None,
+            )
+
+
+def _cue(instance: Negation[Span]) -> str:
+    words = " ".join(span.text for span in instance.cue)
+    return " ".join(words.lower().replace("’", "'").split())

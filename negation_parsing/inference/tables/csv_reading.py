@@ -1,0 +1,201 @@
+"""The rows of a CSV file, as spreadsheets save it."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice, tee
+
+from negation_parsing.errors import InputError
+from negation_parsing.inference.tables import kinds
+from negation_parsing.inference.tables.entry import UNDECODED, Entry
+
+_DELIMITERS = ",\t;|"
+# A noncharacter. With it as the delimiter, each line is one cell.
+_NO_DELIMITER = "\ufdd0"
+_SEPARATOR_LINE = re.compile(r'"?sep=([^\r\n])"?[,;\t ]*\s*', re.IGNORECASE)
+_MAX_LINES_TO_HEADER = 100
+_MAX_CELL_CHARACTERS = 2**31 - 1
+
+
+@dataclass(frozen=True)
+class _Row:
+    """A row at the top of the file, as one delimiter cuts it. `lines` are its own, as written."""
+
+    delimiter: str
+    cells: list[str]
+    lines: list[str]
+    last_line: int
+
+    @property
+    def first_line(self) -> int:
+        return self.last_line - len(self.lines) + 1
+
+    @property
+    def filled(self) -> int:
+        return sum(bool(cell.strip()) for cell in self.cells)
+
+    def has(self, column: str) -> bool:
+        return any(same_name(cell, column) for cell in self.cells)
+
+
+def same_name(first: str, second: str) -> bool:
+    """Letter case does not count, nor where a header cell is wrapped."""
+    return first.casefold().split() == second.casefold().split()
+
+
+def csv_entries(
+    lines: Iterator[str], name: str, column: str, undecoded: str, note: Callable[[str], None]
+) -> Iterator[Entry]:
+    """The header is the first row that has `column`. `undecoded` is the fault of a bad byte."""
+    csv.field_size_limit(_MAX_CELL_CHARACTERS)
+    lines, top = tee(lines)
+    header, titles = _find_header(islice(top, _MAX_LINES_TO_HEADER), name, column, undecoded)
+    del top  # Or it would hold on to every line.
+    if titles:
+        note(f"{name}: the header is on line {header.first_line}; what is above it is left out")
+    names = _column_names(header, name)
+    delimiter = header.delimiter if len(header.cells) > 1 else _NO_DELIMITER
+    rows = csv.reader(
+        islice(lines, header.last_line, None),
+        delimiter=delimiter,
+        skipinitialspace=_has_space_after_delimiters(header),
+        strict=True,
+    )
+    while True:
+        first_line = header.last_line + rows.line_num + 1
+        location = f"{name}:{first_line}"
+        try:
+            row = next(rows)
+            # In a tab-separated file, this is two stray quotes with the rows between them.
+            if delimiter == "\t" and any("\t" in cell and "\n" in cell for cell in row):
+                raise csv.Error("a quoted cell holds further rows")
+        except StopIteration:
+            return
+        except csv.Error as error:
+            yield Entry(
+                {}, location, _quote_fault(first_line, header.last_line + rows.line_num, error)
+            )
+            continue
+        if not row or (len(names) > 1 and not "".join(row).strip()):
+            continue
+        if any(map(UNDECODED.search, row)):
+            yield Entry({}, location, undecoded)
+        elif len(row) < len(names) or any(row[len(header.cells) :]):
+            yield Entry({}, location, _width_fault(row, names))
+        elif any(row[len(names) :]):
+            cause = (
+                "this row fills a column past the header's last name; quote its text, or name it"
+            )
+            yield Entry({}, location, cause)
+        else:
+            yield Entry(dict(zip(names, row, strict=False)), location, has_header=True)
+
+
+def _quote_fault(first_line: int, last_line: int, error: csv.Error) -> str:
+    detail = str(error).replace(f"'{_NO_DELIMITER}'", "the line's end")
+    return (
+        f"invalid CSV in lines {first_line} to {last_line}, perhaps from a stray quote ({detail})"
+    )
+
+
+def _width_fault(row: list[str], names: list[str]) -> str:
+    fault = f"this row has {len(row)} cells, and the header has {len(names)}"
+    return (
+        f"{fault}; a cell with the delimiter in it needs quotes" if len(row) > len(names) else fault
+    )
+
+
+def _find_header(lines: Iterator[str], name: str, column: str, undecoded: str) -> tuple[_Row, int]:
+    """The header, and how many rows of titles lie above it. No more is read than is needed."""
+    first_line = next(lines, "")
+    delimiters = "\t,;|" if kinds.format_of_name(name) == kinds.TSV else _DELIMITERS
+    if declared := _SEPARATOR_LINE.fullmatch(first_line):
+        delimiters, first_line = declared[1], "\n"
+    copies = tee(chain([first_line], lines), len(delimiters))
+    readers = {
+        delimiter: _filled_rows(copy, delimiter)
+        for delimiter, copy in zip(delimiters, copies, strict=True)
+    }
+    above: dict[str, list[_Row]] = {delimiter: [] for delimiter in readers}
+    while rows := [row for reader in readers.values() for row in islice(reader, 1)]:
+        for row in rows:
+            if any(map(UNDECODED.search, row.lines)):
+                raise InputError(undecoded, f"{name}:{row.first_line}")
+            if row.has(column) and _has_only_titles_above(row, above):
+                return _past_own_title(row, readers, column, len(above[row.delimiter]))
+            above[row.delimiter].append(row)
+    raise _no_header(above, name, column)
+
+
+def _filled_rows(lines: Iterator[str], delimiter: str) -> Iterator[_Row]:
+    lines, written = tee(lines)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    lines_before = 0
+    for cells in reader:
+        row_lines = list(islice(written, reader.line_num - lines_before))
+        lines_before = reader.line_num
+        if "".join(row_lines).strip(f'{_DELIMITERS}" \r\n'):
+            yield _Row(delimiter, cells, row_lines, reader.line_num)
+
+
+def _has_only_titles_above(row: _Row, above: dict[str, list[_Row]]) -> bool:
+    """Below a row that is as wide, the column's name is only a value in some other table."""
+    if len(row.cells) > 1:
+        return all(title.filled < max(row.filled, 2) for title in above[row.delimiter])
+    titles = chain.from_iterable(above.values())
+    return all(title.filled == 1 for title in titles if title.first_line < row.first_line)
+
+
+def _past_own_title(
+    row: _Row, readers: dict[str, Iterator[_Row]], column: str, titles: int
+) -> tuple[_Row, int]:
+    """A table's title can be the very name of its column, as *Review* is."""
+    if row.filled == 1:
+        for reader in readers.values():
+            after = next((later for later in reader if later.first_line > row.last_line), None)
+            if after and after.filled > 1 and after.has(column):
+                return after, titles + 1
+    return row, titles
+
+
+def _no_header(above: dict[str, list[_Row]], name: str, column: str) -> InputError:
+    rows = [row for rows in above.values() for row in rows[:10]]
+    if not rows:
+        return InputError("this file is empty, with not even a header", name)
+    likeliest = next((row for row in rows if row.filled > 1), rows[0])
+    shown = "".join(likeliest.lines).strip()[:80]
+    return InputError(
+        f"the header {shown!r} has no column {column!r}; name one with --text-column",
+        f"{name}:{likeliest.first_line}",
+    )
+
+
+def _column_names(header: _Row, name: str) -> list[str]:
+    location = f"{name}:{header.first_line}"
+    if len(header.lines) > 1:
+        try:
+            list(
+                csv.reader(
+                    header.lines, delimiter=header.delimiter, skipinitialspace=True, strict=True
+                )
+            )
+        except csv.Error as error:
+            raise InputError(
+                _quote_fault(header.first_line, header.last_line, error), location
+            ) from None
+    names = [cell.strip() for cell in header.cells]
+    while not names[-1]:
+        names.pop()
+    if names.count("") > 1:
+        names = [cell or f"column {number}" for number, cell in enumerate(names, 1)]
+    if repeated := [cell for cell, count in Counter(names).items() if count > 1]:
+        raise InputError(f"the header repeats the name {repeated[0]!r:.60}", location)
+    return names
+
+
+def _has_space_after_delimiters(header: _Row) -> bool:
+    """As in ``id, text``, typed by hand. A space inside quotes is not one."""
+    unstripped = next(csv.reader(header.lines, delimiter=header.delimiter))
+    return unstripped[1:] != header.cells[1:]

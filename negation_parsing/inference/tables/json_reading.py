@@ -1,0 +1,104 @@
+"""The records of JSON Lines, of a JSON array, or of indented objects one after another."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+
+from negation_parsing.common import json_values
+from negation_parsing.documents import records
+from negation_parsing.errors import InputError
+from negation_parsing.inference.tables.entry import UNDECODED, Entry
+
+_OBJECT_START = r"""\{\s*(["'}]|$)"""
+_STRING_ITEM = r'"[^"\\]*(\\.[^"\\]*)*"\s*(,|\]?\s*$)'
+_JSON_START = re.compile(rf"\s*({_OBJECT_START}|\[\s*({_OBJECT_START}|{_STRING_ITEM}|\]\s*$))")
+_SPACE = re.compile(r"\s*")
+
+
+def starts_like_json(head: str) -> bool:
+    return bool(_JSON_START.match(head))
+
+
+def spans_lines(head: str) -> bool:
+    """Whether JSON that begins with `head` is an array or is indented, and so not JSON Lines."""
+    return head.lstrip().startswith("[") or head.strip().partition("\n")[0].strip() == "{"
+
+
+def line_entries(
+    lines: Iterable[str], name: str, undecoded: str, first_line: int = 1
+) -> Iterator[Entry]:
+    """`undecoded` is the fault of a line with a bad byte."""
+    for number, line in enumerate(lines, first_line):
+        location = f"{name}:{number}"
+        if UNDECODED.search(line):
+            yield Entry({}, location, undecoded)
+        elif line.strip():
+            try:
+                yield Entry(records.parse_record(line.removeprefix("\ufeff")), location)
+            except InputError as error:
+                yield Entry({}, location, error.cause)
+
+
+def document_entries(text: str, name: str, undecoded: str) -> Iterator[Entry]:
+    """An array's items are objects or strings. Nothing after a fault of syntax can be read."""
+    cursor = _Cursor(text, name)
+    if not cursor.take("["):
+        while cursor.position < len(text):
+            yield cursor.read_entry("", undecoded)
+        return
+    count = 0
+    while not cursor.take("]"):
+        if count and not cursor.take(","):
+            raise InputError("invalid JSON: expected ',' or ']' after an item", cursor.location)
+        count += 1
+        yield cursor.read_entry(f", item {count}", undecoded)
+    if cursor.position < len(text):
+        raise InputError(
+            "more follows the JSON array; JSON Lines has an object on each line", cursor.location
+        )
+
+
+class _Cursor:
+    """A place in a JSON text, never on white space."""
+
+    def __init__(self, text: str, name: str) -> None:
+        self._text, self._name, self._line = text, name, 1
+        self.position = 0
+        self._move_to(0)
+
+    @property
+    def location(self) -> str:
+        return f"{self._name}:{self._line}"
+
+    def take(self, mark: str) -> bool:
+        found = self._text.startswith(mark, self.position)
+        if found:
+            self._move_to(self.position + 1)
+        return found
+
+    def read_entry(self, item: str, undecoded: str) -> Entry:
+        start, location = self.position, self.location + item
+        try:
+            value, end = json_values.DECODER.raw_decode(self._text, start)
+        except json.JSONDecodeError as error:
+            is_undecoded = UNDECODED.search(self._text, max(start - 1, 0), error.pos + 8)
+            cause = undecoded if is_undecoded else json_values.syntax_fault(error)
+            raise InputError(cause, f"{self._name}:{error.lineno}") from None
+        except RecursionError:
+            raise InputError(json_values.TOO_DEEP, location) from None
+        except InputError as error:
+            raise error.at(location) from None
+        self._move_to(end)
+        if UNDECODED.search(self._text, start, end):
+            return Entry({}, location, undecoded)
+        try:
+            record = records.check_record({"text": value} if isinstance(value, str) else value)
+        except InputError as error:
+            return Entry({}, location, error.cause)
+        return Entry(record, location)
+
+    def _move_to(self, position: int) -> None:
+        space = _SPACE.match(self._text, position)
+        assert space
+        self._line += self._text.count("\n", self.position, space.end())
+        self.position = space.end()

@@ -1,0 +1,137 @@
+"""The records in one file or stream, whatever its format."""
+
+import gzip
+import io
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any
+
+from negation_parsing.errors import InputError
+from negation_parsing.inference.tables import json_reading, kinds
+from negation_parsing.inference.tables.csv_reading import csv_entries
+from negation_parsing.inference.tables.entry import UNDECODED, Entry, encoding_fault
+from negation_parsing.inference.tables.parquet_reading import parquet_entries
+from negation_parsing.inference.tables.partitions import partition_columns, with_columns
+from negation_parsing.inference.tables.pipes import with_head_buffered
+
+TEXT, LINES = "text", "lines"
+FORMATS = (TEXT, LINES, kinds.JSONL, kinds.CSV, kinds.PARQUET)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read. What is None is recognised, or the default. `note` is told what is left out."""
+
+    format: str | None = None
+    column: str | None = None
+    encoding: str | None = None
+    note: Callable[[str], Any] = len
+
+    def __post_init__(self) -> None:
+        try:
+            io.TextIOWrapper(io.BytesIO(), self.encoding or "utf-8")
+        except (LookupError, ValueError):
+            raise InputError(
+                f"the encoding {self.encoding!r} is unknown; try cp1252, latin-1 or utf-16"
+            ) from None
+
+
+def file_entries(path: Path, identifier: str, reading: Reading) -> Iterator[Entry]:
+    """`identifier` is the id of a file that is one document."""
+    try:
+        stream = path.open("rb")
+    except OSError as error:
+        yield Entry({"id": identifier}, str(path), error.strerror or str(error))
+        return
+    with stream:
+        entries = stream_entries(stream, str(path), identifier, reading)
+        yield from with_columns(entries, partition_columns(path))
+
+
+def stream_entries(
+    stream: IO[bytes], name: str, identifier: str, reading: Reading
+) -> Iterator[Entry]:
+    """A fault that ends the reading is the last entry."""
+    fields = {"id": identifier} if identifier else {}
+    try:
+        yield from _entries(stream, name, fields, reading)
+    except InputError as error:
+        yield Entry(fields, error.location or name, error.cause)
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        yield Entry(fields, name, f"this gzip file is damaged or cut short ({error})")
+    except UnicodeError:
+        yield Entry(fields, name, encoding_fault(reading.encoding))
+
+
+def decoded_lines(stream: IO[bytes], encoding: str | None) -> Iterator[str]:
+    """Bad bytes are kept for now, so that they spoil one record and not the stream."""
+    lines = io.TextIOWrapper(stream, encoding or "utf-8", "surrogateescape", newline="")
+    if first := next(lines, "").removeprefix("\ufeff"):
+        yield first
+    yield from lines
+
+
+def _entries(stream: Any, name: str, fields: dict[str, str], reading: Reading) -> Iterator[Entry]:
+    seekable = stream.seekable() and hasattr(stream, "peek")
+    if not seekable:
+        stream = with_head_buffered(stream, kinds.HEAD_BYTES)
+    if stream.peek(kinds.HEAD_BYTES).startswith(kinds.GZIP_START):
+        stream, seekable = gzip.GzipFile(fileobj=stream), False
+    head = stream.peek(kinds.HEAD_BYTES)
+    kinds.refuse_unreadable(head, name)
+    format_name = reading.format or kinds.format_of_name(name)
+    if format_name == kinds.PARQUET or kinds.is_parquet(head):
+        # Parquet's index is at its end.
+        return parquet_entries(stream if seekable else io.BytesIO(stream.read()), name)
+    return _text_entries(
+        decoded_lines(stream, reading.encoding), format_name, name, fields, reading
+    )
+
+
+def _text_entries(
+    lines: Iterator[str],
+    format_name: str | None,
+    name: str,
+    fields: dict[str, str],
+    reading: Reading,
+) -> Iterator[Entry]:
+    """Without a format, it is JSON if it starts like that, CSV if given a column, or text."""
+    undecoded = encoding_fault(reading.encoding)
+    if format_name == LINES:
+        return _line_entries(lines, name, undecoded)
+    first_lines = _first_lines(lines)
+    head, lines = "".join(first_lines), chain(first_lines, lines)
+    if format_name == kinds.JSONL or (not format_name and json_reading.starts_like_json(head)):
+        if json_reading.spans_lines(head):
+            return json_reading.document_entries("".join(lines), name, undecoded)
+        return json_reading.line_entries(lines, name, undecoded)
+    if format_name in (kinds.CSV, kinds.TSV) or (not format_name and reading.column):
+        return csv_entries(lines, name, reading.column or "text", undecoded, reading.note)
+    text = "".join(lines)
+    if bad := UNDECODED.search(text):
+        line = text.count("\n", 0, bad.start()) + 1
+        raise InputError(undecoded, f"{name}:{line}")
+    if not format_name and kinds.has_token_rows(text[: 1 << 16]):
+        raise InputError("this is a corpus in columns, which must be a plain, unpacked UTF-8 file")
+    return iter([Entry({**fields, "text": text}, name)])
+
+
+def _first_lines(lines: Iterator[str]) -> list[str]:
+    """Up to the first that shows the format. A pipe may wait for an answer before it sends more."""
+    first_lines = []
+    for line in lines:
+        first_lines.append(line)
+        if line.strip() not in ("", "["):
+            break
+    return first_lines
+
+
+def _line_entries(lines: Iterator[str], name: str, undecoded: str) -> Iterator[Entry]:
+    for number, line in enumerate(lines, 1):
+        if UNDECODED.search(line):
+            yield Entry({}, f"{name}:{number}", undecoded)
+        else:
+            yield Entry({"id": number, "text": line.rstrip("\r\n")}, f"{name}:{number}")

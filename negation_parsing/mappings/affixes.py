@@ -1,5 +1,0 @@
-"""The released home of `Affixes`."""
-
-from negation_parsing.text.affixes import Affixes
-
-__all__ = ["Affixes"]

@@ -1,1 +1,0 @@
-"""What `allennlp predict` and `allennlp evaluate` write."""

@@ -1,0 +1,99 @@
+"""The large model: the hybrid on roberta-base, self-trained first if it has the fiction."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from negation_parsing.corpora.detection import data_folder
+from negation_parsing.errors import InputError
+from negation_parsing.training.recipes import RECIPE_DATA, card, labelled_data, runs, teaching
+from negation_parsing.training.recipes.build import Build
+from negation_parsing.training.recipes.label_file import Labels
+from negation_parsing.training.recipes.labelled_data import Labelled
+from negation_parsing.training.recipes.raw_text import RawSentence
+
+COST = """\
+With raw text, it takes about 80 minutes on two cores with bfloat16. Allow three times that without
+bfloat16, and 8 GB of memory, 5 GB of disk and 0.6 GB of downloads."""
+
+_LESSON_LABELS = RECIPE_DATA / "taught_conandoyle.jsonl.xz"
+# Any text has a few of the labelled sentences by chance, such as "I do not know."
+_LEAST_SHARE_FOR_LESSON = 0.1
+# The lesson has data of its own, so overrides of these are not meant for it.
+_DATA_KEYS = ("train_data_path", "dataset_reader.affixes", "dataset_reader.phenomenon")
+
+
+def check(build: Build) -> None:
+    if build.labels:
+        raise InputError("the large recipe has no teacher to train, so it takes no --labels")
+
+
+def run(build: Build) -> None:
+    text = build.start()
+    labelled = labelled_data.model_labelled(text)
+    write_labelled_data(build, text, labelled)
+    lesson = in_lesson(build, text)
+    trainings = train(build, lesson)
+    build.export("large", build.output)
+    # The card must not score the model on what the lesson showed it.
+    seen = {raw.key for raw in lesson}
+    labelled = [example for example in labelled if not (example.is_dev and example.raw.key in seen)]
+    unseen = [raw for raw in text if raw.key not in seen]
+    card.write(build, labelled, unseen, trainings, taught=len(lesson))
+
+
+def in_lesson(build: Build, text: Sequence[RawSentence]) -> list[RawSentence]:
+    """The sentences of `text` for the lesson, the self-training stage. With none, it is skipped."""
+    stored = Labels.read(_LESSON_LABELS).rows
+    found = [raw for raw in text if raw.key in stored]
+    print(f"The raw text (--text) has {len(found):,} of the lesson's {len(stored):,} sentences.")
+    if len(found) < _LEAST_SHARE_FOR_LESSON * len(stored):
+        reason = "those are too few"
+    elif "model.start_from" in build.overrides:
+        reason = "--overrides names another model to start from"
+    elif _began_without_lesson(build):
+        reason = "this build began without it"
+    else:
+        return found
+    print(f"There is no self-training, since {reason}.")
+    return []
+
+
+def _began_without_lesson(build: Build) -> bool:
+    training = runs.saved_run(build.folder / "large")
+    return training is not None and Path(training["config"]).stem == "large"
+
+
+def train(build: Build, lesson: Sequence[RawSentence]) -> dict[str, dict[str, Any]]:
+    """Train the model in the folder "large", and say how each of its stages went."""
+    if not lesson:
+        return {"large": build.train("large", "recipes/large")}
+    labels = Labels.read(_LESSON_LABELS)
+    build.write_data("lesson", lambda: teaching.taught(labels, lesson))
+    overrides = {
+        key: value for key, value in build.overrides.items() if not key.startswith(_DATA_KEYS)
+    }
+    return {
+        "lesson": replace(build, overrides=overrides).train("lesson", "recipes/lesson"),
+        "large": build.train("large", "recipes/large_taught"),
+    }
+
+
+def write_labelled_data(
+    build: Build, text: Sequence[RawSentence], labelled: Sequence[Labelled]
+) -> None:
+    found = sum(example.raw.domain != labelled_data.WRITTEN for example in labelled)
+    stored = len(Labels.read(labelled_data.MODEL_LABELS).rows)
+    print(f"The raw text (--text) has {found:,} of the {stored:,} sentences with model labels.")
+    sentences = labelled_data.training_split(labelled)
+    usual = labelled_data.UsualCues(sentences)
+    build.write_data("model_labelled", lambda: sentences)
+    build.write_data(
+        "partly_labelled",
+        lambda: chain(
+            labelled_data.public(Path(data_folder()), usual),
+            labelled_data.affix_examples(labelled_data.unlabelled(text, labelled), usual),
+        ),
+    )

@@ -1,0 +1,104 @@
+"""The packaged model: a small hybrid that learns from a large one's labels on raw text."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from negation_parsing.annotation import Sentence
+from negation_parsing.decoding.gate import learn_gate
+from negation_parsing.errors import InputError
+from negation_parsing.inference.annotator import load_backend
+from negation_parsing.inference.streaming import Backend
+from negation_parsing.training.recipes import RECIPE_DATA, card, labelled_data, large, teaching
+from negation_parsing.training.recipes.build import Build
+from negation_parsing.training.recipes.label_file import Labels
+from negation_parsing.training.recipes.labelled_data import WRITTEN, Labelled
+from negation_parsing.training.recipes.raw_text import RawSentence
+from negation_parsing.training.recipes.selection import choose
+from negation_parsing.training.recipes.small_encoder import write_small_encoder
+from negation_parsing.training.recipes.variants import variants
+
+COST = """\
+It takes nearly three hours on two cores with bfloat16: 80 minutes for the teacher, 15 to label,
+and an hour for the student. --labels saves the first two. Allow three times that without
+bfloat16, and 8 GB of memory, 6 GB of disk and 0.7 GB of downloads."""
+
+STUDENT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+STUDENT_LAYERS = 4
+STUDENT_FEED_FORWARD = 512
+
+_ENCODER_KEY = "model.encoder.model_name"
+_SENTENCES_FOR_CUTTING = 1500
+_LICENCE = "LICENSE-encoder.txt"
+_VARIANTS_OF_DOMAIN = {WRITTEN: 3, "clinical": 3}
+
+
+def check(build: Build) -> None:
+    if not build.text:
+        raise InputError("the packaged recipe learns from raw text; name a folder with --text")
+
+
+def run(build: Build) -> None:
+    text = build.start()
+    labelled = labelled_data.model_labelled(text)
+    large.write_labelled_data(build, text, labelled)
+    build.write_data("variants", lambda: _variants_of(labelled))
+    candidates = labelled_data.unlabelled(text, labelled)
+    trainings: dict[str, dict[str, Any]] = {}
+    if build.labels:
+        labels = Labels.read(build.labels)
+    else:
+        trainings = large.train(build, large.in_lesson(build, text))
+        trainings["teacher"] = trainings.pop("large")
+        labels = _teachers_labels(build, candidates, labelled)
+    taught = sum(raw.key in labels.rows for raw in candidates)
+    print(f"The text has {taught:,} of the teacher's {len(labels.rows):,} sentences.")
+    if not taught:
+        raise InputError("none of these labels is for a sentence of the text", str(build.labels))
+    build.write_data("taught", lambda: teaching.taught(labels, candidates))
+
+    encoder = build.folder / "encoder"
+    if not encoder.exists():
+        pretrained = build.overrides.get(_ENCODER_KEY, STUDENT_ENCODER)
+        typical = [raw.text for raw in sorted(text)[:_SENTENCES_FOR_CUTTING]]
+        write_small_encoder(pretrained, STUDENT_LAYERS, STUDENT_FEED_FORWARD, typical, encoder)
+    trainings["student"] = build.train("student", "recipes/student", {_ENCODER_KEY: str(encoder)})
+    build.export("student", build.output, gate_text=candidates)
+    shutil.copyfile(RECIPE_DATA / _LICENCE, build.output / _LICENCE)
+    card.write(build, labelled, text, trainings, taught)
+
+
+def _variants_of(labelled: Sequence[Labelled]) -> Iterator[Sentence]:
+    dev = {example.raw.text for example in labelled if example.is_dev}
+    for domain, copies in _VARIANTS_OF_DOMAIN.items():
+        of_domain = (example for example in labelled if example.raw.domain == domain)
+        found = variants(labelled_data.training_split(of_domain), copies)
+        yield from (variant for variant in found if variant.text not in dev)
+
+
+def chosen_for_teacher(
+    candidates: Sequence[RawSentence], labelled: Sequence[Labelled]
+) -> list[RawSentence]:
+    sentences = labelled_data.training_split(labelled)
+    cues = labelled_data.negation_cues(labelled_data.UsualCues(sentences))
+    return choose(candidates, cues, learn_gate(sentences, labelled_data.PHENOMENA))
+
+
+def _teachers_labels(
+    build: Build, candidates: Sequence[RawSentence], labelled: Sequence[Labelled]
+) -> Labels:
+    path = build.folder / "labels.jsonl.xz"
+    if not path.exists():
+        teacher = _fastest_teacher(build)
+        build.announce("Label the text")
+        chosen = chosen_for_teacher(candidates, labelled)
+        teaching.label_in_parts(teacher, chosen, build.folder / "labels").write(path)
+    return Labels.read(path)
+
+
+def _fastest_teacher(build: Build) -> Backend:
+    if build.device != "cpu":
+        return load_backend(build.folder / "large", build.device)
+    export = build.folder / "teacher"
+    build.export("large", export)
+    return load_backend(export, gate=False)
