@@ -10,18 +10,20 @@ from collections.abc import Callable
 from negation_parsing import Document, Negation, Piece, Sentence, Span
 from negation_parsing.errors import InputError
 from negation_parsing.scoring import score
+from negation_parsing.text import segment
 
 
 def _is_negated(negations: int) -> Callable[[], object]:
     sentence = "No fever. "
-    starts = range(0, negations * len(sentence), len(sentence))
+    text = sentence * negations
+    starts = range(0, len(text), len(sentence))
     cues = [Span(start, start + 2, "No") for start in starts]
     entities = [Span(start + 3, start + 8, "fever") for start in starts]
     instances = tuple(
         Negation((cue,), (entity,), target=(entity,))
         for cue, entity in zip(cues, entities, strict=True)
     )
-    document = Document(sentence * negations, instances, marks_targets=True)
+    document = Document(text, segment(text), {"negation": instances}, marks_targets=True)
     return lambda: [document.is_negated(entity.start, entity.end) for entity in entities]
 
 

@@ -11,14 +11,11 @@ from pathlib import Path
 from negation_parsing.annotation import Sentence
 from negation_parsing.cli import annotate_output, model_options, note, options
 from negation_parsing.common.files import refuse_overwrite
-from negation_parsing.documents.records import Record
 from negation_parsing.errors import InputError
-from negation_parsing.inference.annotator import BATCH_SIZE, Annotator, load_backend
-from negation_parsing.inference.answers import layout_for, record_of
+from negation_parsing.inference.answers import Answer, BadRecord
 from negation_parsing.inference.corpus_inputs import is_corpus
-from negation_parsing.inference.inputs import texts_of
 from negation_parsing.inference.listing import STANDARD, entries_of, list_inputs
-from negation_parsing.inference.streaming import Backend, Failure, annotate_texts, language_of
+from negation_parsing.inference.model_interface import BATCH_SIZE
 from negation_parsing.inference.tables import kinds
 from negation_parsing.inference.tables.earlier_output import is_earlier_output
 from negation_parsing.text.languages import ENGLISH
@@ -96,11 +93,6 @@ def _is_rewritten(output: str, file: Path) -> bool:
         return False
 
 
-def _load(arguments: Namespace) -> Backend:
-    cue_list = model_options.cue_files(arguments)
-    return load_backend(arguments.model, arguments.device, not arguments.no_gate, cue_list)
-
-
 def _annotate_texts(
     names: list[str], left_out: Callable[[Path], bool], arguments: Namespace
 ) -> None:
@@ -109,26 +101,22 @@ def _annotate_texts(
     # Listed before any output exists, which may lie in one of the folders.
     files = list_inputs(names, note, left_out)
     refuse_overwrite(arguments.output, [file.path or STANDARD for file in files])
-    entries = entries_of(files, model_options.reading(arguments))
-    texts = texts_of(entries, arguments.text_column, arguments.entities)
-    # Loading takes a while, so a fault at the very start of the input is reported before it.
-    first = list(islice(texts, 1))
-    if first and isinstance(first[0], Failure) and arguments.on_error == "stop":
-        raise first[0].error
-    backend = _load(arguments)
-    errors = arguments.on_error == "record"
-    layout = layout_for(backend, errors, arguments.entities, arguments.text_column)
+    records = entries_of(files, model_options.reading(arguments))
+    # Loading takes a while, so a file that cannot be read is reported before it.
+    first = list(islice(records, 1))
+    if first and first[0].fault and arguments.on_error == "stop":
+        raise InputError(first[0].fault, first[0].location)
+    model = model_options.load(arguments, arguments.device, arguments.batch_size)
     failures = 0
 
-    def records(count: Callable[[int], object]) -> Iterator[Record]:
+    def counted() -> Iterator[Answer]:
         nonlocal failures
-        for answer in annotate_texts(backend, chain(first, texts), arguments.batch_size, count):
-            failures += isinstance(answer, Failure)
-            yield record_of(answer, layout)
+        for answer in model_options.answers(model, chain(first, records), arguments):
+            failures += isinstance(answer.result, BadRecord)
+            yield answer
 
     paths = [file.path for file in files if file.path]
-    with model_options.progress() as count:
-        annotate_output.write_records(records(count), target, layout, paths, arguments)
+    annotate_output.write_answers(counted(), target, model, paths, arguments)
     options.note_failures(failures)
 
 
@@ -153,27 +141,22 @@ def _annotate_corpus(name: str, arguments: Namespace) -> None:
     note(corpus.dropped_report())
     target = arguments.to or annotate_output.default_for(corpus.format, arguments.output)
     annotate_output.check_format(target, arguments)
-    backend = _load(arguments)
-    if language_of(backend) != ENGLISH:
-        corpus = read(language=language_of(backend))
-    annotator = Annotator(backend, arguments.batch_size)
-    predictions = annotator.annotate_sentences(corpus, arguments.gold_cues)
-    layout = layout_for(backend, False, None, None)
-    with model_options.progress(len(corpus)) as count:
-        sentences = _with_other_phenomena(corpus.sentences, predictions, count)
-        annotate_output.write_sentences(sentences, target, layout, arguments)
+    model = model_options.load(arguments, arguments.device, arguments.batch_size)
+    if model.language != ENGLISH:
+        corpus = read(language=model.language)
+    predictions = model.annotate_sentences(corpus, arguments.gold_cues)
+    counted = model_options.with_progress(predictions, " sentences", len(corpus))
+    sentences = _with_other_phenomena(corpus.sentences, counted)
+    annotate_output.write_sentences(sentences, target, model, arguments)
     labelled = {phenomenon for sentence in corpus for phenomenon in sentence.annotated}
-    kept = sorted(labelled.difference(backend.phenomena))
+    kept = sorted(labelled.difference(model.phenomena))
     if kept and annotate_output.holds_all_phenomena(target):
         note(f"the {' and '.join(kept)} in the output is the corpus's own, not this model's")
 
 
 def _with_other_phenomena(
-    given: Iterable[Sentence], predictions: Iterable[Sentence], count: Callable[[int], object]
+    given: Iterable[Sentence], predictions: Iterable[Sentence]
 ) -> Iterator[Sentence]:
     """A model replaces only the phenomena that it marks."""
     for sentence, prediction in zip(given, predictions, strict=True):
-        count(1)
-        instances = {name: sentence.instances(name) for name in sentence.annotated}
-        instances |= {name: prediction.instances(name) for name in prediction.annotated}
-        yield prediction.with_annotation(instances)
+        yield prediction.with_annotation({**sentence.annotation, **prediction.annotation})

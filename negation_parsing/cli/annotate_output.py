@@ -8,16 +8,17 @@ from pathlib import Path
 
 from negation_parsing.annotation import FLAGS, NEGATION, Sentence
 from negation_parsing.cli import note
-from negation_parsing.documents.records import Record, dump_record, read_instances, read_source
-from negation_parsing.documents.spans import attach_spans
+from negation_parsing.documents.records import dump_record
 from negation_parsing.errors import InputError, import_extra
+from negation_parsing.inference.answers import Answer, BadRecord
+from negation_parsing.inference.input_record import InputRecord
+from negation_parsing.inference.model_interface import DocumentModel
 from negation_parsing.inference.tables import kinds, writing
 from negation_parsing.inference.tables.csv_writing import write_csv
 from negation_parsing.inference.tables.layout import Layout
 from negation_parsing.inference.tables.parquet_reading import column_types
 from negation_parsing.inference.tables.parquet_writing import write_parquet
 from negation_parsing.mappings import Mapping
-from negation_parsing.text.language import Language
 
 _BRAT, _MARKED = "brat", "marked"
 _TABLES = (kinds.JSONL, kinds.CSV, kinds.TSV, kinds.PARQUET)
@@ -63,14 +64,19 @@ def check_format(target: str, arguments: Namespace) -> None:
         import_extra("pyarrow", "parquet")
 
 
-def write_records(
-    records: Iterable[Record],
+def write_answers(
+    answers: Iterable[Answer],
     target: str,
-    layout: Layout,
+    model: DocumentModel,
     inputs: Sequence[Path],
     arguments: Namespace,
 ) -> None:
     """The columns of Parquet `inputs` keep their types in Parquet."""
+    errors = arguments.on_error == "record"
+    layout = Layout(
+        model.phenomena, model.marks_targets, errors, arguments.entities, arguments.text_column
+    )
+    records = (result.to_json() for _, result in answers)
     if target == kinds.JSONL:
         with writing.text_output(arguments.output) as stream:
             for record in records:
@@ -83,20 +89,23 @@ def write_records(
             write_parquet(records, binary, layout, [*FLAGS], column_types(inputs))
     elif target in _TABLES:
         with writing.csv_output(arguments.output) as stream:
-            write_csv(records, stream, layout, "\t" if target == kinds.TSV else ",")
+            write_csv(answers, stream, layout, "\t" if target == kinds.TSV else ",")
     else:
-        write_sentences(_sentences(records, layout.language), target, layout, arguments)
+        write_sentences(_sentences(answers), target, model, arguments)
 
 
 def write_sentences(
-    sentences: Iterable[Sentence], target: str, layout: Layout, arguments: Namespace
+    sentences: Iterable[Sentence], target: str, model: DocumentModel, arguments: Namespace
 ) -> None:
     if target in _TABLES:
         from negation_parsing.corpora.base import by_source
-        from negation_parsing.corpora.formats.jsonl import record_of_sentences
+        from negation_parsing.corpora.formats.jsonl import document_of
 
-        records = map(record_of_sentences, by_source(sentences))
-        write_records(records, target, layout, (), arguments)
+        answers = (
+            Answer(InputRecord({}, run[0].location), document_of(run))
+            for run in by_source(sentences)
+        )
+        write_answers(answers, target, model, (), arguments)
     elif target == _MARKED:
         from negation_parsing.reports.terminal import marked_lines
 
@@ -104,17 +113,17 @@ def write_sentences(
             for sentence in sentences:
                 stream.writelines(f"{line}\n" for line in marked_lines(sentence))
     else:
-        _write_corpus(sentences, target, layout, arguments)
+        _write_corpus(sentences, target, model, arguments)
 
 
 def _write_corpus(
-    sentences: Iterable[Sentence], target: str, layout: Layout, arguments: Namespace
+    sentences: Iterable[Sentence], target: str, model: DocumentModel, arguments: Namespace
 ) -> None:
     from negation_parsing.corpora.writing import LeftOut, write_corpus
 
-    if not holds_all_phenomena(target) and NEGATION not in layout.phenomena:
+    if not holds_all_phenomena(target) and NEGATION not in model.phenomena:
         raise InputError(f"the {target} format holds only negation; use --to jsonl")
-    mapping = Mapping.by_name(arguments.mapping, layout.language.affixes)
+    mapping = Mapping.by_name(arguments.mapping, model.affixes)
     left_out = LeftOut(target)
     sentences = left_out.counting(sentences)
     if kinds.is_gzip_name(arguments.output):
@@ -127,17 +136,16 @@ def _write_corpus(
     note(left_out.report())
 
 
-def _sentences(answers: Iterable[Record], language: Language) -> Iterator[Sentence]:
+def _sentences(answers: Iterable[Answer]) -> Iterator[Sentence]:
     blank = 0
-    for number, answer in enumerate(answers, 1):
-        source, unlabelled = read_source(answer, language=language)
-        sentences = list(unlabelled)
-        if not sentences:
-            blank += 1
-            continue
+    for given, result in answers:
+        if isinstance(result, BadRecord):
+            raise result.error
         try:
-            yield from attach_spans(sentences, read_instances(answer, source.text))
+            sentences = result.with_stored_annotation().to_sentences()
         except InputError as error:
-            raise error.at(f"record {number}") from None
+            raise error.at(given.location) from None
+        blank += not sentences
+        yield from sentences
     if blank:
         note(f"left out {blank} blank texts, which only JSON Lines, CSV and Parquet can hold")

@@ -14,9 +14,9 @@ from negation_parsing.common.files import atomic_folder
 from negation_parsing.corpora import read_corpus
 from negation_parsing.decoding.gate import Gate, learn_gate, write_gate
 from negation_parsing.errors import InputError, import_extra
-from negation_parsing.inference.annotator import Annotator, load_backend
+from negation_parsing.inference.loading import load_sentence_model
 from negation_parsing.inference.raw_text import read_raw_text
-from negation_parsing.inference.streaming import language_of
+from negation_parsing.inference.sentence_wrapper import SentenceWrapper
 from negation_parsing.models.export import report
 from negation_parsing.models.export.trimming import SPARE_PIECES
 from negation_parsing.runtime.checksums import write_checksums
@@ -76,8 +76,8 @@ def run(arguments: Namespace) -> None:
     spare_pieces = _spare_pieces(arguments)
     options.import_packages(arguments)
     with atomic_folder(arguments.output) as folder:
-        model: Any = load_backend(arguments.model, "cpu")
-        reading = {"brat_types": arguments.brat_types, "language": language_of(model)}
+        model: Any = load_sentence_model(arguments.model, "cpu")
+        reading = {"brat_types": arguments.brat_types, "language": model.language}
         dev = read_corpus(arguments.dev, **reading).sentences if arguments.dev else []
         text, trim_to = (
             [sentence for name in names for sentence in read_raw_text(name, **reading)]
@@ -120,7 +120,7 @@ def _note_trimming(model: Any, folder: Path) -> None:
 
 
 def _answers(model: Any, sentences: Sequence[Sentence]) -> list[Sentence]:
-    return list(Annotator(model).annotate_sentences(sentences))
+    return list(SentenceWrapper(model).annotate_sentences(sentences))
 
 
 def _gate(from_training: Gate | None, model: ExportedModel, text: list[Sentence]) -> Gate | None:

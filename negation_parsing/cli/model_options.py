@@ -2,13 +2,19 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from typing import TypeVar
 
 from negation_parsing.cli import note, options
+from negation_parsing.inference.answers import Answer, answer
 from negation_parsing.inference.cue_files import CueFiles
+from negation_parsing.inference.input_record import InputRecord
+from negation_parsing.inference.loading import load_model
+from negation_parsing.inference.model_interface import BATCH_SIZE, DocumentModel
 from negation_parsing.inference.model_names import split_model
 from negation_parsing.inference.tables.reading import FORMATS, Reading
+
+_Item = TypeVar("_Item")
 
 
 def add_names(parser: ArgumentParser, input_help: str) -> None:
@@ -65,13 +71,23 @@ def cue_files(arguments: Namespace) -> CueFiles:
     return CueFiles(arguments.cues, arguments.barred_cues)
 
 
-@contextmanager
-def progress(total: int | None = None) -> Iterator[Callable[[int], object]]:
-    """A function that counts sentences on a terminal. Elsewhere, tqdm is not worth its import."""
+def load(arguments: Namespace, device: str = "auto", batch_size: int = BATCH_SIZE) -> DocumentModel:
+    return load_model(
+        arguments.model, device, not arguments.no_gate, cue_files(arguments), batch_size
+    )
+
+
+def answers(
+    model: DocumentModel, records: Iterable[InputRecord], arguments: Namespace
+) -> Iterable[Answer]:
+    settings = {name: getattr(arguments, name) for name in ("text_column", "entities", "on_error")}
+    return with_progress(answer(model, records, **settings), " texts")
+
+
+def with_progress(items: Iterable[_Item], unit: str, total: int | None = None) -> Iterable[_Item]:
+    """Counts the items on a terminal. Elsewhere, tqdm is not worth its import."""
     if not sys.stderr.isatty():
-        yield int
-        return
+        return items
     from tqdm import tqdm
 
-    with tqdm(total=total, unit=" sentences") as bar:
-        yield bar.update
+    return tqdm(items, total=total, unit=unit)

@@ -1,25 +1,24 @@
 """Say what is most often negated in annotate's output, in a corpus, or in raw text."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
+from typing import Any
 
 from negation_parsing.annotation import FLAGS
 from negation_parsing.cli import model_options, note, options
 from negation_parsing.common.files import print_result, refuse_overwrite
-from negation_parsing.documents.records import Record, dump_record
+from negation_parsing.documents.records import dump_record
 from negation_parsing.errors import InputError
-from negation_parsing.inference.annotator import BATCH_SIZE, load_backend
+from negation_parsing.inference.answers import BadRecord
 from negation_parsing.inference.corpus_inputs import is_corpus
-from negation_parsing.inference.inputs import texts_of
+from negation_parsing.inference.input_record import InputRecord
 from negation_parsing.inference.listing import STANDARD, entries_of, list_inputs
-from negation_parsing.inference.streaming import Failure, Text, annotate_texts, language_of
 from negation_parsing.inference.summary import chart, tables
 from negation_parsing.inference.summary.counts import Summary
 from negation_parsing.inference.tables import kinds, writing
 from negation_parsing.inference.tables.csv_writing import is_our_header
 from negation_parsing.inference.tables.earlier_output import is_failure
-from negation_parsing.inference.tables.entry import Entry
 from negation_parsing.reports.markup import counted
 from negation_parsing.text.languages import load_language
 
@@ -68,7 +67,7 @@ def run(arguments: Namespace) -> None:
         print_result(tables.as_text(summary, summary.top(arguments.top)))
 
 
-def _entries(names: list[str], arguments: Namespace) -> Iterator[Entry]:
+def _entries(names: list[str], arguments: Namespace) -> Iterator[InputRecord]:
     for name in names:
         if is_corpus(name, arguments.format):
             yield from _corpus_entries(name, arguments.brat_types, arguments.language)
@@ -76,60 +75,58 @@ def _entries(names: list[str], arguments: Namespace) -> Iterator[Entry]:
             yield from entries_of(list_inputs([name], note), model_options.reading(arguments))
 
 
-def _corpus_entries(name: str, brat_types: str | None, language: str | None) -> Iterator[Entry]:
+def _corpus_entries(
+    name: str, brat_types: str | None, language: str | None
+) -> Iterator[InputRecord]:
     from negation_parsing.corpora import read_corpus
     from negation_parsing.corpora.base import by_source
-    from negation_parsing.corpora.formats.jsonl import record_of_sentences
+    from negation_parsing.corpora.formats.jsonl import document_of
 
     corpus = read_corpus(name, brat_types=brat_types, language=language)
     note(corpus.dropped_report())
     for sentences in by_source(corpus):
-        yield Entry(record_of_sentences(sentences), sentences[0].location)
+        yield InputRecord(document_of(sentences).to_json(), sentences[0].location)
 
 
 class _Counting:
-    """Records are counted as they are annotated, unless they are not, or a model was asked for."""
+    """Uses a record's stored annotation. Annotates it first if it has none, or a model is named."""
 
     def __init__(self, summary: Summary, arguments: Namespace) -> None:
         self._summary, self._arguments = summary, arguments
         self._trusts_records = not (arguments.model or arguments.cues or arguments.barred_cues)
         self._bad_records = 0
 
-    def count(self, entries: Iterable[Entry]) -> None:
-        arguments = self._arguments
-        texts = texts_of(self._unannotated(entries), arguments.text_column, arguments.entities)
-        if first := list(islice(texts, 1)):
-            if isinstance(first[0], Failure) and arguments.on_error == "stop":
-                raise first[0].error
-            self._annotate(chain(first, texts))
+    def count(self, entries: Iterable[InputRecord]) -> None:
+        unannotated = self._unannotated(entries)
+        if first := list(islice(unannotated, 1)):
+            self._annotate(chain(first, unannotated))
         if self._bad_records:
             note(f"left out {counted(self._bad_records, 'bad record')}")
 
-    def _unannotated(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+    def _unannotated(self, entries: Iterable[InputRecord]) -> Iterator[InputRecord]:
         for entry in entries:
-            if entry.has_header and is_our_header([*entry.record]):
+            if entry.has_header and is_our_header([*entry.fields]):
                 raise InputError(
                     "annotate's CSV repeats a text in several rows; give its JSON Lines or Parquet",
                     entry.location,
                 )
             if entry.has_header or entry.fault or not self._trusts_records:
                 yield entry
-            elif self._summary.can_count(entry.record):
-                self._add(entry.record, entry.location)
-            elif is_failure(entry.record):
+            elif self._summary.can_count(entry.fields):
+                self._add(entry.fields, entry)
+            elif is_failure(entry.fields):
                 self._bad_records += 1
             else:
                 yield entry
 
-    def _annotate(self, texts: Iterable[Text | Failure]) -> None:
+    def _annotate(self, records: Iterable[InputRecord]) -> None:
         arguments, phenomenon = self._arguments, self._summary.phenomenon
-        cue_list = model_options.cue_files(arguments)
-        backend = load_backend(arguments.model, "auto", not arguments.no_gate, cue_list)
-        if phenomenon not in backend.phenomena:
+        model = model_options.load(arguments)
+        if phenomenon not in model.phenomena:
             raise InputError(
-                f"the model does not mark {phenomenon}, only {', '.join(backend.phenomena)}"
+                f"the model does not mark {phenomenon}, only {', '.join(model.phenomena)}"
             )
-        language = language_of(backend)
+        language = model.language
         if arguments.language and language != self._summary.language:
             raise InputError(
                 f"the model's language is {language.name}, not {arguments.language}; name a model "
@@ -137,21 +134,20 @@ class _Counting:
             )
         self._summary.language = language
         annotated = 0
-        with model_options.progress() as count:
-            for answer in annotate_texts(backend, texts, BATCH_SIZE, count):
-                if isinstance(answer, Failure):
-                    self._fail(answer.error)
-                else:
-                    annotated += 1
-                    self._add(answer.to_json(), "")
+        for given, result in model_options.answers(model, records, arguments):
+            if isinstance(result, BadRecord):
+                self._fail(result.error)
+            else:
+                annotated += 1
+                self._add(result.to_json(), given)
         if self._trusts_records:
             note(f"the packaged model read {annotated} texts that had no {phenomenon} annotation")
 
-    def _add(self, record: Record, location: str) -> None:
+    def _add(self, record: Mapping[str, Any], given: InputRecord) -> None:
         try:
-            self._summary.add(record)
+            self._summary.add(record, given.optional_keys)
         except InputError as error:
-            self._fail(error.at(location))
+            self._fail(error.at(given.location))
 
     def _fail(self, error: InputError) -> None:
         if self._arguments.on_error == "stop":

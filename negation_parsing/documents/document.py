@@ -1,13 +1,13 @@
-"""What a model answers for one text."""
+"""A text with its analysis: what a model takes, and what it answers."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from negation_parsing.annotation import (
+    FLAGS,
     NEGATION,
-    PHENOMENA,
     SPECULATION,
     Negation,
     Sentence,
@@ -15,94 +15,137 @@ from negation_parsing.annotation import (
     Span,
 )
 from negation_parsing.documents import records
+from negation_parsing.documents.coverage import Range
 from negation_parsing.documents.phrase_index import PhraseIndex
-from negation_parsing.documents.spans import attach_spans
-from negation_parsing.documents.status import FLAGS, Coverage, Status
+from negation_parsing.documents.spans import attach_spans, spans_by_phenomenon
+from negation_parsing.documents.status import Flagger, Status
 from negation_parsing.errors import InputError
+from negation_parsing.text import segment
 from negation_parsing.text.language import Language
 from negation_parsing.text.languages import ENGLISH
+from negation_parsing.text.segmentation import Segmentation
+
+
+class Entity(NamedTuple):
+    """A span that a record lists. `fields` is its object in that record, with any flags."""
+
+    start: int
+    end: int
+    fields: dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Document:
-    """A text with its instances in cue order. Every offset indexes `text`.
+    """A text with its tokens, sentences and instances. Every offset indexes `text`.
 
-    `phenomena` are those that the model knows; the list of any other is empty. `fields` holds
-    the other keys of a record, such as its id. `marks_targets` says whether the model tells the
-    words that a cue really denies or qualifies from the rest of its scope. `language` is the
-    model's, and divides the text into sentences.
+    `annotation` has the instances of each phenomenon that the model knows, in cue order. `fields`
+    holds the other keys of a record, such as its id. `marks_targets` says whether the model tells
+    the words that a cue really denies or qualifies from the rest of its scope. `language` is the
+    one whose rules split the text.
     """
 
     text: str
-    negations: tuple[Negation[Span], ...] = ()
-    speculations: tuple[Negation[Span], ...] = ()
-    phenomena: tuple[str, ...] = (NEGATION,)
+    segmentation: Segmentation = field(repr=False, compare=False)
+    annotation: Mapping[str, tuple[Negation[Span], ...]] = field(default_factory=dict, hash=False)
     fields: Mapping[str, Any] = field(default_factory=dict, hash=False)
-    other_phenomena: Mapping[str, tuple[Negation[Span], ...]] = field(
-        default_factory=dict, hash=False
-    )
     marks_targets: bool = False
     language: Language = field(default=ENGLISH, repr=False, compare=False)
+    entities: tuple[Entity, ...] = field(default=(), repr=False, compare=False)
 
     @classmethod
-    def of(
-        cls,
-        source: Source,
-        instances: Mapping[str, Iterable[Negation[Span]]],
-        marks_targets: bool,
-        language: Language = ENGLISH,
+    def from_record(
+        cls, record: Mapping[str, Any], language: Language = ENGLISH, bounded: bool = True
     ) -> "Document":
-        """The document with these instances, by phenomenon."""
-        return cls(
-            source.text,
-            tuple(instances.get(NEGATION, ())),
-            tuple(instances.get(SPECULATION, ())),
-            tuple(instances),
-            source.fields,
-            {name: tuple(found) for name, found in instances.items() if name not in PHENOMENA},
-            marks_targets,
-            language,
+        """The record's text, split once, with every other key in `fields` and no annotation.
+
+        ``tokens`` are used as they are, a ``sentence`` is tokenised, and a ``text`` is split too.
+        If `bounded`, a sentence that is too long for a model is refused.
+        """
+        text = records.read_text(record)
+        if records.gives_tokens(record):
+            sentence = record["tokens"], records.token_offsets(record["tokens"], text)
+            segmentation = Segmentation.of([sentence] if text.strip() else [])
+        else:
+            split = record.get("sentence") != text
+            segmentation = segment(text, split, bounded=bounded, language=language)
+        fields = {key: value for key, value in record.items() if key != "text"}
+        return cls(text, segmentation, fields=fields, language=language)
+
+    @classmethod
+    def from_sentences(cls, sentences: Sequence[Sentence]) -> "Document":
+        """The labelled sentences of one text, as a document: the inverse of `to_sentences`."""
+        first = sentences[0]
+        segmentation = Segmentation.of((each.tokens, each.offsets) for each in sentences)
+        annotation = spans_by_phenomenon(sentences, first.annotated)
+        fields = first.source.fields if first.source else {}
+        return cls(first.text, segmentation, annotation, fields)
+
+    def with_stored_annotation(self) -> "Document":
+        """This document with the instances that its record holds for any other phenomena."""
+        others = records.without_phenomena(self.fields, self.phenomena)
+        return replace(
+            self, annotation={**self.annotation, **records.read_instances(others, self.text)}
         )
+
+    @property
+    def phenomena(self) -> tuple[str, ...]:
+        """Those that the model knows. Any other has no instances."""
+        return tuple(self.annotation)
+
+    @property
+    def negations(self) -> tuple[Negation[Span], ...]:
+        return self.instances(NEGATION)
+
+    @property
+    def speculations(self) -> tuple[Negation[Span], ...]:
+        return self.instances(SPECULATION)
 
     def instances(self, phenomenon: str) -> tuple[Negation[Span], ...]:
         """Those of any phenomenon, by its name or by its flag's, such as "negated"."""
-        by_name = {NEGATION: self.negations, SPECULATION: self.speculations, **self.other_phenomena}
-        name = phenomenon if phenomenon in by_name else FLAGS.get(phenomenon, phenomenon)
-        return by_name.get(name, ())
+        if phenomenon in self.annotation:
+            return self.annotation[phenomenon]
+        return self.annotation.get(FLAGS.get(phenomenon, phenomenon), ())
 
     def status(self, start: int | str, end: int | None = None) -> Status:
-        """What the text asserts about ``text[start:end]``, or about any occurrence of a phrase."""
-        evidence = {
-            flag: self._covering(phenomenon, start, end, self.marks_targets)
-            for flag, phenomenon in FLAGS.items()
-            if phenomenon in self.phenomena
-        }
-        flags = {flag: bool(instances) for flag, instances in evidence.items()}
-        return Status(**flags, evidence={flag: evidence[flag] for flag in flags if flags[flag]})
+        """What the text asserts about ``text[start:end]``, or about a phrase.
+
+        If the phrase has several mentions, a flag is true only if it is true of each.
+        """
+        if not isinstance(start, str):
+            return self.flagger.status(self._mentions(start, end))
+        # A phrase is often asked about once for each of its mentions.
+        if start not in self._phrase_statuses:
+            self._phrase_statuses[start] = self.flagger.status(self._mentions(start, end))
+        return self._phrase_statuses[start]
 
     def is_negated(self, start: int | str, end: int | None = None) -> bool:
         """The `negated` of `status`. With a model that marks no targets, that is `in_scope`."""
-        return bool(self._covering(NEGATION, start, end, self.marks_targets))
+        return self._flag("negated", start, end)
 
     def is_speculated(self, start: int | str, end: int | None = None) -> bool:
         """Like `is_negated`, for speculation."""
-        return bool(self._covering(SPECULATION, start, end, self.marks_targets))
+        return self._flag("uncertain", start, end)
 
     def in_scope(
         self, start: int | str, end: int | None = None, phenomenon: str = NEGATION
     ) -> bool:
-        """Whether one scope holds most of ``text[start:end]``, or of an occurrence of a phrase."""
-        return bool(self._covering(phenomenon, start, end, by_target=False))
+        """Whether a scope holds most of ``text[start:end]``, or of each mention of a phrase."""
+        return bool(self.flagger.evidence(phenomenon, self._mentions(start, end), by_scope=True))
 
     def to_json(self) -> records.Record:
         """The record that `negation-parsing annotate` writes."""
-        return records.to_record(Source(self.text, self.fields), self._instances)
+        return records.to_record(Source(self.text, self.fields), self.annotation)
 
     def to_sentences(self) -> list[Sentence]:
-        """The labelled sentences, which `write_corpus` and `score` take."""
-        record = {**self.fields, "text": self.text}
-        sentences = list(records.read_source(record, language=self.language)[1])
-        return attach_spans(sentences, self._instances) if sentences else []
+        """The labelled sentences, which `write_corpus` and `score` take.
+
+        A `Sentence` holds its instances whole, so those that one reaches across come as one.
+        """
+        fields = {
+            key: self.fields[key] for key in self.fields if key not in records.ANNOTATION_KEYS
+        }
+        sentences = list(self.segmentation.sentences(Source(self.text, fields)))
+        return attach_spans(sentences, self.annotation) if sentences else []
 
     def __str__(self) -> str:
         """A line for each instance, as ``[He was] {un}[<happy>].``, and each sentence with none."""
@@ -117,55 +160,32 @@ class Document:
 
         return notebook_html(self.to_sentences())
 
-    @property
-    def _instances(self) -> dict[str, tuple[Negation[Span], ...]]:
-        return {name: self.instances(name) for name in self.phenomena}
-
     @cached_property
-    def _coverages(self) -> dict[tuple[str, bool], Coverage]:
-        return {}
+    def flagger(self) -> Flagger:
+        return Flagger(self.text, self.annotation, self.marks_targets)
 
     @cached_property
     def _phrase_index(self) -> PhraseIndex:
         return PhraseIndex(self.text)
 
     @cached_property
-    def _phrase_answers(self) -> dict[tuple[str, str, bool], tuple[Negation[Span], ...]]:
+    def _phrase_statuses(self) -> dict[str, Status]:
         return {}
 
-    def _covering(
-        self, phenomenon: str, start: int | str, end: int | None, by_target: bool
-    ) -> tuple[Negation[Span], ...]:
-        if not isinstance(start, str):
-            return self._covering_any(phenomenon, self._places(start, end), by_target)
-        # A phrase is often asked about once for each of its occurrences.
-        key = phenomenon, start, by_target
-        if key not in self._phrase_answers:
-            places = self._places(start, end)
-            self._phrase_answers[key] = self._covering_any(phenomenon, places, by_target)
-        return self._phrase_answers[key]
+    def _flag(self, flag: str, start: int | str, end: int | None) -> bool:
+        value = getattr(self.status(start, end), flag)
+        if value is None:
+            raise InputError(f"this model does not mark {FLAGS[flag]}")
+        return value
 
-    def _covering_any(
-        self, phenomenon: str, places: list[tuple[int, int]], by_target: bool
-    ) -> tuple[Negation[Span], ...]:
-        if phenomenon not in self.phenomena:
-            raise InputError(f"this model does not mark {phenomenon}")
-        key = phenomenon, by_target
-        if key not in self._coverages:
-            instances = self.instances(phenomenon)
-            self._coverages[key] = Coverage(self.text, phenomenon, instances, by_target)
-        found = (instance for place in places for instance in self._coverages[key].covering(*place))
-        # By identity, since hashing an instance takes as long as its list of targets is.
-        return tuple({id(instance): instance for instance in found}.values())
-
-    def _places(self, start: int | str, end: int | None) -> list[tuple[int, int]]:
+    def _mentions(self, start: int | str, end: int | None) -> list[Range]:
         if isinstance(start, str):
-            places = self._phrase_index.find(start)
-            if not places:
-                raise InputError(f"the text does not have the words {start!r}")
-            return places
-        if end is None or not 0 <= start <= end <= len(self.text):
-            raise InputError(
-                f"{start}-{end} is not a stretch of the {len(self.text)}-character text"
-            )
-        return [(start, end)]
+            if mentions := self._phrase_index.find(start):
+                return mentions
+            raise InputError("the text does not have this phrase, as whole words")
+        first, last = records.whole_number(start), records.whole_number(end)
+        if first is None or last is None:
+            raise InputError("ask about a phrase, or give two whole numbers as its offsets")
+        if not 0 <= first <= last <= len(self.text):
+            raise InputError(f"{first}-{last} is not a span of the {len(self.text)}-character text")
+        return [(first, last)]

@@ -1,41 +1,58 @@
-"""Where a phrase occurs in a text, as whole words and in any letter case or spacing."""
+"""Where a phrase occurs in a text, as whole words, however either of them is typeset."""
 
 import re
 import unicodedata
 from collections import defaultdict
+from functools import lru_cache
 
-# A combining accent belongs to its word, though it is no word character to `re`.
-_IN_WORD = r"[\w\u0300-\u036f]"
-_WORD_OR_MARK = re.compile(rf"{_IN_WORD}+|\S")
+from negation_parsing.text.patterns import INVISIBLE
+
+# A combining accent and a soft hyphen belong to their word, though not to the `\w` of `re`.
+_WORD_OR_MARK = re.compile(
+    rf"\w(?:[\w\u0300-\u036f\u3099\u309a]|\xad(?:\r?\n)?(?=\w))*|[^\s\xad{INVISIBLE}]"
+)
+_PLAIN = str.maketrans(
+    dict.fromkeys("’‘ʼ´`′＇\x91\x92", "'")
+    | dict.fromkeys("“”„", '"')
+    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-")
+    | dict.fromkeys("\xad\r\n", "")
+)
 
 
 class PhraseIndex:
     """Reads the text once, so that a search tries only the places of the phrase's first word."""
 
     def __init__(self, text: str) -> None:
-        self._text = text
-        self._starts: defaultdict[str, list[int]] = defaultdict(list)
-        for word in _WORD_OR_MARK.finditer(text):
-            self._starts[_caseless(word[0])].append(word.start())
+        self._text, self._spans = text, _word_spans(text)
+        self._words = [_folded(text[start:end]) for start, end in self._spans]
+        self._positions: defaultdict[str, list[int]] = defaultdict(list)
+        for position, word in enumerate(self._words):
+            self._positions[word].append(position)
 
     def find(self, phrase: str) -> list[tuple[int, int]]:
-        words = r"\s+".join(map(_in_any_normal_form, phrase.split()))
-        pattern = re.compile(rf"(?<!{_IN_WORD}){words}(?!{_IN_WORD})", re.IGNORECASE)
-        first_words = filter(None, map(_WORD_OR_MARK.search, _normal_forms(phrase)))
-        keys = {_caseless(word[0]) for word in first_words}
-        starts = sorted(start for key in keys for start in self._starts.get(key, ()))
-        return [match.span() for start in starts if (match := pattern.match(self._text, start))]
+        words = [_folded(phrase[start:end]) for start, end in _word_spans(phrase)]
+        firsts = self._positions.get(words[0], ()) if words else ()
+        places = (
+            (self._spans[first][0], self._spans[first + len(words) - 1][1])
+            for first in firsts
+            if self._words[first : first + len(words)] == words
+        )
+        return [(start, end) for start, end in places if self._stands_apart(start, end)]
+
+    def _stands_apart(self, start: int, end: int) -> bool:
+        """A phrase that begins or ends with a mark must not be joined to a word there."""
+        neighbours = self._text[max(start - 1, 0) : start] + self._text[end : end + 1]
+        return not any(character.isalnum() and character != "ʼ" for character in neighbours)
 
 
-def _caseless(word: str) -> str:
-    """As to `re`, the Turkish dotted and dotless i are the letter i."""
-    return word.upper().casefold().replace("\u0307", "")
+def _word_spans(text: str) -> list[tuple[int, int]]:
+    # To `re`, the modifier letter apostrophe is a letter.
+    return [match.span() for match in _WORD_OR_MARK.finditer(text.replace("ʼ", "'"))]
 
 
-def _normal_forms(text: str) -> set[str]:
-    return {text, unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text)}
-
-
-def _in_any_normal_form(word: str) -> str:
-    """A pattern for `word`, whether its accents are characters of their own or not."""
-    return f"(?:{'|'.join(map(re.escape, sorted(_normal_forms(word))))})"
+@lru_cache(1 << 14)
+def _folded(word: str) -> str:
+    """One spelling for all letter cases, ligatures and encodings of accents and punctuation."""
+    plain = unicodedata.normalize("NFKC", word.translate(_PLAIN))
+    # Going through capitals joins the Turkish dotless i with i; the dotted one keeps a dot.
+    return plain.upper().casefold().replace("\u0307", "")

@@ -3,8 +3,9 @@
 import json
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
+from itertools import accumulate
+from numbers import Real
 from typing import Any
 
 from negation_parsing.annotation import (
@@ -12,7 +13,6 @@ from negation_parsing.annotation import (
     ROLES,
     TARGET,
     Negation,
-    Sentence,
     Source,
     Span,
     check_phenomenon,
@@ -20,21 +20,20 @@ from negation_parsing.annotation import (
 from negation_parsing.common import json_values
 from negation_parsing.documents.spans import quote_fault
 from negation_parsing.errors import InputError
-from negation_parsing.text import sentences_of
-from negation_parsing.text.language import Language
-from negation_parsing.text.languages import ENGLISH
 from negation_parsing.text.patterns import INVISIBLE
 
 Record = dict[str, Any]
-# Gives a text's sentences, lazily, as a language divides them.
-Splitter = Callable[[Language], Iterator[Sentence]]
 
 FORMAT_VERSION = 1
 KEYS = {phenomenon: f"{phenomenon}s" for phenomenon in PHENOMENA}
 # The instances of any further phenomena are in an object under this key, by name.
 OTHERS_KEY = "other_phenomena"
 ANNOTATION_KEYS = (*KEYS.values(), OTHERS_KEY)
+# What a bad record has in place of an answer.
+ERROR = "error"
 
+_MISSPELT_TEXT = '"tokens" do not spell out "text"'
+_PLAIN_NAME = re.compile(r"[A-Za-z_][\w.-]{0,29}")
 _OTHERS_FAULT = f'"{OTHERS_KEY}" must be an object with a list for each phenomenon'
 # The tokeniser leaves invisible characters out of tokens, as it does white space.
 _SPACING = re.compile(rf"[\s{INVISIBLE}]*")
@@ -57,7 +56,8 @@ def check_record(value: Any) -> Record:
     json_values.check_depth(value)
     version = value.get("format_version", FORMAT_VERSION)
     if version != FORMAT_VERSION:
-        raise InputError(f"format version {version!r} is unknown here; upgrade negation_parsing")
+        shown = f" {version}" if isinstance(version, int) else ""
+        raise InputError(f"format version{shown} is unknown here; upgrade negation_parsing")
     return value
 
 
@@ -69,91 +69,80 @@ def dump_record(record: Mapping[str, Any]) -> str:
     return line.encode("utf-8", "backslashreplace").decode("utf-8") + "\n"
 
 
-def read_source(
-    record: Mapping[str, Any], bounded: bool = True, language: Language = ENGLISH
-) -> tuple[Source, Iterator[Sentence]]:
-    """A record's text with all its other keys and, lazily, its unlabelled sentences."""
-    source, sentences_in = read_unsplit(record, bounded)
-    return source, sentences_in(language)
-
-
-def read_unsplit(record: Mapping[str, Any], bounded: bool = True) -> tuple[Source, Splitter]:
-    """Like `read_source`, for a caller who will know the language only once a model is loaded.
-
-    ``tokens`` are used as they are, a ``sentence`` is tokenised, and a ``text`` is split too.
-    The keys include the record's annotation, so that `to_record` keeps what it does not replace.
-    """
+def read_text(record: Mapping[str, Any]) -> str:
+    """A record's ``text``, or else its ``sentence`` or its ``tokens`` with spaces between them."""
     if not isinstance(record.get(OTHERS_KEY) or {}, dict):
         raise InputError(_OTHERS_FAULT)
-    fields = {key: value for key, value in record.items() if key != "text"}
-    unlabelled = {key: value for key, value in fields.items() if key not in ANNOTATION_KEYS}
-    if _gives_tokens(record):
-        sentence = _given_tokens(record, unlabelled)
-        given = [sentence] if sentence.text.strip() else []
-        return Source(sentence.text, fields), lambda _: iter(given)
+    if gives_tokens(record):
+        tokens = record["tokens"]
+        if not isinstance(tokens, list | tuple) or not all(
+            isinstance(word, str) for word in tokens
+        ):
+            raise InputError('"tokens" must be a list of strings')
+        if record.get("text") is None:
+            return " ".join(tokens)
     key = "text" if "text" in record else "sentence"
     if key not in record:
-        found = ", ".join(map(repr, record)) or "none"
-        raise InputError(f'expected a "text", "sentence" or "tokens" key; found {found}')
-    text = _string(record, key)
-    source, split = Source(text, unlabelled), record.get("sentence") != text
-
-    def sentences_in(language: Language) -> Iterator[Sentence]:
-        return sentences_of(source, split, bounded=bounded, language=language)
-
-    return Source(text, fields), sentences_in
-
-
-def is_one_sentence(record: Mapping[str, Any]) -> bool:
-    """Whether a record says that its ``text`` is not to be split."""
-    return _gives_tokens(record) or record.get("sentence") == record["text"]
-
-
-def _string(record: Mapping[str, Any], key: str) -> str:
+        raise InputError(f'expected a "text", "sentence" or "tokens" key{keys_hint(record)}')
     if not isinstance(record[key], str):
-        raise InputError(f'"{key}" must be a string, not {record[key]!r:.40}')
+        kind = "null" if record[key] is None else type(record[key]).__name__
+        raise InputError(f'"{key}" must be a string, not {kind}')
     return record[key]
 
 
-def _gives_tokens(record: Mapping[str, Any]) -> bool:
-    """Prodigy's tokens are objects. They cover whole documents, so its ``text`` is read instead."""
+def gives_tokens(record: Mapping[str, Any]) -> bool:
+    """Prodigy's tokens are objects, and MedCAT's an empty list. Their ``text`` is read instead."""
     tokens = record.get("tokens")
-    are_objects = isinstance(tokens, list) and {type(token) for token in tokens} == {dict}
-    return "tokens" in record and not (are_objects and "text" in record)
+    are_not_words = isinstance(tokens, list) and all(isinstance(token, dict) for token in tokens)
+    return "tokens" in record and not (are_not_words and "text" in record)
 
 
-def _given_tokens(record: Mapping[str, Any], fields: Record) -> Sentence:
-    tokens = record["tokens"]
-    if not isinstance(tokens, list | tuple) or not all(isinstance(word, str) for word in tokens):
-        raise InputError('"tokens" must be a list of strings')
-    sentence = Sentence(tuple(tokens), annotation={})
-    text = sentence.text if record.get("text") is None else _string(record, "text")
-    starts = sentence.offsets if text == sentence.text else _align(tokens, text)
-    if starts is None:
-        raise InputError('"tokens" do not spell out "text"')
-    return replace(sentence, source=Source(text, fields), starts=starts)
-
-
-def _align(tokens: Sequence[str], text: str) -> tuple[int, ...] | None:
-    """The tokens' offsets, if `text` is the tokens with any spacing."""
+def token_offsets(tokens: Sequence[str], text: str) -> list[int]:
+    """`text` must be the tokens, with any spacing."""
+    if text == " ".join(tokens):
+        return list(accumulate((len(token) + 1 for token in tokens), initial=0))[:-1]
     starts = []
     position = 0
     for token in tokens:
         start = text.find(token, position)
         if start < 0 or not _SPACING.fullmatch(text, position, start):
-            return None
+            raise InputError(_MISSPELT_TEXT)
         starts.append(start)
         position = start + len(token)
-    return tuple(starts) if _SPACING.fullmatch(text, position) else None
+    if not _SPACING.fullmatch(text, position):
+        raise InputError(_MISSPELT_TEXT)
+    return starts
 
 
-def read_instances(record: Mapping[str, Any], text: str) -> dict[str, list[Negation[Span]]]:
+def keys_hint(record: Mapping[str, Any]) -> str:
+    """The end of a message about a missing key. A key that is no plain name may be user's text."""
+    names = [key for key in record if isinstance(key, str) and _PLAIN_NAME.fullmatch(key)]
+    return f"; found {', '.join(map(repr, names[:20]))}" if names else ""
+
+
+def same_name(first: str, second: str) -> bool:
+    """Letter case does not count, nor where a header cell is wrapped."""
+    return first.casefold().split() == second.casefold().split()
+
+
+def key_like(name: str, keys: Collection[str]) -> str:
+    """`name` as `keys` spell it, or as it is if they lack it."""
+    return name if name in keys else next((key for key in keys if same_name(key, name)), name)
+
+
+def free_name(name: str, taken: Container[str], prefix: str = "input_") -> str:
+    while name in taken:
+        name = prefix + name
+    return name
+
+
+def set_aside(record: Mapping[str, Any], keys: Container[str]) -> Record:
+    """The record with these keys renamed, as ``input_error``, since the answer needs them."""
+    return {free_name(key, record) if key in keys else key: record[key] for key in record}
+
+
+def read_instances(record: Mapping[str, Any], text: str) -> dict[str, tuple[Negation[Span], ...]]:
     """A record's annotation by phenomenon, checked against `text`. A missing key is unlabelled."""
-    misspelt = {spelling for name, key in KEYS.items() for spelling in (name, key)}
-    if not any(key in record for key in KEYS.values()):
-        for key, value in record.items():
-            if key.lower() in misspelt and isinstance(value, list):
-                raise InputError(f'the key "{key}" should be "negations" or "speculations"')
     listed = {name: _list(record[key], key) for name, key in KEYS.items() if key in record}
     others = record.get(OTHERS_KEY, {})
     if not isinstance(others, dict):
@@ -163,7 +152,7 @@ def read_instances(record: Mapping[str, Any], text: str) -> dict[str, list[Negat
             raise InputError(f'{name} belongs under "{KEYS[name]}", not in "{OTHERS_KEY}"')
         listed[name] = _list(instances, name)
     return {
-        name: [_instance(instance, text) for instance in instances]
+        name: tuple(_instance(instance, text) for instance in instances)
         for name, instances in listed.items()
     }
 
@@ -202,19 +191,23 @@ def _span(span: Record, role: str, text: str) -> Span:
     return Span(start, end, text[start:end])
 
 
+def whole_number(value: Any) -> int | None:
+    """A table that had a gap in a column holds 7 as 7.0."""
+    if type(value) is int:
+        return value
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    return int(value) if is_number and value % 1 == 0 else None
+
+
 def read_offsets(span: Mapping[str, Any], role: str, text: str) -> tuple[int, int]:
-    """The ``start`` and ``end`` of an object that stands for a stretch of `text`."""
-    # A table that had a gap in a column writes 7 as 7.0.
-    start, end = (
-        int(offset) if isinstance(offset, float) and offset.is_integer() else offset
-        for offset in (span.get("start"), span.get("end"))
-    )
-    if type(start) is not int or type(end) is not int:
+    """The ``start`` and ``end`` of an object that stands for a span of `text`."""
+    start, end = whole_number(span.get("start")), whole_number(span.get("end"))
+    if start is None or end is None:
         article = "an" if role[0] == "e" else "a"
         raise InputError(f'{article} {role} span needs whole numbers as "start" and "end"')
     if not 0 <= start < end <= len(text):
         raise InputError(
-            f"the {role} span {start}-{end} is not a stretch of the {len(text)}-character text"
+            f"the {role} span {start}-{end} is not a span of the {len(text)}-character text"
         )
     return start, end
 
@@ -222,8 +215,8 @@ def read_offsets(span: Mapping[str, Any], role: str, text: str) -> tuple[int, in
 def to_record(source: Source, instances: Mapping[str, Iterable[Negation[Span]]]) -> Record:
     """Each phenomenon of `instances` replaces what the source's keys held for it."""
     record = {**source.fields, "text": source.text}
-    for name, of_kind in instances.items():
-        listed = list(map(_as_json, of_kind))
+    for name in instances:
+        listed = list(map(instance_json, instances[name]))
         if name in KEYS:
             record[KEYS[name]] = listed
         else:
@@ -231,7 +224,7 @@ def to_record(source: Source, instances: Mapping[str, Iterable[Negation[Span]]])
     return record
 
 
-def _as_json(instance: Negation[Span]) -> Record:
+def instance_json(instance: Negation[Span]) -> Record:
     parts: Record = {role: [span._asdict() for span in getattr(instance, role)] for role in ROLES}
     if instance.target is not None:
         parts[TARGET] = [span._asdict() for span in instance.target]
@@ -252,7 +245,7 @@ def without_phenomena(record: Mapping[str, Any], phenomena: Sequence[str]) -> Re
     dropped = [KEYS[name] for name in phenomena if name in KEYS]
     kept = {key: value for key, value in record.items() if key not in dropped}
     if isinstance(others := kept.get(OTHERS_KEY), dict):
-        kept[OTHERS_KEY] = {name: found for name, found in others.items() if name not in phenomena}
+        kept[OTHERS_KEY] = {name: others[name] for name in others if name not in phenomena}
         if not kept[OTHERS_KEY]:
             del kept[OTHERS_KEY]
     return kept

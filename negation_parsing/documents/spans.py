@@ -1,11 +1,10 @@
-"""Between pieces of tokens and stretches of the text."""
+"""Between pieces of tokens and spans of the text."""
 
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
-from os.path import commonprefix
+from itertools import accumulate, chain
 from typing import Any
 
 from negation_parsing.annotation import NOT_IN_WORD, Negation, Part, Piece, Sentence, Span
@@ -14,17 +13,14 @@ from negation_parsing.text.affixes import Affixes
 
 
 def quote_fault(covered: str, quote: str) -> str:
-    """How the text that offsets cover differs from their quotation, or an empty string.
+    """The fault of offsets that cover other words than their quotation, or an empty string.
 
     Kinds of white space and the encoding of accents do not count.
     """
     if covered == quote:
         return ""
     first, second = (unicodedata.normalize("NFC", " ".join(t.split())) for t in (covered, quote))
-    if first == second:
-        return ""
-    start = max(len(commonprefix([covered, quote])) - 30, 0)
-    return f"covers {covered[start : start + 60]!r}, not {quote[start : start + 60]!r}"
+    return "" if first == second else "covers other words than it quotes"
 
 
 def to_spans(sentence: Sentence, phenomenon: str) -> list[Negation[Span]]:
@@ -66,10 +62,10 @@ def to_spans(sentence: Sentence, phenomenon: str) -> list[Negation[Span]]:
 
 def spans_by_phenomenon(
     sentences: Sequence[Sentence], phenomena: Iterable[str]
-) -> dict[str, list[Negation[Span]]]:
+) -> dict[str, tuple[Negation[Span], ...]]:
     """The instances of one text's sentences: the inverse of `attach_spans`."""
     return {
-        name: [instance for sentence in sentences for instance in to_spans(sentence, name)]
+        name: tuple(instance for sentence in sentences for instance in to_spans(sentence, name))
         for name in phenomena
     }
 
@@ -84,10 +80,12 @@ def attach_spans(
 ) -> list[Sentence]:
     """Label the sentences of one text. Those that one instance reaches across become one."""
     sentences = _join_straddled(sentences, chain.from_iterable(instances.values()))
-    found: list[dict[str, list[Negation]]] = [{name: [] for name in instances} for _ in sentences]
+    annotations: list[dict[str, list[Negation]]] = [
+        {name: [] for name in instances} for _ in sentences
+    ]
     ends = _ends(sentences)
-    for phenomenon, of_kind in instances.items():
-        for instance in of_kind:
+    for phenomenon in instances:
+        for instance in instances[phenomenon]:
             index = min(bisect_right(ends, _extent(instance)[0]), len(sentences) - 1)
             sentence = sentences[index]
             cue, scope, event = (
@@ -97,8 +95,8 @@ def attach_spans(
                 raise InputError(f"a {phenomenon}'s cue covers no token")
             target = None if instance.target is None else _pieces(sentence, instance.target)
             placed = Negation(cue, scope, event, instance.confidence, target)
-            found[index][phenomenon].append(placed)
-    return list(map(Sentence.with_annotation, sentences, found))
+            annotations[index][phenomenon].append(placed)
+    return list(map(Sentence.with_annotation, sentences, annotations))
 
 
 def _ends(sentences: Sequence[Sentence]) -> list[int]:
@@ -126,17 +124,36 @@ def _join_straddled(
             runs.append([])
         runs[-1].append(sentence)
         run_end = max(run_end, reach[index])
-    return list(map(_joined, runs))
+    return list(map(join_sentences, runs))
 
 
-def _joined(run: list[Sentence]) -> Sentence:
+def join_sentences(run: Sequence[Sentence]) -> Sentence:
+    """Neighbouring sentences of one text as one, with their instances."""
     if len(run) == 1:
         return run[0]
     columns: dict[str, Any] = {}
     for name in "tokens", "starts", "lemmas", "tags", "parses":
         parts = [getattr(sentence, name) for sentence in run]
         columns[name] = tuple(chain.from_iterable(parts)) if all(parts) else ()
-    return replace(run[0], **columns)
+    shifts = list(accumulate((len(sentence.tokens) for sentence in run[:-1]), initial=0))
+    annotation = {
+        name: tuple(
+            _shifted(instance, shift)
+            for sentence, shift in zip(run, shifts, strict=True)
+            for instance in sentence.instances(name)
+        )
+        for name in run[0].annotation
+    }
+    return replace(run[0], annotation=annotation, **columns)
+
+
+def _shifted(instance: Negation[Piece], shift: int) -> Negation[Piece]:
+    def moved(part: Part) -> Part:
+        return tuple(piece._replace(token=piece.token + shift) for piece in part)
+
+    target = None if instance.target is None else moved(instance.target)
+    cue, scope, event = map(moved, (instance.cue, instance.scope, instance.event))
+    return Negation(cue, scope, event, instance.confidence, target)
 
 
 def _pieces(sentence: Sentence, spans: Iterable[Span]) -> Part:

@@ -1,18 +1,12 @@
-"""Whether a stretch of text is negated, uncertain, hypothetical, historical or someone else's."""
+"""The one step from instances to flags: whether a span is negated, uncertain and so on."""
 
-from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any
 
-from negation_parsing.annotation import FLAGS, NEGATION, Negation, Span
-from negation_parsing.text.affixes import HYPHENS
-
-__all__ = ["FLAGS", "Coverage", "Status"]
-
-Range = tuple[int, int]
+from negation_parsing.annotation import FLAGS, Negation, Span
+from negation_parsing.documents.coverage import Coverage, Range
+from negation_parsing.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -51,77 +45,44 @@ class Status:
         return {**flags, "cues": cues, "confidence": self.confidence}
 
 
-def _highest_confidence(instances: Iterable[Negation[Span]]) -> float | None:
+def _highest_confidence(instances: Iterable[Negation]) -> float | None:
     known = [instance.confidence for instance in instances if instance.confidence is not None]
     return max(known, default=None)
 
 
-def _within(spans: Iterable[Span], start: int, end: int) -> list[Range]:
-    """What lies between `start` and `end` of each of the spans that reach there."""
-    reaching = (span for span in spans if span.start < end and start < span.end)
-    return [(max(span.start, start), min(span.end, end)) for span in reaching]
-
-
-def _overlaps_any(stretch: Range, ranges: Iterable[Range]) -> bool:
-    return any(start < stretch[1] and stretch[0] < end for start, end in ranges)
-
-
-class _Entry(NamedTuple):
-    start: int
-    end: int
-    instance: int
-
-
-class Coverage:
-    """The scopes or the targets of one phenomenon's instances, indexed for many questions."""
+class Flagger:
+    """Answers for the mentions of an entity, from a text's instances by phenomenon."""
 
     def __init__(
-        self, text: str, phenomenon: str, instances: Sequence[Negation[Span]], by_target: bool
+        self, text: str, annotation: Mapping[str, Sequence[Negation[Span]]], marks_targets: bool
     ) -> None:
-        self._text, self._instances, self._by_target = text, instances, by_target
-        self._is_negation = phenomenon == NEGATION
-        self._entries = sorted(
-            _Entry(span.start, span.end, index)
-            for index, instance in enumerate(instances)
-            for span in (instance.target or () if by_target else instance.scope)
-        )
-        self._starts = [entry.start for entry in self._entries]
-        self._farthest_ends = list(accumulate((entry.end for entry in self._entries), max))
+        self._text, self._annotation, self._marks_targets = text, annotation, marks_targets
+        self._coverages: dict[tuple[str, bool], Coverage] = {}
 
-    def covering(self, start: int, end: int) -> list[Negation[Span]]:
-        """The instances that cover most of the letters of ``text[start:end]``, cues aside."""
-        first, last = bisect_right(self._farthest_ends, start), bisect_left(self._starts, end)
-        covered: dict[int, list[Range]] = defaultdict(list)
-        for entry in self._entries[first:last]:
-            if start < entry.end:
-                covered[entry.instance].append((max(entry.start, start), min(entry.end, end)))
-        return [
-            self._instances[index]
-            for index, ranges in sorted(covered.items())
-            if self._covers(self._instances[index], ranges, start, end)
-        ]
+    def status(self, mentions: Sequence[Range]) -> Status:
+        evidence = {
+            flag: self.evidence(phenomenon, mentions)
+            for flag, phenomenon in FLAGS.items()
+            if phenomenon in self._annotation
+        }
+        flags = {flag: bool(instances) for flag, instances in evidence.items()}
+        return Status(**flags, evidence={flag: evidence[flag] for flag in flags if flags[flag]})
 
-    def _covers(self, instance: Negation[Span], ranges: list[Range], start: int, end: int) -> bool:
-        """`ranges` are the parts of the entity that lie in the instance's scope or target."""
-        inner_cue = _within(instance.cue, start, end)
-        if self._by_target:
-            # The *allergy* of *drug allergy* is in its own target, and counts as any word there.
-            inner_cue = [cue for cue in inner_cue if not _overlaps_any(cue, ranges)]
-        if self._by_target and inner_cue:
-            cue_start, cue_end = inner_cue[0]
-            opens_entity = not self._letters([(start, cue_start)])
-            # *Unstable angina* and *fever without rash* are there, but *no wheeze* is not.
-            if self._is_negation and (self._is_prefix(cue_end) or not opens_entity):
-                return False
-            if opens_entity and cue_end <= ranges[0][0]:
-                # The *for* of *negative for flu* goes with the cue.
-                inner_cue[0] = cue_start, ranges[0][0]
-                inner_cue[1:] = [span for span in inner_cue[1:] if span[0] >= ranges[0][0]]
-        return 2 * self._letters(ranges) > self._letters([(start, end)]) - self._letters(inner_cue)
-
-    def _is_prefix(self, cue_end: int) -> bool:
-        following = self._text[cue_end : cue_end + 1]
-        return following.isalnum() or following in tuple(HYPHENS)
-
-    def _letters(self, ranges: Iterable[Range]) -> int:
-        return sum(sum(map(str.isalnum, self._text[start:end])) for start, end in ranges)
+    def evidence(
+        self, phenomenon: str, mentions: Sequence[Range], by_scope: bool = False
+    ) -> tuple[Negation[Span], ...]:
+        """The instances that cover the mentions, or none unless every mention is covered."""
+        if phenomenon not in self._annotation:
+            raise InputError(f"this model does not mark {phenomenon}")
+        instances = self._annotation[phenomenon]
+        by_target = self._marks_targets and not by_scope
+        if (phenomenon, by_target) not in self._coverages:
+            coverage = Coverage(self._text, phenomenon, instances, by_target)
+            self._coverages[phenomenon, by_target] = coverage
+        numbers: set[int] = set()
+        for mention in mentions:
+            covering = self._coverages[phenomenon, by_target].covering(*mention)
+            if not covering:
+                return ()
+            numbers.update(covering)
+        return tuple(instances[number] for number in sorted(numbers))

@@ -1,52 +1,39 @@
 """The Python API: load a model, and call it."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice, starmap
+from itertools import starmap
 from pathlib import Path
 from typing import Any, Literal, overload
 
 from negation_parsing.annotation import Sentence
 from negation_parsing.decoding.cue_list import CueList, Phrases
 from negation_parsing.documents.document import Document
-from negation_parsing.errors import InputError, require_training
+from negation_parsing.errors import InputError
 from negation_parsing.inference import frames
-from negation_parsing.inference.answers import BadRecord
-from negation_parsing.inference.streaming import (
-    Backend,
-    Failure,
-    Text,
-    annotate_batches,
-    annotate_texts,
-    language_of,
-    text_of_record,
-)
-from negation_parsing.runtime import PACKAGED_MODEL
-from negation_parsing.runtime.folder import is_export
-
-BATCH_SIZE = 256
+from negation_parsing.inference.answers import BadRecord, answer
+from negation_parsing.inference.input_record import InputRecord
+from negation_parsing.inference.loading import load_model
+from negation_parsing.inference.model_interface import BATCH_SIZE, DocumentModel
 
 Input = str | Mapping[str, Any]
-Answer = Document | BadRecord
+Result = Document | BadRecord
 
 
 class Annotator:
     """A loaded model. Make one with `load`."""
 
-    def __init__(self, backend: Backend, batch_size: int = BATCH_SIZE) -> None:
-        if batch_size < 1:
-            raise InputError("the batch size must be at least 1")
-        self._backend = backend
-        self._batch_size = batch_size
+    def __init__(self, model: DocumentModel) -> None:
+        self._model = model
 
     @property
     def phenomena(self) -> tuple[str, ...]:
         """What the model marks, such as ``negation`` and ``speculation``."""
-        return self._backend.phenomena
+        return self._model.phenomena
 
     @property
     def language(self) -> str:
         """The name of the language that the model was trained with, such as ``english``."""
-        return language_of(self._backend).name
+        return self._model.language.name
 
     @overload
     def __call__(  # type: ignore[overload-overlap]
@@ -59,14 +46,14 @@ class Annotator:
     ) -> Iterator[Document]: ...
 
     @overload
-    def __call__(self, text: Input, on_error: str) -> Answer: ...  # type: ignore[overload-overlap]
+    def __call__(self, text: Input, on_error: str) -> Result: ...  # type: ignore[overload-overlap]
 
     @overload
-    def __call__(self, text: Iterable[Input], on_error: str) -> Iterator[Answer]: ...
+    def __call__(self, text: Iterable[Input], on_error: str) -> Iterator[Result]: ...
 
     def __call__(
         self, text: Input | Iterable[Input], on_error: str = "stop"
-    ) -> Answer | Iterator[Answer]:
+    ) -> Result | Iterator[Result]:
         """Annotate a string or a record, or lazily each one of an iterable, in order.
 
         Bad input raises `InputError`. With ``on_error="record"``, a `BadRecord` takes its place.
@@ -79,13 +66,15 @@ class Annotator:
         if isinstance(text, bytes) or not isinstance(text, Iterable):
             raise InputError(f"expected a string or an iterable of them, not {type(text).__name__}")
         if frames.is_column(text):
-            return self._answers(frames.labelled_values(text), on_error)
+            # An index may be made of patients' names or numbers, so a message gives the position.
+            text = frames.values_of(text)
         return self._answers(((item, f"item {index}") for index, item in enumerate(text)), on_error)
 
     def annotate_column(self, column: Any, per: str = "text", on_error: str = "stop") -> Any:
         """A pandas data frame with the index of `column`, which may have missing values.
 
-        It has a row `per` ``text``, or per ``instance`` with one for each text that has none.
+        It has a row `per` ``text``, or per ``instance`` with one for each text that has none. Its
+        values are plain, so that it can be saved as Parquet.
         """
         _refuse_table(column)
         if not frames.is_column(column):
@@ -104,23 +93,12 @@ class Annotator:
 
         With `gold_cues`, their cues stay, and the model finds only scopes and events.
         """
-        # A user's own model need not know of gold cues.
-        options = {"gold_cues": True} if gold_cues else {}
-        remaining = iter(sentences)
-        batches = iter(lambda: list(islice(remaining, self._batch_size)), [])
-        tagged = ((None, batch) for batch in batches)
-        for _, answers in annotate_batches(self._backend, tagged, self._batch_size, **options):
-            yield from answers
+        return self._model.annotate_sentences(sentences, gold_cues)
 
-    def _answers(self, items: Iterable[tuple[Any, str]], on_error: str) -> Iterator[Answer]:
+    def _answers(self, items: Iterable[tuple[Any, str]], on_error: str) -> Iterator[Result]:
         """Each item comes with its place."""
-        for answer in annotate_texts(self._backend, starmap(_text, items), self._batch_size):
-            if not isinstance(answer, Failure):
-                yield answer
-            elif on_error == "record":
-                yield BadRecord.of(answer, self.phenomena)
-            else:
-                raise answer.error
+        answers = answer(self._model, starmap(_input_record, items), on_error=on_error)
+        return (result for _, result in answers)
 
 
 def _refuse_table(value: object) -> None:
@@ -129,10 +107,10 @@ def _refuse_table(value: object) -> None:
         raise InputError('this is a whole table; pass a column, such as frame["text"]')
 
 
-def _text(item: Input, location: str) -> Text | Failure:
+def _input_record(item: Input, location: str) -> InputRecord:
     if isinstance(item, str | Mapping):
-        return text_of_record({"text": item} if isinstance(item, str) else item, location)
-    return Failure(InputError(f"expected a string, not {type(item).__name__}", location), {})
+        return InputRecord({"text": item} if isinstance(item, str) else item, location)
+    return InputRecord({}, location, f"expected a string, not {type(item).__name__}")
 
 
 def load(
@@ -152,31 +130,4 @@ def load(
     `cues` are phrases that are always cues, and no word of `barred_cues` ever is one. Each is a
     list for negation, or a dictionary of lists by phenomenon. The model finds their scopes.
     """
-    return Annotator(load_backend(model, device, gate, CueList(cues, barred_cues)), batch_size)
-
-
-def load_backend(
-    model: str | Path | None,
-    device: str = "auto",
-    gate: bool = True,
-    cue_list: CueList | None = None,
-) -> Backend:
-    if cue_list and not cue_list.phenomena:
-        cue_list = None
-    if model is None:
-        model = PACKAGED_MODEL
-    if not Path(model).exists():
-        raise InputError("no such model archive or folder", str(model))
-    if is_export(model):
-        if device not in ("auto", "cpu"):
-            raise InputError(f"an export runs on the CPU; use its archive on {device}", str(model))
-        from negation_parsing.runtime.model import ExportedModel
-
-        return ExportedModel(model, gate, cue_list)
-    require_training(f"{model} is not an export, and an archive")
-    from negation_parsing.models.loading import load_archive  # Brings in torch.
-
-    loaded = load_archive(model, device)
-    if cue_list:
-        cue_list.give_to(loaded, loaded.phenomena, language_of(loaded))
-    return loaded
+    return Annotator(load_model(model, device, gate, CueList(cues, barred_cues), batch_size))

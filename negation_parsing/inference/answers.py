@@ -1,16 +1,19 @@
-"""The record that is written for a text: its answer, or the error in its place."""
+"""The one way from a text to its answer, behind every front end."""
 
-from collections.abc import Mapping, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from negation_parsing.documents.document import Document
-from negation_parsing.documents.records import Record, without_phenomena
+from negation_parsing.documents.records import ERROR, Record, set_aside, without_phenomena
 from negation_parsing.errors import InputError
-from negation_parsing.inference.entities import with_flags
-from negation_parsing.inference.streaming import Backend, Failure, language_of
-from negation_parsing.inference.tables.layout import ERROR, Layout
-from negation_parsing.text.languages import ENGLISH
+from negation_parsing.inference.entities import add_flags, read_entities
+from negation_parsing.inference.input_record import InputRecord
+from negation_parsing.inference.model_interface import DocumentModel
+from negation_parsing.text import segment
+
+_BLANK = Document("", segment(""))
 
 
 @dataclass(frozen=True)
@@ -23,30 +26,61 @@ class BadRecord:
     error: InputError
     fields: Mapping[str, Any]
 
-    @classmethod
-    def of(cls, failure: Failure, phenomena: Sequence[str]) -> "BadRecord":
-        return cls(failure.error, without_phenomena(failure.fields, phenomena))
-
     def to_json(self) -> Record:
         """The record that `negation-parsing annotate --on-error record` writes."""
-        return {**self.fields, ERROR: str(self.error)}
+        return {**set_aside(self.fields, [ERROR]), ERROR: str(self.error)}
 
 
-def layout_for(backend: Backend, errors: bool, entities: str | None, column: str | None) -> Layout:
-    marks_targets = getattr(backend, "marks_targets", False)
-    language = language_of(backend)
-    if language != ENGLISH:
-        # A graph file lists these, and the model may have learned more than its language has.
-        language = replace(language, affixes=getattr(backend, "affixes", language.affixes))
-    return Layout(backend.phenomena, marks_targets, errors, entities, column, language)
+class Answer(NamedTuple):
+    given: InputRecord
+    result: Document | BadRecord
 
 
-def record_of(answer: Document | Failure, layout: Layout) -> Record:
-    if isinstance(answer, Failure):
-        if not layout.errors:
-            raise answer.error
-        return BadRecord.of(answer, layout.phenomena).to_json()
-    record = answer.to_json()
-    if layout.entities:
-        record[layout.entities] = with_flags(answer, layout.entities)
-    return record
+def answer(
+    model: DocumentModel,
+    records: Iterable[InputRecord],
+    *,
+    text_column: str | None = None,
+    entities: str | None = None,
+    on_error: str = "stop",
+) -> Iterator[Answer]:
+    """An answer for each record, lazily and in order. The options are those of `annotate`.
+
+    A bad record raises its `InputError` once all before it are answered, or with
+    ``on_error="record"`` gets a `BadRecord`.
+    """
+    waiting: deque[tuple[InputRecord, InputError | None]] = deque()
+
+    def documents() -> Iterator[Document]:
+        for given in records:
+            try:
+                document, fault = _read(given, model, text_column, entities), None
+            except InputError as error:
+                # A blank document keeps the record's place in the model's batches.
+                document, fault = _BLANK, error
+            waiting.append((given, fault))
+            yield document
+            if fault and on_error == "stop":
+                return
+
+    for annotated in model.annotate_documents(documents()):
+        given, fault = waiting.popleft()
+        result = fault or annotated
+        if isinstance(result, Document):
+            add_flags(result)
+            yield Answer(given, result)
+        elif on_error == "stop":
+            raise result.at(given.location)
+        else:
+            fields = without_phenomena(given.fields, model.phenomena)
+            yield Answer(given, BadRecord(result.at(given.location), fields))
+
+
+def _read(
+    given: InputRecord, model: DocumentModel, text_column: str | None, entities: str | None
+) -> Document:
+    document = given.document(model.language, text_column)
+    if not entities:
+        return document
+    fields, listed = read_entities(document.fields, entities, document.text, given.optional_keys)
+    return replace(document, fields=fields, entities=listed)

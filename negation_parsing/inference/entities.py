@@ -1,49 +1,55 @@
-"""The entities that a record lists, each of which gains its flags."""
+"""The entities that a record lists, in any tool's shape, and the flags that each of them gains."""
 
-from collections.abc import Mapping
+from bisect import bisect_left
+from collections.abc import Collection, Iterator, Mapping
+from copy import deepcopy
 from typing import Any
 
 from negation_parsing.annotation import FLAGS
 from negation_parsing.common import json_values
-from negation_parsing.documents.document import Document
-from negation_parsing.documents.records import Record, read_offsets
+from negation_parsing.documents import records
+from negation_parsing.documents.document import Document, Entity
+from negation_parsing.documents.records import Record
 from negation_parsing.documents.spans import quote_fault
 from negation_parsing.errors import InputError
 
-_ADDED_KEYS = (*FLAGS, "cues", "confidence")
+# The flags that a user has changed since we wrote them.
+CORRECTED = "corrected"
+_BY_FLAG = ("cues", "confidence")
+_ADDED_KEYS = (*FLAGS, *_BY_FLAG)
+# Where tools quote an entity's words: most of them, and MedCAT.
+_QUOTE_KEYS = ("text", "source_value")
+_LABEL_STUDIO_LISTS = ("annotations", "predictions")
 
 
-def read_entities(record: Mapping[str, Any], key: str, text: str) -> list[Record]:
-    """The list under `key`, checked against `text`. A null is an empty list."""
-    if key not in record:
-        found = ", ".join(map(repr, record))
-        raise InputError(f'there is no list of entities under "{key}"; found {found:.200}')
-    entities = _decoded(record[key], key)
-    if not isinstance(entities, list) or not all(isinstance(item, dict) for item in entities):
-        raise InputError(f'"{key}" must be a list of objects with "start" and "end"')
-    for entity in entities:
-        start, end = read_offsets(entity, "entity", text)
-        # Offsets that count bytes or UTF-16 units would get the flags of other words.
-        quote = entity.get("text")
-        if isinstance(quote, str) and (
-            fault := quote_fault(text[start:end].casefold(), quote.casefold())
-        ):
-            raise InputError(f"the entity span {start}-{end} {fault}")
-    return entities
+def read_entities(
+    record: Mapping[str, Any], name: str, text: str, optional_keys: Collection[str] = ()
+) -> tuple[Record, tuple[Entity, ...]]:
+    """A copy of the record, and the entities in that copy, checked against `text`.
 
-
-def with_flags(document: Document, key: str) -> list[Record]:
-    flagged = []
-    for entity in read_entities(document.fields, key, document.text):
-        status = document.status(*read_offsets(entity, "entity", document.text))
-        flagged.append(_renamed(entity) | status.to_json())
-    return flagged
+    `name` is their key, or in Label Studio's full export the name of their labels. A null is an
+    empty list, and so is a missing key that is one of the `optional_keys`.
+    """
+    copy = dict(record)
+    key = records.key_like(name, record)
+    if key in record:
+        copy[key] = _decoded(record[key], key)
+        objects = list(_objects_in(copy[key], key))
+    elif labelled := _label_studio_results(copy, name):
+        objects = labelled
+    elif records.key_like(name, optional_keys) in optional_keys or _is_unlabelled_task(record):
+        objects = []
+    else:
+        raise InputError(f'there is no list of entities under "{name}"{records.keys_hint(record)}')
+    # Where each character that takes two UTF-16 units lies, counted in those units.
+    wide = [] if text.isascii() or not objects else _wide_characters(text)
+    return copy, tuple(Entity(*_offsets(fields, text, wide), fields) for fields in objects)
 
 
 def _decoded(value: Any, key: str) -> Any:
-    """A CSV cell holds its list as JSON."""
+    """A copy that may be changed. A CSV cell holds its list as JSON."""
     if not isinstance(value, str):
-        return [] if value is None else value
+        return [] if value is None else deepcopy(value)
     try:
         entities = json_values.DECODER.decode(value.strip() or "[]")
     except (RecursionError, ValueError):
@@ -52,10 +58,118 @@ def _decoded(value: Any, key: str) -> Any:
     return entities
 
 
-def _renamed(entity: Record) -> Record:
-    """An entity finder's confidence, or a gold flag, stays. Our own earlier answer does not."""
-    if all(name in entity for name in _ADDED_KEYS):
-        return entity
-    return {
-        f"input_{name}" if name in _ADDED_KEYS else name: value for name, value in entity.items()
-    }
+def _objects_in(listed: Any, key: str) -> Iterator[Record]:
+    """MedCAT keeps its entities in an object, by number, and Label Studio inside its results."""
+    items = list(listed.values()) if isinstance(listed, dict) else listed
+    if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
+        raise InputError(f'"{key}" must be a list of objects with "start" and "end"')
+    for item in items:
+        if "start" not in item and isinstance(item.get("result"), list):
+            yield from (result["value"] for result in _span_results(item))
+        else:
+            yield item
+
+
+def _span_results(annotation: Any) -> list[Record]:
+    """Label Studio's results also hold choices and relations, which have no offsets."""
+    results = annotation.get("result") if isinstance(annotation, dict) else None
+    return [
+        result
+        for result in (results if isinstance(results, list) else ())
+        if isinstance(result, dict) and isinstance(result.get("value"), dict)
+        if "start" in result["value"]
+    ]
+
+
+def _label_studio_results(task: Record, name: str) -> list[Record]:
+    """The spans of the labels called `name`. The task's lists are replaced by copies."""
+    keys = [key for key in _LABEL_STUDIO_LISTS if isinstance(task.get(key), list)]
+    task.update({key: deepcopy(task[key]) for key in keys})
+    return [
+        result["value"]
+        for key in keys
+        for annotation in task[key]
+        for result in _span_results(annotation)
+        if result.get("from_name") == name
+    ]
+
+
+def _is_unlabelled_task(task: Mapping[str, Any]) -> bool:
+    lists = [task[key] for key in _LABEL_STUDIO_LISTS if isinstance(task.get(key), list)]
+    has_spans = any(_span_results(annotation) for listed in lists for annotation in listed)
+    return bool(lists) and "data" in task and not has_spans
+
+
+def _wide_characters(text: str) -> list[int]:
+    places = (place for place, character in enumerate(text) if character > "\uffff")
+    return [place + earlier for earlier, place in enumerate(places)]
+
+
+def _offsets(entity: Record, text: str, wide: list[int]) -> tuple[int, int]:
+    """In characters. Label Studio counts UTF-16 units, unless its quotation shows otherwise."""
+    if wide and "labels" in entity:
+        units = [records.whole_number(entity.get(key)) or 0 for key in ("start", "end")]
+        start, end = (unit - bisect_left(wide, unit) for unit in units)
+        if 0 <= start < end <= len(text) and not _misquotes(entity, text[start:end]):
+            return start, end
+    start, end = records.read_offsets(entity, "entity", text)
+    # Offsets that count bytes or UTF-16 units would get the flags of other words.
+    if fault := _misquotes(entity, text[start:end]):
+        raise InputError(f"the entity span {start}-{end} {fault}")
+    return start, end
+
+
+def _misquotes(entity: Record, covered: str) -> str:
+    quotes = [entity[key] for key in _QUOTE_KEYS if isinstance(entity.get(key), str)]
+    return quote_fault(covered.casefold(), quotes[0].casefold()) if quotes else ""
+
+
+def add_flags(document: Document) -> None:
+    """Write each entity's status into its object."""
+    for start, end, fields in document.entities:
+        status = document.status(start, end).to_json()
+        if _is_earlier_answer(fields):
+            _keep_from_earlier(fields, status)
+        else:
+            # An entity finder's confidence, or a gold flag, stays under another name.
+            renamed = records.set_aside(fields, _ADDED_KEYS)
+            fields.clear()
+            fields.update(renamed)
+        fields.update(status)
+
+
+def _is_earlier_answer(entity: Record) -> bool:
+    has_evidence = all(isinstance(entity.get(key), dict) for key in _BY_FLAG)
+    return has_evidence and any(flag in entity for flag in FLAGS)
+
+
+def _keep_from_earlier(earlier: Record, status: Record) -> None:
+    """Put into `status` the flags that a user corrected, and those that this model lacks."""
+    corrected = corrected_flags(earlier)
+    for flag in FLAGS:
+        if flag in corrected or status[flag] is None:
+            value = earlier.get(flag)
+            if value != status[flag]:
+                for key in _BY_FLAG:
+                    status[key].pop(flag, None)
+                    if value and earlier[key].get(flag) is not None:
+                        status[key][flag] = earlier[key][flag]
+            status[flag] = value
+    if corrected:
+        status[CORRECTED] = corrected
+
+
+def corrected_flags(entity: Record) -> list[str]:
+    """A flag that we wrote is true just if it has cues, so any other value is the user's."""
+    noted = entity.get(CORRECTED)
+    return [
+        flag
+        for flag in FLAGS
+        if (isinstance(noted, list) and flag in noted)
+        or (entity.get(flag) is not None and entity[flag] != bool(entity["cues"].get(flag)))
+    ]
+
+
+def stored_flag(entity: Record, flag: str) -> bool | None:
+    value = entity.get(flag)
+    return value if isinstance(value, bool) else None

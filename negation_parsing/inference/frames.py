@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from negation_parsing.documents.document import Document
+from negation_parsing.documents.records import ERROR, instance_json
 from negation_parsing.inference.answers import BadRecord
-from negation_parsing.inference.tables.layout import ERROR
 from negation_parsing.inference.tables.rows import INSTANCE_COLUMNS, instance_rows
 
 _NUMBER_TYPES = {"confidence": "float64", "cue_start": "Int64", "cue_end": "Int64"}
@@ -16,10 +16,10 @@ def is_column(value: object) -> bool:
     return "pandas" in sys.modules and isinstance(value, sys.modules["pandas"].Series)
 
 
-def labelled_values(column: Any) -> Iterator[tuple[Any, str]]:
-    """Each value with its place. A missing one is blank text."""
-    for label, value, is_missing in zip(column.index, column, column.isna(), strict=True):
-        yield "" if is_missing else value, f"row {label}"
+def values_of(column: Any) -> Iterator[Any]:
+    """A missing value is blank text."""
+    for value, is_missing in zip(column, column.isna(), strict=True):
+        yield "" if is_missing else value
 
 
 def frame_by_text(
@@ -27,29 +27,29 @@ def frame_by_text(
 ) -> Any:
     rows: list[dict[str, Any]] = []
     for answer, is_missing in zip(answers, column.isna(), strict=True):
+        row: dict[str, Any] = {}
         if isinstance(answer, BadRecord):
-            rows.append({ERROR: str(answer.error)})
-        elif is_missing:
-            rows.append({})
-        else:
-            counts = {f"{name}_count": len(answer.instances(name)) for name in phenomena}
-            rows.append({**counts, "document": answer})
-    types = {f"{name}_count": "Int64" for name in phenomena} | {"document": "object"}
+            row[ERROR] = str(answer.error)
+        elif not is_missing:
+            for name, instances in answer.annotation.items():
+                row[f"{name}_count"] = len(instances)
+                row[f"{name}_instances"] = list(map(instance_json, instances))
+        rows.append(row)
+    types = {f"{name}_count": "Int64" for name in phenomena}
+    types |= {f"{name}_instances": "object" for name in phenomena}
     return _frame(rows, column.index, types, errors)
 
 
 def frame_by_instance(column: Any, answers: Iterable[Document | BadRecord], errors: bool) -> Any:
     rows: list[dict[str, Any]] = []
-    positions = []
     for position, answer in enumerate(answers):
         if isinstance(answer, BadRecord):
-            found: list[dict[str, Any]] = [{ERROR: str(answer.error)}]
+            cells: list[dict[str, Any]] = [{ERROR: str(answer.error)}]
         else:
-            found = instance_rows(answer.to_json(), answer.language) or [{}]
-        rows += found
-        positions += [position] * len(found)
-    types = dict.fromkeys(INSTANCE_COLUMNS, "object") | _NUMBER_TYPES
-    return _frame(rows, column.index.take(positions), types, errors)
+            cells = instance_rows(answer) or [{}]
+        rows += [row | {"position": position} for row in cells]
+    types = dict.fromkeys(INSTANCE_COLUMNS, "object") | _NUMBER_TYPES | {"position": "int64"}
+    return _frame(rows, column.index.take([row["position"] for row in rows]), types, errors)
 
 
 def _frame(rows: Sequence[dict[str, Any]], index: Any, types: dict[str, str], errors: bool) -> Any:

@@ -9,10 +9,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from negation_parsing.annotation import Negation, Sentence, Source, Span
+from negation_parsing.documents.document import Document
 from negation_parsing.documents.spans import to_spans
-from negation_parsing.text.language import Language
 from negation_parsing.text.lists import headed_items
-from negation_parsing.text.tokens import tokenise
 
 # Of a long heading the end is kept, where its cue stands, and of a long item the start.
 _MOST_HEADING_TOKENS, _MOST_ITEM_TOKENS = 30, 100
@@ -49,27 +48,23 @@ class HeadedItem(NamedTuple):
         return to_spans(prediction.with_annotation({phenomenon: found}), phenomenon)
 
 
-def read_with_headings(source: Source, language: Language) -> Iterator[HeadedItem]:
-    # A record that gives its tokens, or says that it is one sentence, is not laid out in lines.
-    if "tokens" in source.fields or source.fields.get("sentence") == source.text:
-        return
-    for (start, end), items in headed_items(source.text, language):
-        words, starts = tokenise(source.text[start:end], start, language=language)
-        words, starts = words[-_MOST_HEADING_TOKENS:], starts[-_MOST_HEADING_TOKENS:]
-        for start, end in items:
-            item_words, item_starts = tokenise(source.text[start:end], start, language=language)
-            sentence = Sentence(
-                (*words, *item_words[:_MOST_ITEM_TOKENS]),
-                annotation={},
-                source=source,
-                starts=(*starts, *item_starts[:_MOST_ITEM_TOKENS]),
-            )
-            yield HeadedItem(sentence, len(words))
+def headed_sentences(document: Document) -> Iterator[HeadedItem]:
+    """Each item of a list, after the sentence that heads the list."""
+    segmentation, source = document.segmentation, Source(document.text)
+    for colon_end, items in headed_items(document.text, document.language):
+        colon = segmentation.tokens_between(0, colon_end)[-1]
+        sentence = segmentation.sentence_of(colon)
+        heading = range(sentence.start, colon + 1)[-_MOST_HEADING_TOKENS:]
+        for item in items:
+            words = segmentation.tokens_between(item.start, item.end)[:_MOST_ITEM_TOKENS]
+            # A record may say that all of its text is one sentence.
+            if words and words[0] not in sentence:
+                yield HeadedItem(segmentation.as_sentence(source, [*heading, *words]), len(heading))
 
 
 def with_links(
     instances: list[Negation[Span]], links: Sequence[Negation[Span]], item_starts: Container[int]
-) -> list[Negation[Span]]:
+) -> tuple[Negation[Span], ...]:
     """The instances in cue order, with each link's scope and target added to those of its cue.
 
     `item_starts` has the offsets of the words read with a heading. There, a cue that is in its own
@@ -81,18 +76,18 @@ def with_links(
         if instance.cue[0].start not in item_starts or not _is_in_own_target(instance)
     ]
     if not links:
-        return instances
+        return tuple(instances)
     by_cue = defaultdict(list)
     for instance in (*instances, *links):
         by_cue[instance.cue[0].start].append(instance)
-    return [
+    return tuple(
         replace(
             same_cue[0],
             scope=_joined(instance.scope for instance in same_cue),
             target=_joined(instance.target or () for instance in same_cue),
         )
         for _, same_cue in sorted(by_cue.items())
-    ]
+    )
 
 
 def _is_in_own_target(instance: Negation[Span]) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from negation_parsing.common.files import expand_folders
 from negation_parsing.errors import InputError
-from negation_parsing.inference.tables.entry import Entry
+from negation_parsing.inference.input_record import InputRecord
 from negation_parsing.inference.tables.reading import Reading, file_entries, stream_entries
 
 STANDARD = "-"
@@ -76,7 +76,7 @@ def list_inputs(
     return files
 
 
-def entries_of(files: Sequence[InputFile], reading: Reading) -> Iterator[Entry]:
+def entries_of(files: Sequence[InputFile], reading: Reading) -> Iterator[InputRecord]:
     for file in files:
         if file.path is None:
             yield from stream_entries(sys.stdin.buffer, "standard input", "", reading)

@@ -5,9 +5,7 @@ from negation_parsing.corpora import read_corpus
 from negation_parsing.corpora.syntax.conllu import is_treebank, read_treebank
 from negation_parsing.errors import InputError
 from negation_parsing.inference.corpus_inputs import is_corpus
-from negation_parsing.inference.inputs import texts_of
 from negation_parsing.inference.listing import entries_of, list_inputs
-from negation_parsing.inference.streaming import Failure
 from negation_parsing.inference.tables.reading import Reading
 from negation_parsing.text import check_length
 from negation_parsing.text.language import Language
@@ -23,15 +21,13 @@ def read_raw_text(
     if is_corpus(name):
         return read_corpus(name, brat_types=brat_types, language=language).sentences
     sentences = []
-    for text in texts_of(entries_of(list_inputs([name]), Reading())):
-        if isinstance(text, Failure):
-            raise text.error
+    for record in entries_of(list_inputs([name]), Reading()):
         try:
-            for sentence in text.sentences_in(language):
+            for sentence in record.document(language).to_sentences():
                 check_length(sentence)
                 sentences.append(sentence)
         except InputError as error:
-            raise error.at(text.location) from None
+            raise error.at(record.location) from None
     if not sentences:
         raise InputError("there are no sentences", name)
     return sentences

@@ -4,13 +4,12 @@ import warnings
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import get_close_matches
-from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc
 from spacy.tokens import Span as SpacySpan
 from spacy.util import minibatch
 
@@ -20,8 +19,6 @@ from negation_parsing.annotation import (
     ROLES,
     SPECULATION,
     TARGET,
-    Sentence,
-    Source,
     Span,
 )
 from negation_parsing.decoding.cue_list import CueList
@@ -29,17 +26,12 @@ from negation_parsing.documents import records
 from negation_parsing.documents.document import Document
 from negation_parsing.errors import InputError
 from negation_parsing.inference import spacy_flags
-from negation_parsing.inference.annotator import BATCH_SIZE, load_backend
-from negation_parsing.inference.streaming import (
-    Backend,
-    Failure,
-    Text,
-    annotate_texts,
-    language_of,
-    text_of_record,
-)
+from negation_parsing.inference.answers import BadRecord, answer
+from negation_parsing.inference.input_record import InputRecord
+from negation_parsing.inference.loading import load_model
+from negation_parsing.inference.model_interface import BATCH_SIZE, DocumentModel
 from negation_parsing.text.language import Language as TextLanguage
-from negation_parsing.text.languages import ENGLISH
+from negation_parsing.text.segmentation import Segmentation
 from negation_parsing.text.sentences import sentence_spans
 
 _FACTORY = "negation_parsing"
@@ -68,7 +60,7 @@ ErrorHandler = Callable[[str, Any, list[Doc], Exception], Any]
         "span_group_name": "medspacy_spans",
         "cues": None,
         "barred_cues": None,
-        "pipeline_tokens": None,
+        "pipeline_tokens": False,
     },
     assigns=["doc.spans", "doc._.negations"],
 )
@@ -79,31 +71,25 @@ def make_component(
     ent_types: list[str] | None,
     extension_name: str,
     device: str,
-    gate: bool = True,
-    span_keys: list[str] | None = None,
-    input_span_type: str = "ents",
-    span_group_name: str = "medspacy_spans",
-    cues: list[str] | dict[str, list[str]] | None = None,
-    barred_cues: list[str] | dict[str, list[str]] | None = None,
-    pipeline_tokens: bool | None = None,
+    gate: bool,
+    span_keys: list[str] | None,
+    input_span_type: str,
+    span_group_name: str,
+    cues: list[str] | dict[str, list[str]] | None,
+    barred_cues: list[str] | dict[str, list[str]] | None,
+    pipeline_tokens: bool | None,
 ) -> "NegationComponent":
     """`ent_types`, `extension_name` and `span_keys` are negspacy's settings, and `input_span_type`
     and `span_group_name` medspaCy's. With `pipeline_tokens`, the model reads spaCy's tokens and
-    sentences instead of ours; that is the default only for an English model without targets.
+    sentences instead of ours.
     """
     if input_span_type not in ("ents", "group"):
         raise InputError(f'input_span_type must be "ents" or "group", not {input_span_type!r}')
     groups = [*(span_keys or ()), *([span_group_name] if input_span_type == "group" else ())]
     path = None if model is None else _model_path(nlp, model)
-    backend = load_backend(path, device, gate, CueList(cues or (), barred_cues or ()))
+    loaded = load_model(path, device, gate, CueList(cues or (), barred_cues or ()))
     return NegationComponent(
-        backend,
-        ent_types or (),
-        extension_name,
-        nlp=nlp,
-        name=name,
-        span_keys=groups,
-        pipeline_tokens=pipeline_tokens,
+        loaded, nlp, name, ent_types or [], extension_name, groups, bool(pipeline_tokens)
     )
 
 
@@ -121,25 +107,21 @@ class NegationComponent:
 
     def __init__(
         self,
-        backend: Backend,
-        ent_types: Sequence[str],
+        model: DocumentModel,
+        nlp: Language,
+        name: str,
+        ent_types: list[str],
         extension_name: str,
-        *,
-        nlp: Language | None = None,
-        name: str = _FACTORY,
-        span_keys: Sequence[str] = (),
-        pipeline_tokens: bool | None = None,
+        span_keys: Sequence[str],
+        pipeline_tokens: bool,
     ) -> None:
         self.name = name
-        self._backend = backend
-        self._nlp = nlp or Language()
-        self._ent_types = list(ent_types)
+        self._model = model
+        self._nlp = nlp
+        self._ent_types = ent_types
         self._doubted_types = set(ent_types)
         self._extension_name = extension_name
         self._span_keys = span_keys
-        if pipeline_tokens is None:
-            marks_targets = getattr(backend, "marks_targets", False)
-            pipeline_tokens = not marks_targets and language_of(backend) == ENGLISH
         self._pipeline_tokens = pipeline_tokens
         self._error_handler: ErrorHandler | None = None
         self._register_extensions(self._attributes())
@@ -175,25 +157,23 @@ class NegationComponent:
         attributes = self._attributes()
         # A spawned worker gets this object, but not always spaCy's registry of extensions.
         self._register_extensions(attributes)
-        answers = annotate_texts(self._backend, map(self._text, docs), BATCH_SIZE)
+        answers = answer(self._model, map(self._input_record, docs), on_error="record")
         errors: list[InputError | None] = []
-        for doc, answer in zip(docs, answers, strict=True):
-            if isinstance(answer, Failure):
-                errors.append(answer.error)
+        for doc, (_, result) in zip(docs, answers, strict=True):
+            if isinstance(result, BadRecord):
+                errors.append(result.error)
             else:
-                self._mark(doc, answer, attributes)
+                self._mark(doc, result, attributes)
                 errors.append(None)
         return errors
 
-    def _text(self, doc: Doc) -> Text | Failure:
-        if not self._pipeline_tokens:
-            return text_of_record({"text": doc.text}, "")
-        source = Source(doc.text)
-        return Text(source, partial(_pipeline_sentences, doc, source))
+    def _input_record(self, doc: Doc) -> InputRecord:
+        given = _segmentation(doc, self._model.language) if self._pipeline_tokens else None
+        return InputRecord({"text": doc.text}, segmentation=given)
 
     def _attributes(self) -> dict[str, str]:
         """The spans' attributes that this component answers, each with its phenomenon."""
-        known = self._backend.phenomena
+        known = self._model.phenomena
         attributes = {f"is_{name}": name for name in known if name not in FLAGS.values()}
         factories = (self._nlp.get_pipe_meta(name).factory for name in self._nlp.pipe_names)
         # Beside ConText itself, as in a comparison, its attributes keep its answers.
@@ -207,7 +187,7 @@ class NegationComponent:
 
     def _register_extensions(self, attributes: Iterable[str]) -> None:
         spacy_flags.register(attributes)
-        for phenomenon in self._backend.phenomena:
+        for phenomenon in self._model.phenomena:
             key = records.KEYS.get(phenomenon, records.OTHERS_KEY)
             if not Doc.has_extension(key):
                 Doc.set_extension(key, default=None)
@@ -231,8 +211,7 @@ class NegationComponent:
                     for index, instance in enumerate(document.instances(phenomenon))
                     for span in getattr(instance, role) or ()
                 ]
-        answer = spacy_flags.Answer(document, attributes, self._ent_types)
-        spacy_flags.store(doc, self.name, answer, entities)
+        spacy_flags.store(doc, self.name, document, attributes, self._ent_types, entities)
 
     def _check_ent_types(self, seen: set[str]) -> None:
         """Warn once of a type that the entity finders lack, or that is close to one that occurs."""
@@ -260,18 +239,15 @@ def _covering(doc: Doc, span: Span, label: str, identifier: str) -> SpacySpan:
     return SpacySpan(doc, tokens.start, tokens.end, label=label, span_id=identifier)
 
 
-def _pipeline_sentences(doc: Doc, source: Source, language: TextLanguage) -> Iterator[Sentence]:
+def _segmentation(doc: Doc, language: TextLanguage) -> Segmentation:
     """The pipeline's own tokens, in its own sentences if it has set any."""
     if doc.has_annotation("SENT_START"):
         starts = [sentence.start_char for sentence in doc.sents]
     else:
-        starts = [start for start, _ in sentence_spans(source.text, language)]
+        starts = [start for start, _ in sentence_spans(doc.text, language)]
     words = (token for token in doc if not token.is_space)
-    for _, group in groupby(words, lambda token: bisect_right(starts, token.idx)):
-        tokens: list[Token] = list(group)
-        yield Sentence(
-            tuple(token.text for token in tokens),
-            annotation={},
-            source=source,
-            starts=tuple(token.idx for token in tokens),
-        )
+    groups = groupby(words, lambda token: bisect_right(starts, token.idx))
+    sentences = (list(tokens) for _, tokens in groups)
+    return Segmentation.of(
+        ([token.text for token in tokens], [token.idx for token in tokens]) for tokens in sentences
+    )

@@ -5,69 +5,52 @@ An attribute is worked out from that answer when it is read, unless something ha
 """
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc, Span
 
-from negation_parsing.annotation import FLAGS, Source
+from negation_parsing.annotation import Source
 from negation_parsing.documents import records
+from negation_parsing.documents.coverage import Range
 from negation_parsing.documents.document import Document
-from negation_parsing.documents.status import Coverage, Status
+from negation_parsing.documents.status import Flagger, Status
 from negation_parsing.errors import InputError
 
 STATUS_ATTRIBUTE = "negation_status"
 
-_FORMAT_VERSION = 1
-# In `Doc.user_data`: each component's answer, by the component's name.
-_ANSWERS_KEY = "negation_parsing"
-_FLAG_OF = {phenomenon: flag for flag, phenomenon in FLAGS.items()}
+# Version 1 lay under the bare name in `Doc.user_data`. Version 2 is kept like an attribute of a
+# span, which `Doc.from_docs` moves along with its text, where it would print any other key's value.
+_FORMAT_VERSION = 2
+_NAME = "negation_parsing"
 
 
-@dataclass
-class Answer:
-    """What one component found in a Doc. `attributes` gives each attribute's phenomenon."""
+class StoredAnswer(NamedTuple):
+    """What one component found in ``doc.text[start:end]``. Its own offsets count from `start`.
 
-    document: Document
-    attributes: Mapping[str, str]
+    `attributes` gives the phenomenon of each attribute that the model knows, or else None.
+    """
+
+    start: int
+    end: int
+    flagger: Flagger
+    attributes: Mapping[str, str | None]
     ent_types: Sequence[str]
-    _coverages: dict[str, Coverage] = field(default_factory=dict)
-
-    def flags(self, span: Span) -> dict[str, bool]:
-        """The value of each attribute whose phenomenon the model knows."""
-        known = self.document.phenomena
-        raised = self._phenomena_of(span) if self.applies_to(span) else set()
-        return {name: kind in raised for name, kind in self.attributes.items() if kind in known}
 
     def applies_to(self, span: Span) -> bool:
         """A bare slice of the Doc has no label that `ent_types` could leave out."""
         return not self.ent_types or not span.label_ or span.label_ in self.ent_types
 
+    def flag(self, phenomenon: str, span: Span) -> bool:
+        return self.applies_to(span) and bool(self.flagger.evidence(phenomenon, self._at(span)))
+
     def status(self, span: Span) -> Status:
-        return self.document.status(span.start_char, max(span.start_char, span.end_char))
+        return self.flagger.status(self._at(span))
 
-    def _phenomena_of(self, span: Span) -> set[str]:
-        status = self.status(span)
-        return {
-            phenomenon
-            for phenomenon in self.document.phenomena
-            if (
-                getattr(status, _FLAG_OF[phenomenon])
-                if phenomenon in _FLAG_OF
-                else self._coverage(phenomenon).covering(span.start_char, span.end_char)
-            )
-        }
-
-    def _coverage(self, phenomenon: str) -> Coverage:
-        if phenomenon not in self._coverages:
-            document = self.document
-            self._coverages[phenomenon] = Coverage(
-                document.text, phenomenon, document.instances(phenomenon), document.marks_targets
-            )
-        return self._coverages[phenomenon]
+    def _at(self, span: Span) -> list[Range]:
+        return [(span.start_char - self.start, max(span.start_char, span.end_char) - self.start)]
 
 
 def register(attributes: Iterable[str]) -> None:
@@ -82,23 +65,32 @@ def register(attributes: Iterable[str]) -> None:
         Span.set_extension(STATUS_ATTRIBUTE, getter=_get_status)
 
 
-def store(doc: Doc, component: str, answer: Answer, spans: Iterable[Span]) -> None:
-    """Keep `answer` in `doc`, and write the flags of `spans` for programs that lack our getters."""
-    document = answer.document
-    instances = {name: document.instances(name) for name in document.phenomena}
+def store(
+    doc: Doc,
+    component: str,
+    document: Document,
+    attributes: Mapping[str, str],
+    ent_types: Sequence[str],
+    spans: Iterable[Span],
+) -> None:
+    """Keep the answer in `doc`, and write the flags of `spans` for programs without our getters."""
     stored = {
         "version": _FORMAT_VERSION,
         "length": len(document.text),
-        "record": records.to_record(Source(""), instances),
+        "record": records.to_record(Source(""), document.annotation),
         "marks_targets": document.marks_targets,
-        "attributes": answer.attributes,
-        "ent_types": answer.ent_types,
+        "attributes": attributes,
+        "ent_types": ent_types,
     }
-    answers = doc.user_data.get(_ANSWERS_KEY, {})
-    doc.user_data[_ANSWERS_KEY] = {**answers, component: json.dumps(stored)}
+    key = "._.", _NAME, 0, len(document.text)
+    earlier = doc.user_data.pop(key, {})
+    doc.user_data[key] = {**earlier, component: json.dumps(stored)}
+    _parsed.pop(doc, None)
+    known = {name: kind for name, kind in attributes.items() if kind in document.phenomena}
+    answer = StoredAnswer(0, len(document.text), document.flagger, known, ent_types)
     for span in filter(answer.applies_to, spans):
-        for name, value in answer.flags(span).items():
-            span._.set(name, value)
+        for name, phenomenon in known.items():
+            span._.set(name, answer.flag(phenomenon, span))
 
 
 def _is_plain_value(name: str) -> bool:
@@ -118,39 +110,52 @@ def _set(name: str, span: Span, value: Any) -> None:
 def _get(name: str, span: Span) -> Any:
     if _key(name, span) in span.doc.user_data:
         return span.doc.user_data[_key(name, span)]
-    answers = [answer for answer in _answers(span.doc) if name in answer.attributes]
+    answers = [answer for answer in _answers_for(span) if name in answer.attributes]
     for answer in reversed(answers):
-        if name in (flags := answer.flags(span)):
-            return flags[name]
+        if phenomenon := answer.attributes[name]:
+            return answer.flag(phenomenon, span)
     # None says that the model does not know this flag. False is the other tools' default.
     return None if answers else False
 
 
 def _get_status(span: Span) -> Status | None:
-    answers = _answers(span.doc)
+    answers = _answers_for(span)
     return answers[-1].status(span) if answers else None
 
 
-# Each Doc's stored answers, and the same parsed, so that many questions cost one parse.
-_parsed: "WeakKeyDictionary[Doc, tuple[Mapping[str, str], list[Answer]]]" = WeakKeyDictionary()
+# Each Doc's parsed answers, so that many questions cost one parse.
+_parsed: "WeakKeyDictionary[Doc, list[StoredAnswer]]" = WeakKeyDictionary()
 
 
-def _answers(doc: Doc) -> list[Answer]:
-    stored = doc.user_data.get(_ANSWERS_KEY)
-    if stored is None:
-        return []
-    if doc not in _parsed or _parsed[doc][0] is not stored:
-        text = doc.text
-        loaded = map(json.loads, stored.values())
-        # `Span.as_doc` can copy the answer into a Doc that has only a part of the text.
-        answers = [_answer(data, text) for data in loaded if data["length"] == len(text)]
-        _parsed[doc] = stored, answers
-    return _parsed[doc][1]
+def _answers_for(span: Span) -> list[StoredAnswer]:
+    """The latest comes last."""
+    if not _parsed.get(span.doc):
+        _parsed[span.doc] = list(_read_answers(span.doc))
+    return [answer for answer in _parsed[span.doc] if answer.start <= span.start_char <= answer.end]
 
 
-def _answer(data: Mapping[str, Any], text: str) -> Answer:
-    if data["version"] != _FORMAT_VERSION:
-        raise InputError("a later version annotated this Doc; upgrade negation_parsing")
-    instances = records.read_instances(data["record"], text)
-    document = Document.of(Source(text), instances, data["marks_targets"])
-    return Answer(document, data["attributes"], data["ent_types"])
+def _read_answers(doc: Doc) -> Iterator[StoredAnswer]:
+    text = doc.text
+    for key, by_component in doc.user_data.items():
+        if key == _NAME:
+            start, end = 0, len(text)
+        elif isinstance(key, tuple) and key[:2] == ("._.", _NAME):
+            start, end = key[2:]
+        else:
+            continue
+        for stored in map(json.loads, by_component.values()):
+            if stored["version"] > _FORMAT_VERSION:
+                raise InputError("a later version annotated this Doc; upgrade negation_parsing")
+            # `Span.as_doc` can copy the answer into a Doc that has only a part of the text.
+            if start >= 0 and len(text[start:end]) == stored["length"]:
+                yield _parse(stored, text[start:end], start)
+
+
+def _parse(stored: Mapping[str, Any], text: str, start: int) -> StoredAnswer:
+    annotation = records.read_instances(stored["record"], text)
+    flagger = Flagger(text, annotation, stored["marks_targets"])
+    attributes = {
+        name: phenomenon if phenomenon in annotation else None
+        for name, phenomenon in stored["attributes"].items()
+    }
+    return StoredAnswer(start, start + len(text), flagger, attributes, stored["ent_types"])

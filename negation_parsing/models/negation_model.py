@@ -30,6 +30,7 @@ class NegationModel(EncoderModel):
     """A subclass gives `_training_loss` and `_annotate_group`."""
 
     default_predictor = "negation"
+    marks_targets = False
 
     def __init__(
         self,

@@ -3,19 +3,20 @@
 import json
 import re
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
 from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model
 from allennlp.predictors import Predictor
 
-from negation_parsing.annotation import Sentence, Source
-from negation_parsing.corpora.formats.jsonl import record_of_sentences
+from negation_parsing.annotation import Sentence
+from negation_parsing.corpora.formats.jsonl import document_of
 from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.documents import records
 from negation_parsing.documents.records import Record
-from negation_parsing.documents.spans import spans_by_phenomenon
+from negation_parsing.inference.answers import answer
+from negation_parsing.inference.input_record import InputRecord
+from negation_parsing.inference.sentence_wrapper import SentenceWrapper
 from negation_parsing.text import check_length
 
 _NON_SPACE = re.compile(r"\S")
@@ -37,19 +38,8 @@ class NegationPredictor(Predictor):
 
     def predict_batch_json(self, inputs: list[Record]) -> list[Record]:
         with without_traceback():
-            texts = list(map(self._read, inputs))
-            every_sentence = [sentence for _, sentences in texts for sentence in sentences]
-            predictions = iter(self._model.annotate(every_sentence))
-        answers = []
-        for source, sentences in texts:
-            predicted = list(islice(predictions, len(sentences)))
-            instances = spans_by_phenomenon(predicted, self._model.phenomena)
-            answers.append(records.to_record(source, instances))
-        return answers
-
-    def _read(self, record: Record) -> tuple[Source, list[Sentence]]:
-        source, sentences = records.read_source(record, language=self._model.language)
-        return source, list(sentences)
+            answers = answer(SentenceWrapper(self._model), map(InputRecord, inputs))
+            return [result.to_json() for _, result in answers]
 
     def predict_instance(self, instance: Instance) -> Record:
         return self.predict_batch_instance([instance])[0]
@@ -64,7 +54,8 @@ class NegationPredictor(Predictor):
         # AllenNLP drops blank lines before this sees them, and does not pass the file's name.
         with without_traceback(f"input line {self._lines_read} (not counting blank lines)"):
             record = records.parse_record(line.removeprefix("\ufeff"))
-            for sentence in self._read(record)[1]:
+            document = InputRecord(record).document(self._model.language)
+            for sentence in document.to_sentences():
                 check_length(sentence)
         return record
 
@@ -83,4 +74,4 @@ def sentence_record(sentence: Sentence) -> Record:
                 source=replace(sentence.source, text=sentence.text[start:end]),
                 starts=tuple(offset - start for offset in sentence.starts),
             )
-    return record_of_sentences([sentence])
+    return document_of([sentence]).to_json()

@@ -22,7 +22,7 @@ from negation_parsing.reports.flags import (
 from negation_parsing.reports.graphs import graphs_html
 from negation_parsing.reports.highlights import legend, phenomena_found, sentence_html
 from negation_parsing.reports.markup import asset, counted, escape, remark
-from negation_parsing.scoring.alignment import check_aligned
+from negation_parsing.scoring.alignment import aligned
 from negation_parsing.text.languages import LanguageSetting, load_language
 from negation_parsing.text.learned_affixes import learn_affixes
 
@@ -37,7 +37,7 @@ def page_html(
 ) -> Iterator[str]:
     """The page, piece by piece. It opens on the graphs of `mapping`."""
     if gold is not None:
-        check_aligned(gold.sentences, corpus.sentences)
+        gold, corpus = aligned(gold, corpus)
     sentences = [*corpus, *(gold or ())]
     affixes = learn_affixes(sentences, load_language(language).affixes)
     mappings = {name: Mapping.by_name(name, affixes) for name in Mapping.names()}

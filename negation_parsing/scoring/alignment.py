@@ -1,44 +1,83 @@
 """Making sure that two corpora hold the same sentences before they are compared."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import zip_longest
+from dataclasses import replace
+from itertools import groupby, zip_longest
 
 from negation_parsing.annotation import Sentence
+from negation_parsing.corpora.base import Corpus, by_source
+from negation_parsing.documents.spans import join_sentences
 from negation_parsing.errors import InputError
 
-_QUOTED_TOKENS = 6
+
+def aligned(gold: Corpus, *systems: Corpus) -> list[Corpus]:
+    """Gold and the systems, with the same sentences.
+
+    Sentences that an instance reaches across were joined on reading, so the other corpora's are
+    joined there too.
+    """
+    corpora = [gold, *systems]
+    texts = [list(by_source(corpus)) for corpus in corpora]
+    if len({len(of_corpus) for of_corpus in texts}) == 1:
+        regrouped = [_with_shared_bounds(versions) for versions in zip(*texts, strict=True)]
+        corpora = [
+            replace(corpus, sentences=[each for text in regrouped for each in text[side]])
+            for side, corpus in enumerate(corpora)
+        ]
+    for system in corpora[1:]:
+        _check_aligned(corpora[0].sentences, system.sentences)
+    return corpora
 
 
-def check_aligned(gold: Sequence[Sentence], system: Sequence[Sentence]) -> None:
+def _with_shared_bounds(versions: Sequence[list[Sentence]]) -> Sequence[list[Sentence]]:
+    """Each corpus's sentences of one text, parted only where all of them are."""
+    if all(len(sentences) == 1 for sentences in versions):
+        return versions
+    starts = [{each.offsets[0] for each in sentences if each.tokens} for sentences in versions]
+    is_same_text = len({sentences[0].text for sentences in versions}) == 1
+    if not is_same_text or all(other == starts[0] for other in starts):
+        return versions
+    shared = sorted(set.intersection(*starts))
+    return [
+        [
+            join_sentences(list(run))
+            for _, run in groupby(sentences, lambda each: bisect_right(shared, each.offsets[0]))
+        ]
+        for sentences in versions
+    ]
+
+
+def _check_aligned(gold: Sequence[Sentence], system: Sequence[Sentence]) -> None:
     """Raise `InputError` at the first sentence whose tokens differ or that one side lacks."""
     for number, (expected, found) in enumerate(zip(gold, system, strict=False), 1):
         if expected.tokens != found.tokens:
             raise _other_tokens(number, expected, found)
     if len(system) > len(gold):
-        extra = system[len(gold)]
         raise InputError(
-            f"gold ends after sentence {len(gold)}, and the system goes on with {_quote(extra)}",
-            extra.location,
+            f"gold ends after sentence {len(gold)}, and the system goes on",
+            system[len(gold)].location,
         )
     if len(system) < len(gold):
-        lacking = gold[len(system)]
         raise InputError(
-            f"the system ends after sentence {len(system)}, and gold{_place(lacking)} goes on "
-            f"with {_quote(lacking)}",
+            f"the system ends after sentence {len(system)}, and gold{_place(gold[len(system)])} "
+            "goes on",
             system[-1].location if system else "",
         )
 
 
 def _other_tokens(number: int, gold: Sentence, system: Sentence) -> InputError:
-    token, expected, found = next(
-        (token, expected, found)
-        for token, (expected, found) in enumerate(zip_longest(gold.tokens, system.tokens))
-        if expected != found
-    )
+    pairs = enumerate(zip_longest(gold.tokens, system.tokens))
+    token = next(token for token, (expected, given) in pairs if expected != given)
+    place = _place(gold, token)
+    if token == len(system.tokens):
+        difference = f"the system's sentence ends where gold's{place} goes on"
+    elif token == len(gold.tokens):
+        difference = f"the system's sentence goes on where gold's{place} ends"
+    else:
+        difference = f"the system has another word than gold{place}"
     return InputError(
-        f"in sentence {number}, token {token}, the system has {_describe(found)} where "
-        f"gold{_place(gold, token)} has {_describe(expected)}",
-        _location(system, token),
+        f"in sentence {number}, token {token}, {difference}", _location(system, token)
     )
 
 
@@ -52,12 +91,3 @@ def _location(sentence: Sentence, token: int) -> str:
 
 def _place(sentence: Sentence, token: int = 0) -> str:
     return f" ({_location(sentence, token)})" if sentence.location else ""
-
-
-def _describe(token: str | None) -> str:
-    return "the end of the sentence" if token is None else repr(token)
-
-
-def _quote(sentence: Sentence) -> str:
-    more = " ..." if len(sentence.tokens) > _QUOTED_TOKENS else ""
-    return repr(" ".join(sentence.tokens[:_QUOTED_TOKENS]) + more)

@@ -91,7 +91,8 @@ def break_down(
     inputs = Inputs(gold, phenomenon, mapping, brat_types, language)
     findings: list[Finding] = []
     seen: Counter[tuple[str, str]] = Counter()
-    pairs = zip(inputs.gold, inputs.system(system), strict=True)
+    [predictions] = inputs.systems(system)
+    pairs = zip(inputs.gold, predictions, strict=True)
     for number, (expected, found) in enumerate(pairs, 1):
         errors = sentence_errors(expected, found, phenomenon)
         findings += [Finding(error, expected, number) for error in errors]

@@ -8,7 +8,7 @@ from negation_parsing.annotation import Sentence, check_phenomenon
 from negation_parsing.corpora import Corpus, read_corpus
 from negation_parsing.corpora.formats.brat.type_names import BratTypes
 from negation_parsing.errors import InputError
-from negation_parsing.scoring.alignment import check_aligned
+from negation_parsing.scoring.alignment import aligned
 from negation_parsing.scoring.recorded import RecordedTest, is_recorded_run
 from negation_parsing.text.languages import LanguageSetting, load_language
 
@@ -42,12 +42,16 @@ class Inputs:
                 "add #dev or #test to the name to score held-out sentences"
             )
 
-    def system(self, given: Annotated, role: str = "system") -> Corpus:
-        """`role` names sentences that come from no file."""
-        run = self._recorded(given)
-        corpus = self._read(self._predictions(run) if run else given, role)
-        check_aligned(self.gold.sentences, corpus.sentences)
-        return corpus
+    def systems(self, *given: Annotated) -> list[Corpus]:
+        """Read the systems, and line them and `gold` up with each other."""
+        corpora = []
+        for number, system in enumerate(given, 1):
+            run = self._recorded(system)
+            # The name of sentences that come from no file.
+            role = f"system {number}" if len(given) > 1 else "system"
+            corpora.append(self._read(self._predictions(run) if run else system, role))
+        self.gold, *corpora = aligned(self.gold, *corpora)
+        return corpora
 
     def signature(self, settings: dict[str, object]) -> str:
         """`settings`, and everything else that a figure depends on besides the files."""

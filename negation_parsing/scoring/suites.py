@@ -51,8 +51,7 @@ class Suite(NamedTuple):
         """The systems' names and tallies. Their notes join those of `inputs`."""
         names, tallies = [], []
         several = len(systems) > 1
-        for number, given in enumerate(systems, 1):
-            system = inputs.system(given, f"system {number}" if several else "system")
+        for system in inputs.systems(*systems):
             tally = self.tally(inputs.gold, system, inputs.phenomenon)
             inputs.notes += [f"{system.name}: {note}" if several else note for note in tally.notes]
             names.append(system.name)

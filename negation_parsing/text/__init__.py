@@ -9,6 +9,7 @@ from negation_parsing.errors import InputError
 from negation_parsing.text.language import Language
 from negation_parsing.text.languages import ENGLISH
 from negation_parsing.text.patterns import INVISIBLE
+from negation_parsing.text.segmentation import Segmentation
 from negation_parsing.text.sentences import sentence_spans
 from negation_parsing.text.tokens import tokenise
 
@@ -19,25 +20,33 @@ _OVERLONG_WORD = re.compile(rf"(?<!\S)\S{{{MAX_WORD_CHARACTERS + 1}}}")
 _CHUNK = re.compile(rf"[^\s{INVISIBLE}]+")
 
 
-def sentences_of(
-    source: Source, split: bool = True, *, bounded: bool = True, language: Language = ENGLISH
-) -> Iterator[Sentence]:
-    """The unlabelled sentences of a text, lazily. Without `split`, the text is one sentence.
+def segment(
+    text: str, split: bool = True, *, bounded: bool = True, language: Language = ENGLISH
+) -> Segmentation:
+    """The tokens and sentences of a text. Without `split`, the text is one sentence.
 
     If `bounded`, a sentence with more words than a model may read is refused before it is built.
     """
-    text = source.text
     if len(text) > MAX_WORD_CHARACTERS and (overlong := _OVERLONG_WORD.search(text)):
         raise InputError(
             f"the text has more than {MAX_WORD_CHARACTERS:,} characters without a space, "
             f"from character {overlong.start()}"
         )
-    for start, end in sentence_spans(text, language) if split else [(0, len(text))]:
-        if bounded and end - start > MAX_SENTENCE_TOKENS:
-            _check_word_count(text, start, end)
-        tokens, starts = tokenise(text[start:end], start, language=language)
-        if tokens:
-            yield Sentence(tuple(tokens), annotation={}, source=source, starts=tuple(starts))
+
+    def tokenised() -> Iterator[tuple[list[str], list[int]]]:
+        for start, end in sentence_spans(text, language) if split else [(0, len(text))]:
+            if bounded and end - start > MAX_SENTENCE_TOKENS:
+                _check_word_count(text, start, end)
+            yield tokenise(text[start:end], start, language=language)
+
+    return Segmentation.of(tokenised())
+
+
+def sentences_of(
+    source: Source, split: bool = True, *, bounded: bool = True, language: Language = ENGLISH
+) -> Iterator[Sentence]:
+    """The unlabelled sentences of a text, as `segment` finds them."""
+    return segment(source.text, split, bounded=bounded, language=language).sentences(source)
 
 
 def _check_word_count(text: str, start: int, end: int) -> None:

@@ -4,18 +4,14 @@ from collections.abc import Iterator
 
 from negation_parsing.text.language import Language
 from negation_parsing.text.languages import ENGLISH
-from negation_parsing.text.layout import HEADING_END, items_after
+from negation_parsing.text.layout import HEADING_END, Item, items_after
 from negation_parsing.text.patterns import LINE_BREAKS, blank_invisible
-from negation_parsing.text.sentences import sentence_spans
-
-Span = tuple[int, int]
 
 
-def headed_items(text: str, language: Language = ENGLISH) -> Iterator[tuple[Span, list[Span]]]:
-    """The offsets of each heading that has a list under it, and of that list's items.
+def headed_items(text: str, language: Language = ENGLISH) -> Iterator[tuple[int, list[Item]]]:
+    """For each line that ends in a colon and has a list under it, that colon's end and the items.
 
-    A heading is the last sentence of a line that ends in a colon. Its items are the bulleted,
-    numbered or short lines that follow, without their markers.
+    The items are the bulleted, numbered or short lines that follow.
     """
     if ":" not in text:
         return
@@ -26,6 +22,4 @@ def headed_items(text: str, language: Language = ENGLISH) -> Iterator[tuple[Span
         searched = colon.end()
         line = text[line_start : colon.end()]
         if items := items_after(text, colon.end(), len(line.strip()), language):
-            *_, (start, end) = sentence_spans(line, language)
-            heading = line_start + start, line_start + end
-            yield heading, [(item.start, item.end) for item in items]
+            yield colon.end(), items

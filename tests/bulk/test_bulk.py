@@ -32,23 +32,25 @@ import os, pathlib, signal, time
 from negation_parsing.inference.bulk import job
 
 folder = pathlib.Path(__file__).parent
-load, record_of = job.load_backend, job.record_of
+load, answer = job.load_model, job.answer
 
 def log(line):
     with open(folder / "log", "a") as file:
         file.write(f"{os.getpid()} {line}\\n")
 
-def faulty(answer, *arguments):
+def faulty(each):
     assert os.environ["http_proxy"] == "http://"
-    log(answer.fields["id"])
-    if answer.fields["id"] == 25 and not (folder / "killed").exists():
+    number = each.given.fields["id"]
+    log(number)
+    if number == 25 and not (folder / "killed").exists():
         (folder / "killed").touch()
         os.kill(os.getpid(), signal.SIGKILL)
-    while answer.fields["id"] == 75 and (folder / "hold").exists():
+    while number == 75 and (folder / "hold").exists():
         time.sleep(0.1)
-    return record_of(answer, *arguments)
+    return each
 
-job.load_backend, job.record_of = lambda *all: log("load") or load(*all), faulty
+job.load_model = lambda *all: log("load") or load(*all)
+job.answer = lambda *all, **options: map(faulty, answer(*all, **options))
 """
 
 

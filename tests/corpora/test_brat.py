@@ -134,7 +134,7 @@ def test_wrong_offsets_in_a_crlf_text_name_that_cause(document):
 @pytest.mark.parametrize(
     "second, message",
     [
-        ("T2\tNegation 0 3\tnot", "covers 'Tea', not 'not'"),
+        ("T2\tNegation 0 3\tnot", "covers other words"),
         ("T2\tNegation 20 99\tnot", "not a stretch"),
         ("T2\tNegation 17 20", "expected a type, offsets and the quoted text"),
         ("T2\tNegation 17-20\tnot", "expected a type"),

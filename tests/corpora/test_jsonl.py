@@ -76,10 +76,10 @@ def test_what_is_written_can_be_read(tmp_path, text):
         (line(negations=None), "must be a list"),
         (line(negations=[{}]), 'no "cue"'),
         (line(negations=[{"cues": []}]), 'unknown key "cues"'),
-        (line(negations=cue(6, 99)), "not a stretch"),
+        (line(negations=cue(6, 99)), "not a span"),
         (line(negations=cue("6", 9)), "whole numbers"),
         (line(negations=cue(6.5, 9)), "whole numbers"),
-        (line(negations=cue(5, 8, text="not")), "covers ' no', not 'not'"),
+        (line(negations=cue(5, 8, text="not")), "covers other words"),
         (line(negations=cue(2, 3)), "covers no token"),
     ],
 )

@@ -90,7 +90,7 @@ def test_a_file_saved_again_reads_the_same(formats, save, name):
 @pytest.mark.parametrize(
     "name, right, wrong, message",
     [
-        (NOREC_TRAIN, '"14:18"', '"13:17"', ":2: .*covers ' ikk', not 'ikke'"),
+        (NOREC_TRAIN, '"14:18"', '"13:17"', ":2: .*covers other words"),
         (NOREC_TRAIN, '"14:18"', '"14:99"', ":2: .*not a stretch"),
         (NOREC_TRAIN, '"14:18"', "14", ':2: "Cue" must list'),
         (NOREC_TRAIN, '[["Nei"], ["0:3"]]', "[[], []]", ':6: .*"Cue" is empty'),

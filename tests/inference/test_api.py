@@ -7,6 +7,7 @@ import pytest
 import negation_parsing
 from negation_parsing import Document, InputError, Negation, Span
 from negation_parsing.corpora import read_corpus
+from negation_parsing.text import segment
 
 
 def cues(document):
@@ -81,10 +82,13 @@ def test_bad_input_gets_one_clear_error(model, bad, message):
 TEXT = "A cough, but no high fever. Painless swelling."
 DOCUMENT = Document(
     TEXT,
-    (
-        Negation((Span(13, 15, "no"),), (Span(16, 26, "high fever"),)),
-        Negation((Span(32, 36, "less"),), (Span(28, 32, "Pain"),)),
-    ),
+    segment(TEXT),
+    {
+        "negation": (
+            Negation((Span(13, 15, "no"),), (Span(16, 26, "high fever"),)),
+            Negation((Span(32, 36, "less"),), (Span(28, 32, "Pain"),)),
+        )
+    },
 )
 
 
@@ -114,7 +118,7 @@ def test_is_negated_takes_offsets_and_refuses_what_it_cannot_answer():
 
 def test_a_document_draws_itself():
     assert str(DOCUMENT) == "A cough, but {no} [high fever].\n[Pain]{less} swelling."
-    html = Document("<script>alert(1)</script>")._repr_html_()
+    html = Document.from_record({"text": "<script>alert(1)</script>"})._repr_html_()
     assert "<script" not in html and "alert" in html
 
 
@@ -127,8 +131,8 @@ def test_mixed_precision_gives_nearly_the_same_answers(archive, model, root):
     """On the CPU, which stands in for a GPU."""
     dev = read_corpus(root / "fixtures/sample#dev").sentences
     mixed = negation_parsing.load(archive, "cpu")
-    assert not mixed._backend.mixed_precision
-    mixed._backend.mixed_precision = True
+    assert not mixed._model.model.mixed_precision
+    mixed._model.model.mixed_precision = True
     full, half = (list(annotator.annotate_sentences(dev)) for annotator in (model, mixed))
     assert sum(a == b for a, b in zip(full, half, strict=True)) > 0.9 * len(dev)
     assert [n.confidence for sentence in full for n in sentence.negations] != [

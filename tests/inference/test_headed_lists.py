@@ -8,12 +8,15 @@ from negation_parsing import Annotator, Negation
 from negation_parsing.annotation import whole_tokens
 from negation_parsing.corpora import read_corpus
 from negation_parsing.documents.spans import spans_by_phenomenon
+from negation_parsing.inference.sentence_wrapper import SentenceWrapper
+from negation_parsing.text.languages import ENGLISH
 
 
 class RuleModel:
     """*Denies* negates the words after it, and *none* the words before it."""
 
     phenomena = ("negation",)
+    language, affixes = ENGLISH, ENGLISH.affixes
 
     def __init__(self, marks_targets=True):
         self.marks_targets = marks_targets
@@ -35,6 +38,10 @@ class RuleModel:
                 yield Negation(whole_tokens(tokens, [cue]), scope, (), 0.5, target)
 
 
+def annotator(model, batch_size=256):
+    return Annotator(SentenceWrapper(model, batch_size))
+
+
 def targets(negations):
     return [[span.text for span in negation.target] for negation in negations]
 
@@ -44,14 +51,14 @@ def targets(negations):
 @pytest.mark.parametrize("marker", ["- ", "  * ", "•", "1. ", ""])
 def test_a_headings_cue_reaches_each_item_and_no_further(marker, line_end, batch_size):
     lines = ["Patient denies:", f"{marker}fever", f"{marker}chest pain", "", "She has a cough."]
-    document = Annotator(RuleModel(), batch_size)(line_end.join(lines))
+    document = annotator(RuleModel(), batch_size)(line_end.join(lines))
     assert targets(document.negations) == [["fever", "chest pain"]]
     assert document.is_negated("fever") and document.in_scope("chest pain")
     assert not document.is_negated("cough")
 
 
 def test_an_items_cue_reaches_its_own_heading():
-    document = Annotator(RuleModel())("Allergies:\n- none\nMedication:\n- aspirin")
+    document = annotator(RuleModel())("Allergies:\n- none\nMedication:\n- aspirin")
     assert targets(document.negations) == [["Allergies"]]
     assert document.status("Allergies").cues["negated"][0].text == "none"
 
@@ -59,8 +66,8 @@ def test_an_items_cue_reaches_its_own_heading():
 def test_a_list_is_read_once_without_targets_or_when_it_is_given_as_one_sentence():
     text = "Patient denies:\n- fever"
     without_targets, with_targets = RuleModel(marks_targets=False), RuleModel()
-    assert not Annotator(without_targets)(text).is_negated("fever")
-    Annotator(with_targets)({"sentence": text})
+    assert not annotator(without_targets)(text).is_negated("fever")
+    annotator(with_targets)({"sentence": text})
     assert without_targets.tokens_read == with_targets.tokens_read == 5
 
 
@@ -72,7 +79,7 @@ def test_a_list_is_read_once_without_targets_or_when_it_is_given_as_one_sentence
     ],
 )
 def test_links_survive_sentences_and_json(text, tmp_path):
-    document = Annotator(RuleModel())(text)
+    document = annotator(RuleModel())(text)
     (tmp_path / "answer.jsonl").write_text(json.dumps(document.to_json()), "utf-8")
     for sentences in document.to_sentences(), read_corpus(tmp_path / "answer.jsonl").sentences:
         assert [bool(sentence.negations) for sentence in sentences] == [False, True, False]
@@ -87,7 +94,7 @@ def test_work_grows_with_the_number_of_items(count_calls, heading, item):
         model = RuleModel()
 
         def work():
-            document = Annotator(model)(heading + f"\n- {item}" * items)
+            document = annotator(model)(heading + f"\n- {item}" * items)
             assert sum(map(len, targets(document.negations))) == items
             assert len(document.to_sentences()) == 1
 
@@ -102,6 +109,7 @@ class BackgroundModel:
 
     phenomena = ("historical",)
     marks_targets = True
+    language, affixes = ENGLISH, ENGLISH.affixes
 
     def annotate(self, sentences, gold_cues=False):
         return [
@@ -123,5 +131,5 @@ class BackgroundModel:
     [("Today", "gout", []), ("Other", "gout", [["gout"]]), ("Habits", "pipe", [["pipe"]])],
 )
 def test_the_heading_decides_on_a_cue_in_its_own_target(heading, between, item, expected):
-    document = Annotator(BackgroundModel())(f"{heading}:{between}{item}")
+    document = annotator(BackgroundModel())(f"{heading}:{between}{item}")
     assert targets(document.instances("historical")) == expected

@@ -45,10 +45,10 @@ def test_the_pipelines_own_tokens_and_sentences_are_used(pipeline):
 
 def test_pipe_batches(pipeline, monkeypatch):
     nlp = pipeline()
-    backend = nlp.get_pipe("negation_parsing")._backend
+    backend = nlp.get_pipe("negation_parsing")._model.model
     sizes, annotate = [], backend.annotate
     monkeypatch.setattr(
-        backend, "annotate", lambda batch: sizes.append(len(batch)) or annotate(batch)
+        backend, "annotate", lambda batch, gold_cues: sizes.append(len(batch)) or annotate(batch)
     )
     docs = list(nlp.pipe(["It is not.", "", "Yes."] * 4, batch_size=6))
     assert [len(doc._.negations) for doc in docs] == [1, 0, 0] * 4

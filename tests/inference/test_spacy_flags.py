@@ -12,7 +12,9 @@ from spacy.tokens.underscore import Underscore
 from negation_parsing import Annotator, InputError
 from negation_parsing.annotation import Negation, whole_tokens
 from negation_parsing.documents.status import FLAGS
-from negation_parsing.inference import annotator, spacy_component
+from negation_parsing.inference import loading
+from negation_parsing.inference.sentence_wrapper import SentenceWrapper
+from negation_parsing.text.languages import ENGLISH
 
 ATTRIBUTES = "is_negated", "is_uncertain", "is_hypothetical", "is_historical", "is_family"
 TEXT = "Anna has no fever. Possible flu; return if rash. Prior gout, maternal asthma, severe cough."
@@ -23,6 +25,7 @@ class NextWordModel:
     """A cue's target is the next token, and its scope is the rest of the sentence."""
 
     marks_targets = True
+    language, affixes = ENGLISH, ENGLISH.affixes
     cue_words = {
         "negation": "no",
         "speculation": "possible",
@@ -33,7 +36,7 @@ class NextWordModel:
     }
     phenomena = tuple(cue_words)
 
-    def annotate(self, sentences):
+    def annotate(self, sentences, gold_cues=False):
         return [
             sentence.with_annotation(
                 {name: self.find(sentence.tokens, cue) for name, cue in self.cue_words.items()}
@@ -57,7 +60,7 @@ def no_extensions(monkeypatch):
 
 @pytest.fixture
 def pipeline(monkeypatch):
-    monkeypatch.setattr(spacy_component, "load_backend", lambda *settings: NextWordModel())
+    monkeypatch.setattr(loading, "load_sentence_model", lambda *settings: NextWordModel())
 
     def build(first=None, **config):
         nlp = spacy.blank("en")
@@ -105,7 +108,7 @@ def test_every_span_agrees_with_the_python_api(pipeline):
     for token in doc:
         token.is_sent_start = True
     doc = nlp(doc)
-    document = Annotator(NextWordModel())(text)
+    document = Annotator(SentenceWrapper(NextWordModel()))(text)
     assert doc._.negations == document.to_json()["negations"] != []
     for span in (doc[start:end] for end in range(len(doc) + 1) for start in range(end)):
         status = document.status(span.start_char, span.end_char)
@@ -205,7 +208,7 @@ def test_the_error_handler_gets_only_the_refused_doc(pipeline):
 def test_the_users_cues_reach_the_model(pipeline, monkeypatch):
     given = []
     monkeypatch.setattr(
-        spacy_component, "load_backend", lambda *settings: given.extend(settings) or NextWordModel()
+        loading, "load_sentence_model", lambda *settings: given.extend(settings) or NextWordModel()
     )
     nlp = pipeline(cues={"historical": ["old", "prior"]}, barred_cues={"historical": ["old age"]})
     given.clear()
@@ -228,6 +231,6 @@ def test_an_unknown_kind_of_input_is_refused(pipeline):
 
 
 def test_no_model_means_the_packaged_one(monkeypatch, tmp_path):
-    monkeypatch.setattr(annotator, "PACKAGED_MODEL", tmp_path / "packaged")
+    monkeypatch.setattr(loading, "PACKAGED_MODEL", tmp_path / "packaged")
     with pytest.raises(InputError, match="packaged"):
         spacy.blank("en").add_pipe("negation_parsing")

@@ -3,10 +3,12 @@
 import re
 import unicodedata
 
+import numpy
 import pytest
 
 from negation_parsing import Document, InputError, Negation, Span, Status
 from negation_parsing.documents.status import Coverage
+from negation_parsing.text import segment
 
 
 def marked(markup, marks_targets=True):
@@ -23,7 +25,9 @@ def marked(markup, marks_targets=True):
                 text += piece
         cue, scope, target = map(tuple, spans.values())
         negations.append(Negation(cue, scope, (), 0.5, target if marks_targets else None))
-    return Document(text, tuple(negations), marks_targets=marks_targets)
+    return Document(
+        text, segment(text), {"negation": tuple(negations)}, marks_targets=marks_targets
+    )
 
 
 @pytest.mark.parametrize(
@@ -78,7 +82,7 @@ def test_a_historical_entity_may_hold_its_cue_anywhere(markup, entity, is_covere
 def test_accents_may_be_decomposed(in_text, in_phrase):
     document = marked(unicodedata.normalize(in_text, "{No} [<café>], and [<Ménière>]"))
     assert document.status(unicodedata.normalize(in_phrase, "ménière")).negated
-    with pytest.raises(InputError, match="does not have the words"):
+    with pytest.raises(InputError, match="does not have this phrase"):
         document.status("cafe")
 
 
@@ -139,7 +143,7 @@ def test_a_phrase_is_found_however_it_begins(text, phrase):
 def test_a_phrase_is_only_found_as_whole_words():
     document = marked("{No} [<fevers>], [<a(b)>]")
     for phrase in "fever", "evers", "(b)", "", " ":
-        with pytest.raises(InputError, match="does not have the words"):
+        with pytest.raises(InputError, match="does not have this phrase"):
             document.is_negated(phrase)
 
 
@@ -153,3 +157,35 @@ def test_a_repeated_phrase_is_judged_once(count_calls):
         return count_calls(ask)
 
     assert cost(500) < 12 * cost(50)
+
+
+@pytest.mark.parametrize(
+    "text, phrase",
+    [
+        ("Crohn’s", "Crohn's"),
+        ("Crohn's", "Crohnʼs"),
+        ("Crohnʼs", "Crohn"),
+        ("\ufb01brosis", "fibrosis"),
+        ("pneu\xadmonia", "pneumonia"),
+        ("x\u2011ray", "x-ray"),
+        ("chest\xa0pain", "chest pain"),
+    ],
+)
+def test_a_phrase_is_found_however_it_is_typeset(text, phrase):
+    assert marked(f"{{No}} [<{text}>]").is_negated(phrase)
+
+
+def test_a_flag_is_true_of_a_phrase_only_if_it_is_true_of_each_mention():
+    mixed = marked("{No} [<fever>] on admission. She now has a fever.")
+    assert not mixed.is_negated("fever") and not mixed.in_scope("fever")
+    assert mixed.status("fever") == Status(negated=False)
+    both = marked("{No} [<fever>] on admission.\n{Never} [<fever>] since.")
+    assert [cue.text for cue in both.status("fever").cues["negated"]] == ["No", "Never"]
+
+
+def test_offsets_are_whole_numbers_of_any_type():
+    document = marked("{No} [<fever>]")
+    assert document.is_negated(3.0, 8.0) and document.is_negated(numpy.int64(3), numpy.float32(8))
+    for offsets in (3.5, 8), (float("nan"), 8), (3, "8"), (None, 8):
+        with pytest.raises(InputError, match="whole numbers"):
+            document.status(*offsets)

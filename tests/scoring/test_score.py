@@ -136,15 +136,15 @@ def test_gold_that_includes_the_training_split_gets_a_warning(cli, write, gold, 
     [
         (
             lambda text: text.replace("rained", "poured"),
-            r"system.txt:11: in sentence 2, token 1, .* 'poured' .*gold.txt:11\) has 'rained'",
+            r"system.txt:11: in sentence 2, token 1, the system has another word .*gold.txt:11\)$",
         ),
         (
             lambda text: "\n".join(text.split("\n")[:11]),
-            r"token 2, the system has the end of the sentence where gold .* has '\.'",
+            r"token 2, the system's sentence ends where gold's .* goes on",
         ),
         (
             lambda text: text.split("\n\n")[0],
-            r"ends after sentence 1, and gold .*gold.txt:10\) goes on with 'It rained \.'",
+            r"ends after sentence 1, and gold .*gold.txt:10\) goes on$",
         ),
         (lambda text: text * 2, r"system.txt:14: gold ends after sentence 2"),
         (lambda text: text.replace("\tnot\t_\t_\n", "\tnot\t_\n"), r"system.txt:3: this row has 9"),

@@ -2,11 +2,13 @@
 
 import json
 import pickle
+from pathlib import Path
 
 import pytest
 
 from negation_parsing.annotation import NEGATION, Negation, whole_tokens
 from negation_parsing.cli import main
+from negation_parsing.text.languages import ENGLISH
 
 CUES = {
     "negation": ("no", "not"),
@@ -19,9 +21,10 @@ class RuleModel:
     """A cue's scope and target are the rest of its sentence, up to *but*."""
 
     cue_list = None
+    language, affixes = ENGLISH, ENGLISH.affixes
 
     def __init__(self, folder, gate=True, cue_list=None):
-        self.phenomena = tuple(json.loads((folder / "export.json").read_text("utf-8")))
+        self.phenomena = tuple(json.loads(Path(folder, "export.json").read_text("utf-8")))
         self.marks_targets = len(self.phenomena) > 1
         if cue_list:
             cue_list.give_to(self, self.phenomena)
@@ -58,11 +61,8 @@ def models(tmp_path_factory, tmp_path, monkeypatch):
         (folder / name).mkdir()
         (folder / name / "export.json").write_text(json.dumps(phenomena), "utf-8")
         (folder / name / "tokenizer.json").write_text("{}", "utf-8")
-    monkeypatch.setattr(
-        "negation_parsing.runtime.model.ExportedModel",
-        lambda path, *options: RuleModel(folder / path, *options),
-    )
-    for module in "inference.annotator", "bulk.job":
+    monkeypatch.setattr("negation_parsing.inference.loading.ExportedModel", RuleModel)
+    for module in "inference.loading", "inference.bulk.job":
         monkeypatch.setattr(f"negation_parsing.{module}.PACKAGED_MODEL", folder / "every")
     monkeypatch.chdir(tmp_path)
     return folder
@@ -75,9 +75,9 @@ def without_ray(monkeypatch):
 
     def run_shards(job, shards, *_):
         job = pickle.loads(pickle.dumps(job))
-        backend = job.load()
+        model = job.load()
         for number, shard in shards.items():
-            yield job.annotate(backend, number, Shard(*json.loads(json.dumps(shard))))
+            yield job.annotate(model, number, Shard(*json.loads(json.dumps(shard))))
 
     monkeypatch.setattr("negation_parsing.cli.bulk.run_shards", run_shards)
 

@@ -36,8 +36,8 @@ def test_an_entitys_own_confidence_survives_two_runs(annotate, save):
         ({"ents": [[0, 4]]}, "must be a list of objects"),
         ({"ents": "rash"}, "must be a list of objects"),
         ({"ents": [{"start": "0", "end": 4}]}, "an entity span needs whole numbers"),
-        ({"ents": [{"start": 0, "end": 99}]}, "0-99 is not a stretch"),
-        ({"ents": [{"start": 1, "end": 5, "text": "Rash"}]}, "covers 'ash ', not 'rash'"),
+        ({"ents": [{"start": 0, "end": 99}]}, "0-99 is not a span"),
+        ({"ents": [{"start": 1, "end": 5, "text": "Rash"}]}, "covers other words than it quotes"),
     ],
 )
 def test_bad_entities_spoil_only_their_record(annotate, run, save, fields, message):

@@ -12,7 +12,23 @@ def test_a_column_gives_a_frame_with_its_index(dtype):
     frame = load().annotate_column(pandas.Series(TEXTS, INDEX, dtype))
     pandas.testing.assert_index_equal(frame.index, INDEX)
     assert frame["negation_count"].fillna(-1).tolist() == [1, -1, 0, -1]
-    assert frame["document"].iloc[0].is_negated("cough") and frame["document"].iloc[1] is None
+    first, missing, plain, _ = frame["negation_instances"]
+    assert first[0]["target"][0]["text"] == "cough" and missing is None and plain == []
+
+
+@pytest.mark.parametrize("per", ["text", "instance"])
+def test_a_frame_saves_as_parquet(per):
+    frame = load().annotate_column(pandas.Series(TEXTS, INDEX), per, on_error="record")
+    frame.to_parquet("frame.parquet")
+    assert pandas.read_parquet("frame.parquet").shape == frame.shape
+
+
+def test_the_documented_joins_are_right_on_an_index_that_repeats():
+    notes = pandas.DataFrame({"text": TEXTS}, INDEX)
+    joined = notes.assign(**load().annotate_column(notes["text"]))
+    assert joined["negation_count"].fillna(-1).tolist() == [1, -1, 0, -1]
+    instances = load().annotate_column(notes["text"], per="instance")
+    assert notes["text"].iloc[instances["position"]].tolist()[:2] == [TEXTS[0]] * 2
 
 
 def test_a_row_for_each_instance_repeats_the_index():
@@ -26,10 +42,10 @@ def test_a_row_for_each_instance_repeats_the_index():
 @pytest.mark.parametrize("per", ["text", "instance"])
 def test_a_bad_value_stops_it_or_is_recorded(per):
     column = pandas.Series(["No.", 7], index=[10, 20])
-    with pytest.raises(InputError, match="row 20: expected a string, not int"):
+    with pytest.raises(InputError, match="item 1: expected a string, not int"):
         load().annotate_column(column, per)
     errors = load().annotate_column(column, per, on_error="record")["error"]
-    assert errors.to_dict() == {10: None, 20: "row 20: expected a string, not int"}
+    assert errors.to_dict() == {10: None, 20: "item 1: expected a string, not int"}
     assert load().annotate_column(column[:0], per).empty
 
 
@@ -49,7 +65,7 @@ def test_on_error_is_the_commands(annotate, save):
     good, bad = load()(records, on_error="record")
     expected = annotate(save("a.jsonl", records), "--on-error", "record")
     assert good.to_json() == expected[0]
-    assert bad.to_json() == expected[1] | {"error": 'item 1: "text" must be a string, not 5'}
+    assert bad.to_json() == expected[1] | {"error": 'item 1: "text" must be a string, not int'}
     assert not hasattr(bad, "negations")
     with pytest.raises(InputError, match="on_error must be"):
         load()(records, on_error="ignore")

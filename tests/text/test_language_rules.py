@@ -10,6 +10,7 @@ from negation_parsing.annotation import Negation, Piece, Sentence, Source
 from negation_parsing.cli import main
 from negation_parsing.corpora import read_corpus, write_corpus
 from negation_parsing.decoding.gate import learn_gate
+from negation_parsing.inference.sentence_wrapper import SentenceWrapper
 from negation_parsing.mappings import Affixes, Mapping
 from negation_parsing.text import sentences_of
 from negation_parsing.text.languages import SHIPPED, from_stored, load_language
@@ -169,13 +170,14 @@ def test_commands_take_a_language(tmp_path, capsys):
 def test_a_list_is_read_with_its_heading_in_the_models_language():
     class Listener:
         phenomena, marks_targets, language = ("negation",), True, load_language("no")
+        affixes = language.affixes
 
-        def annotate(self, sentences):
+        def annotate(self, sentences, gold_cues):
             self.read = [sentence.tokens for sentence in sentences]
             return sentences
 
     model = Listener()
-    Annotator(model)("Benekter:\n- feber/hoste")
+    Annotator(SentenceWrapper(model))("Benekter:\n- feber/hoste")
     assert model.read[-1] == ("Benekter", ":", "feber", "/", "hoste")
 
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
-from negation_parsing.annotation import Sentence, Source
+from negation_parsing.annotation import Sentence
 from negation_parsing.common.files import read_text, split_lines
 from negation_parsing.corpora.base import Dropped, by_source, json_line
 from negation_parsing.corpora.formats.base import CorpusFormat
 from negation_parsing.documents import records
-from negation_parsing.documents.spans import attach_spans, spans_by_phenomenon
+from negation_parsing.documents.document import Document
 from negation_parsing.errors import InputError
 from negation_parsing.text.language import Language
 from negation_parsing.text.languages import ENGLISH
@@ -57,20 +57,25 @@ def read(path: Path, language: Language = ENGLISH) -> Iterator[Sentence | Droppe
 def sentences_of_record(
     record: records.Record, location: str = "", language: Language = ENGLISH
 ) -> list[Sentence]:
-    source, unlabelled = records.read_source(record, bounded=False, language=language)
-    if record.get("text", source.text) != source.text:
-        raise InputError('"tokens" do not spell out "text"')
-    instances = records.read_instances(record, source.text)
-    sentences = list(unlabelled)
-    if not sentences:
-        if any(instances.values()):
-            raise InputError("blank text cannot have a cue")
-        return []
-    document = "" if record.get("id") is None else str(record["id"])
+    _refuse_misspelt_keys(record)
+    document = Document.from_record(record, language, bounded=False).with_stored_annotation()
+    sentences = document.to_sentences()
+    if not sentences and any(document.annotation.values()):
+        raise InputError("blank text cannot have a cue")
+    name = "" if record.get("id") is None else str(record["id"])
     return [
-        _with_columns(replace(sentence, document=document, location=location), record)
-        for sentence in attach_spans(sentences, instances)
+        _with_columns(replace(sentence, document=name, location=location), record)
+        for sentence in sentences
     ]
+
+
+def _refuse_misspelt_keys(record: records.Record) -> None:
+    """The record would otherwise pass for an unlabelled one."""
+    if record.keys().isdisjoint(records.KEYS.values()):
+        spellings = {*records.KEYS, *records.KEYS.values()}
+        for key, value in record.items():
+            if key.lower() in spellings and isinstance(value, list):
+                raise InputError(f'the key "{key}" should be "negations" or "speculations"')
 
 
 def _with_columns(sentence: Sentence, record: records.Record) -> Sentence:
@@ -88,20 +93,20 @@ def _with_columns(sentence: Sentence, record: records.Record) -> Sentence:
 
 def write(sentences: Iterable[Sentence], stream: TextIO) -> None:
     for run in by_source(sentences):
-        stream.write(json_line(record_of_sentences(run), run[0].location))
+        stream.write(json_line(document_of(run).to_json(), run[0].location))
 
 
-def record_of_sentences(sentences: list[Sentence]) -> records.Record:
-    """The record of one text's sentences. A single sentence keeps its tokens and columns."""
-    first = sentences[0]
-    fields = dict(first.source.fields) if first.source else {}
-    if len(sentences) == 1:
-        fields["tokens"] = list(first.tokens)
-        if first.number or first.lemmas or first.tags:
-            fields[_COLUMNS_KEY] = {
-                name: list(value) if name in _COLUMNS else value
-                for name in (*_NAMES, *_COLUMNS)
-                if (value := getattr(first, name))
-            }
-    instances = spans_by_phenomenon(sentences, first.annotated)
-    return records.to_record(Source(first.text, fields), instances)
+def document_of(sentences: list[Sentence]) -> Document:
+    """One text's sentences, to be written. A single sentence keeps its tokens and columns."""
+    document = Document.from_sentences(sentences)
+    if len(sentences) > 1:
+        return document
+    [sentence] = sentences
+    fields = {**document.fields, "tokens": list(sentence.tokens)}
+    if sentence.number or sentence.lemmas or sentence.tags:
+        fields[_COLUMNS_KEY] = {
+            name: list(value) if name in _COLUMNS else value
+            for name in (*_NAMES, *_COLUMNS)
+            if (value := getattr(sentence, name))
+        }
+    return replace(document, fields=fields)

@@ -33,13 +33,13 @@ class _Worker:
 
     def __init__(self, job: Job) -> None:
         self._job = job
-        self._backend: Any = None
+        self._model: Any = None
 
     def __call__(self, row: dict[str, Any]) -> dict[str, Any]:
         shard = Shard(*json.loads(row["shard"]))
         try:
-            self._backend = self._backend or self._job.load()
-            failures = self._job.annotate(self._backend, int(row["number"]), shard)
+            self._model = self._model or self._job.load()
+            failures = self._job.annotate(self._model, int(row["number"]), shard)
         except InputError as error:
             return {"failures": 0, "error": str(error.at(shard.location))}
         except (ImportError, OSError) as error:

@@ -11,14 +11,14 @@ from typing import Any
 from negation_parsing.common.files import STAGING_PREFIX, atomic_output, digest_of
 from negation_parsing.documents.records import Record
 from negation_parsing.errors import InputError
-from negation_parsing.inference.annotator import BATCH_SIZE, load_backend
-from negation_parsing.inference.answers import layout_for, record_of
+from negation_parsing.inference.answers import BadRecord, answer
 from negation_parsing.inference.bulk import parts
 from negation_parsing.inference.bulk.shards import Shard, read_table, shard_entries
 from negation_parsing.inference.cue_files import CueFiles
-from negation_parsing.inference.inputs import texts_of
-from negation_parsing.inference.streaming import Backend, Failure, annotate_texts
+from negation_parsing.inference.loading import load_model
+from negation_parsing.inference.model_interface import DocumentModel
 from negation_parsing.inference.tables.kinds import JSONL, PARQUET
+from negation_parsing.inference.tables.layout import Layout
 from negation_parsing.runtime import PACKAGED_MODEL
 
 FORMAT_VERSION = 1
@@ -78,23 +78,34 @@ class Job:
             shutil.rmtree(abandoned, ignore_errors=True)
         (self.output / _FINISHED).touch()
 
-    def load(self) -> Backend:
+    def load(self) -> DocumentModel:
         for module in self.packages:
             import_module(module)
-        return load_backend(self.model, self.device, self.gate, self.cues)
+        return load_model(self.model, self.device, self.gate, self.cues)
 
-    def annotate(self, backend: Backend, number: int, shard: Shard) -> int:
+    def annotate(self, model: DocumentModel, number: int, shard: Shard) -> int:
         """Write one shard's part, and count its bad records. Doing so twice is harmless."""
         failures = 0
         table = None if shard.format == JSONL else read_table(shard)
-        texts = texts_of(shard_entries(shard, table), self.text_column, self.entities)
-        layout = layout_for(backend, self.record_errors, self.entities, self.text_column)
+        layout = Layout(
+            model.phenomena,
+            model.marks_targets,
+            self.record_errors,
+            self.entities,
+            self.text_column,
+        )
 
         def answers() -> Iterator[Record]:
             nonlocal failures
-            for answer in annotate_texts(backend, texts, BATCH_SIZE):
-                failures += isinstance(answer, Failure)
-                yield record_of(answer, layout)
+            for _, result in answer(
+                model,
+                shard_entries(shard, table),
+                text_column=self.text_column,
+                entities=self.entities,
+                on_error="record" if self.record_errors else "stop",
+            ):
+                failures += isinstance(result, BadRecord)
+                yield result.to_json()
 
         path = self._part(number)
         if self.to == JSONL:

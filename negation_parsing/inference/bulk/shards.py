@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from negation_parsing.common.files import digest_of
 from negation_parsing.errors import InputError
+from negation_parsing.inference.input_record import NOT_UTF8, InputRecord
 from negation_parsing.inference.tables import json_reading, kinds
-from negation_parsing.inference.tables.entry import NOT_UTF8, Entry
 from negation_parsing.inference.tables.kinds import JSONL, PARQUET
 from negation_parsing.inference.tables.parquet_reading import (
     ROWS_PER_READ,
@@ -111,7 +111,7 @@ def read_table(shard: Shard) -> Any:
     return pyarrow.Table.from_batches(batches)
 
 
-def shard_entries(shard: Shard, table: Any) -> Iterator[Entry]:
+def shard_entries(shard: Shard, table: Any) -> Iterator[InputRecord]:
     """`table` is what `read_table` gave for a shard of Parquet, and otherwise None."""
     if table is None:
         entries = _line_entries(shard)
@@ -120,7 +120,7 @@ def shard_entries(shard: Shard, table: Any) -> Iterator[Entry]:
     return with_columns(entries, json.loads(shard.partition or "{}"))
 
 
-def _line_entries(shard: Shard) -> Iterator[Entry]:
+def _line_entries(shard: Shard) -> Iterator[InputRecord]:
     with open(shard.path, "rb") as file:
         file.seek(shard.start)
         data = file.read(shard.size)

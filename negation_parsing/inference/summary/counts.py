@@ -1,14 +1,14 @@
 """The tally, a record at a time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from negation_parsing.annotation import FLAGS, Negation, Source, Span
-from negation_parsing.documents.document import Document
-from negation_parsing.documents.records import Record, instances_under, read_instances, read_offsets
+from negation_parsing.annotation import FLAGS
+from negation_parsing.documents.records import instances_under, read_instances
+from negation_parsing.documents.status import Flagger
 from negation_parsing.errors import InputError
-from negation_parsing.inference.entities import read_entities
+from negation_parsing.inference.entities import read_entities, stored_flag
 from negation_parsing.inference.summary.phrases import folded, phrases_of
 from negation_parsing.text.language import Language
 from negation_parsing.text.languages import ENGLISH
@@ -44,14 +44,16 @@ class Summary:
         self._texts: Counter[str] = Counter()
         self._cues: dict[str, Counter[str]] = defaultdict(Counter)
 
-    def can_count(self, record: Record) -> bool:
+    def can_count(self, record: Mapping[str, Any]) -> bool:
         """Whether the record is annotated for the phenomenon."""
         has_instances = instances_under(record, self.phenomenon) is not None
         return has_instances and isinstance(record.get("text"), str)
 
-    def add(self, record: Record) -> None:
+    def add(self, record: Mapping[str, Any], optional_keys: Collection[str] = ()) -> None:
         """A record that raises `InputError` changes nothing."""
-        found = list(self._entities(record) if self.entities else self._phrases(record))
+        found = list(
+            self._entities(record, optional_keys) if self.entities else self._phrases(record)
+        )
         flagged = [(phrase, cue) for phrase, cue in found if cue is not None]
         self.texts += 1
         self.flagged_texts += bool(flagged)
@@ -98,27 +100,28 @@ class Summary:
             "top": [row._asdict() for row in self.top(count)],
         }
 
-    def _phrases(self, record: Record) -> Iterator[tuple[str, str | None]]:
+    def _phrases(self, record: Mapping[str, Any]) -> Iterator[tuple[str, str | None]]:
         for instance in read_instances(record, record["text"])[self.phenomenon]:
             for phrase in phrases_of(instance, record["text"], self.language):
-                yield phrase, _cue(instance)
+                yield phrase, _cue(span.text for span in instance.cue)
 
-    def _entities(self, record: Record) -> Iterator[tuple[str, str | None]]:
-        """Each entity, with its cue if it has the flag. Flags are worked out from the instances."""
+    def _entities(
+        self, record: Mapping[str, Any], optional_keys: Collection[str]
+    ) -> Iterator[tuple[str, str | None]]:
+        """Each entity, with its cue if it has the flag. A flag that it stores comes first."""
         assert self.entities
         text = record["text"]
         instances = read_instances(record, text)[self.phenomenon]
         has_targets = any(instance.target is not None for instance in instances)
-        document = Document.of(Source(text), {self.phenomenon: instances}, has_targets)
-        for entity in read_entities(record, self.entities, text):
-            start, end = read_offsets(entity, "entity", text)
-            evidence = document.status(start, end).evidence.get(self.flag)
-            yield (
-                folded(text[start:end]) or text[start:end],
-                _cue(evidence[0]) if evidence else None,
-            )
+        flagger = Flagger(text, {self.phenomenon: instances}, has_targets)
+        for start, end, fields in read_entities(record, self.entities, text, optional_keys)[1]:
+            evidence = flagger.evidence(self.phenomenon, [(start, end)])
+            is_flagged = stored_flag(fields, self.flag)
+            if is_flagged is None:
+                is_flagged = bool(evidence)
+            cue = _cue(span.text for instance in evidence[:1] for span in instance.cue)
+            yield folded(text[start:end]) or text[start:end], cue if is_flagged else None
 
 
-def _cue(instance: Negation[Span]) -> str:
-    words = " ".join(span.text for span in instance.cue)
-    return " ".join(words.lower().replace("’", "'").split())
+def _cue(words: Iterable[str]) -> str:
+    return " ".join(" ".join(words).lower().replace("’", "'").split())

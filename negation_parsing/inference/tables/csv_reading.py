@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice, tee
 
+from negation_parsing.documents.records import same_name
 from negation_parsing.errors import InputError
+from negation_parsing.inference.input_record import UNDECODED, InputRecord
 from negation_parsing.inference.tables import kinds
-from negation_parsing.inference.tables.entry import UNDECODED, Entry
 
 _DELIMITERS = ",\t;|"
 # A noncharacter. With it as the delimiter, each line is one cell.
@@ -40,14 +41,9 @@ class _Row:
         return any(same_name(cell, column) for cell in self.cells)
 
 
-def same_name(first: str, second: str) -> bool:
-    """Letter case does not count, nor where a header cell is wrapped."""
-    return first.casefold().split() == second.casefold().split()
-
-
 def csv_entries(
     lines: Iterator[str], name: str, column: str, undecoded: str, note: Callable[[str], None]
-) -> Iterator[Entry]:
+) -> Iterator[InputRecord]:
     """The header is the first row that has `column`. `undecoded` is the fault of a bad byte."""
     csv.field_size_limit(_MAX_CELL_CHARACTERS)
     lines, top = tee(lines)
@@ -74,23 +70,23 @@ def csv_entries(
         except StopIteration:
             return
         except csv.Error as error:
-            yield Entry(
+            yield InputRecord(
                 {}, location, _quote_fault(first_line, header.last_line + rows.line_num, error)
             )
             continue
         if not row or (len(names) > 1 and not "".join(row).strip()):
             continue
         if any(map(UNDECODED.search, row)):
-            yield Entry({}, location, undecoded)
+            yield InputRecord({}, location, undecoded)
         elif len(row) < len(names) or any(row[len(header.cells) :]):
-            yield Entry({}, location, _width_fault(row, names))
+            yield InputRecord({}, location, _width_fault(row, names))
         elif any(row[len(names) :]):
             cause = (
                 "this row fills a column past the header's last name; quote its text, or name it"
             )
-            yield Entry({}, location, cause)
+            yield InputRecord({}, location, cause)
         else:
-            yield Entry(dict(zip(names, row, strict=False)), location, has_header=True)
+            yield InputRecord(dict(zip(names, row, strict=False)), location, has_header=True)
 
 
 def _quote_fault(first_line: int, last_line: int, error: csv.Error) -> str:

@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TextIO
 
 from negation_parsing.common import json_values
-from negation_parsing.documents.records import ANNOTATION_KEYS, Record
+from negation_parsing.documents.records import ANNOTATION_KEYS, ERROR, Record, free_name, key_like
 from negation_parsing.errors import InputError
+from negation_parsing.inference.answers import Answer, BadRecord
 from negation_parsing.inference.tables import rows
-from negation_parsing.inference.tables.layout import ERROR, Layout
+from negation_parsing.inference.tables.layout import Layout
 from negation_parsing.inference.tables.spool import spooled
 
 NUMBER = "record"
@@ -20,17 +21,17 @@ _FORMULA = re.compile(r"[\t\r]|\s*[-=+@－＝＋＠]")
 _NEGATIVE_NUMBER = re.compile(r"-\d+([.,]\d+)?")
 
 
-def write_csv(answers: Iterable[Record], stream: TextIO, layout: Layout, delimiter: str) -> None:
+def write_csv(answers: Iterable[Answer], stream: TextIO, layout: Layout, delimiter: str) -> None:
     """A record's number and its own keys, and then an instance or an entity."""
     given: dict[str, None] = {}
     added = dict.fromkeys(rows.ENTITY_COLUMNS if layout.entities else rows.INSTANCE_COLUMNS)
 
     def split() -> Iterator[tuple[Record, list[Record]]]:
-        for number, answer in enumerate(answers, 1):
+        for answer in answers:
             try:
                 fields, found = _fields_and_rows(answer, layout)
             except InputError as error:
-                raise error.at(f"record {number}") from None
+                raise error.at(answer.given.location) from None
             given.update(dict.fromkeys(fields))
             for row in found:
                 added.update(dict.fromkeys(row))
@@ -67,21 +68,23 @@ def is_our_header(names: Sequence[str]) -> bool:
     return NUMBER in names[:1] and any({*columns} <= {*names} for columns in ours)
 
 
-def _fields_and_rows(answer: Record, layout: Layout) -> tuple[Record, list[Record]]:
-    fields = {key: value for key, value in answer.items() if key not in ANNOTATION_KEYS}
-    if layout.is_failure(answer):
-        return fields, [{ERROR: fields.pop(ERROR)}]
-    if layout.text_column and layout.text_column.lower() != "text":
-        del fields["text"]  # It repeats that column.
+def _fields_and_rows(answer: Answer, layout: Layout) -> tuple[Record, list[Record]]:
+    result = answer.result
+    fields = {key: value for key, value in result.fields.items() if key not in ANNOTATION_KEYS}
+    if isinstance(result, BadRecord):
+        return fields, [{ERROR: str(result.error)}]
+    # Otherwise it would repeat the text's own column.
+    if not layout.text_column or layout.text_column.lower() == "text":
+        fields["text"] = result.text
     if layout.entities:
-        del fields[layout.entities]
-        return fields, rows.entity_rows(answer, layout.entities, layout.language)
-    return fields, rows.instance_rows(answer, layout.language)
+        fields.pop(key_like(layout.entities, fields), None)
+        return fields, rows.entity_rows(result)
+    return fields, rows.instance_rows(result)
 
 
 def _header(given: list[str], added: list[str]) -> list[str]:
     """A user's column that has the name of one of ours is renamed."""
     ours = {NUMBER, *added}
     taken = dict.fromkeys([*ours, *given])
-    renamed = [rows.free_name(name, taken, "input_") if name in ours else name for name in given]
+    renamed = [free_name(name, taken) if name in ours else name for name in given]
     return [NUMBER, *renamed, *added]

@@ -3,12 +3,13 @@
 import csv
 import gzip
 import zlib
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
-from negation_parsing.documents.records import KEYS, OTHERS_KEY, Record
+from negation_parsing.documents.records import ERROR, KEYS, OTHERS_KEY
 from negation_parsing.inference.tables import kinds
 from negation_parsing.inference.tables.csv_writing import is_our_header
-from negation_parsing.inference.tables.layout import ERROR
 from negation_parsing.inference.tables.reading import Reading, file_entries
 
 
@@ -19,10 +20,10 @@ def is_earlier_output(path: Path) -> bool:
     if kinds.format_of_name(path) in (kinds.CSV, kinds.TSV):
         return _has_our_header(path)
     entries = file_entries(path, "", Reading())
-    return all(not entry.fault and _is_answer(entry.record) for entry in entries)
+    return all(not entry.fault and _is_answer(entry.fields) for entry in entries)
 
 
-def is_failure(record: Record) -> bool:
+def is_failure(record: Mapping[str, Any]) -> bool:
     """Whether this is what ``--on-error record`` writes: its error begins with a place."""
     error = record.get(ERROR)
     return isinstance(error, str) and ": " in error and not any(map(_are_predicted, _lists(record)))
@@ -38,11 +39,11 @@ def _has_our_header(path: Path) -> bool:
         return False
 
 
-def _is_answer(record: Record) -> bool:
+def _is_answer(record: Mapping[str, Any]) -> bool:
     return is_failure(record) or any(map(_are_predicted, _lists(record)))
 
 
-def _lists(record: Record) -> list[object]:
+def _lists(record: Mapping[str, Any]) -> list[object]:
     others = record.get(OTHERS_KEY)
     return [*map(record.get, KEYS.values()), *(others.values() if isinstance(others, dict) else ())]
 

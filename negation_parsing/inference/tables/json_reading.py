@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from negation_parsing.common import json_values
 from negation_parsing.documents import records
 from negation_parsing.errors import InputError
-from negation_parsing.inference.tables.entry import UNDECODED, Entry
+from negation_parsing.inference.input_record import UNDECODED, InputRecord
 
 _OBJECT_START = r"""\{\s*(["'}]|$)"""
 _STRING_ITEM = r'"[^"\\]*(\\.[^"\\]*)*"\s*(,|\]?\s*$)'
@@ -26,32 +26,34 @@ def spans_lines(head: str) -> bool:
 
 def line_entries(
     lines: Iterable[str], name: str, undecoded: str, first_line: int = 1
-) -> Iterator[Entry]:
+) -> Iterator[InputRecord]:
     """`undecoded` is the fault of a line with a bad byte."""
     for number, line in enumerate(lines, first_line):
         location = f"{name}:{number}"
         if UNDECODED.search(line):
-            yield Entry({}, location, undecoded)
+            yield InputRecord({}, location, undecoded)
         elif line.strip():
             try:
-                yield Entry(records.parse_record(line.removeprefix("\ufeff")), location)
+                yield InputRecord(records.parse_record(line.removeprefix("\ufeff")), location)
             except InputError as error:
-                yield Entry({}, location, error.cause)
+                yield InputRecord({}, location, error.cause)
 
 
-def document_entries(text: str, name: str, undecoded: str) -> Iterator[Entry]:
+def document_entries(text: str, name: str, undecoded: str) -> Iterator[InputRecord]:
     """An array's items are objects or strings. Nothing after a fault of syntax can be read."""
     cursor = _Cursor(text, name)
     if not cursor.take("["):
         while cursor.position < len(text):
             yield cursor.read_entry("", undecoded)
         return
-    count = 0
+    items: list[InputRecord] = []
     while not cursor.take("]"):
-        if count and not cursor.take(","):
+        if items and not cursor.take(","):
             raise InputError("invalid JSON: expected ',' or ']' after an item", cursor.location)
-        count += 1
-        yield cursor.read_entry(f", item {count}", undecoded)
+        items.append(cursor.read_entry(f", item {len(items) + 1}", undecoded))
+    # Label Studio leaves a key out of the tasks that have nothing under it.
+    keys = {key for item in items for key in item.fields}
+    yield from (item._replace(optional_keys=keys) for item in items)
     if cursor.position < len(text):
         raise InputError(
             "more follows the JSON array; JSON Lines has an object on each line", cursor.location
@@ -76,7 +78,7 @@ class _Cursor:
             self._move_to(self.position + 1)
         return found
 
-    def read_entry(self, item: str, undecoded: str) -> Entry:
+    def read_entry(self, item: str, undecoded: str) -> InputRecord:
         start, location = self.position, self.location + item
         try:
             value, end = json_values.DECODER.raw_decode(self._text, start)
@@ -90,12 +92,12 @@ class _Cursor:
             raise error.at(location) from None
         self._move_to(end)
         if UNDECODED.search(self._text, start, end):
-            return Entry({}, location, undecoded)
+            return InputRecord({}, location, undecoded)
         try:
             record = records.check_record({"text": value} if isinstance(value, str) else value)
         except InputError as error:
-            return Entry({}, location, error.cause)
-        return Entry(record, location)
+            return InputRecord({}, location, error.cause)
+        return InputRecord(record, location)
 
     def _move_to(self, position: int) -> None:
         space = _SPACE.match(self._text, position)

@@ -5,22 +5,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from negation_parsing.documents.records import instances_under
-from negation_parsing.text.language import Language
-from negation_parsing.text.languages import ENGLISH
-
-ERROR = "error"
 
 
 @dataclass(frozen=True)
 class Layout:
-    """The model's phenomena, targets and language, and the options that add or name keys."""
+    """The model's phenomena and targets, and the options that add or name keys."""
 
     phenomena: tuple[str, ...]
     targets: bool = False
     errors: bool = False
     entities: str | None = None
     text_column: str | None = None
-    language: Language = ENGLISH
 
     def is_failure(self, answer: Mapping[str, Any]) -> bool:
         """A good record may have an ``error`` key of its user's own."""

@@ -7,7 +7,7 @@ from typing import IO, Any
 
 from negation_parsing.documents.records import ANNOTATION_KEYS, OTHERS_KEY, Record
 from negation_parsing.errors import InputError, import_extra
-from negation_parsing.inference.tables.entry import Entry
+from negation_parsing.inference.input_record import InputRecord
 from negation_parsing.inference.tables.kinds import HEAD_BYTES, is_parquet
 
 ROWS_PER_READ = 2048
@@ -29,7 +29,7 @@ def open_parquet(source: str | Path | IO[bytes], name: str) -> Iterator[Any]:
         raise InputError(f"this Parquet file cannot be read ({error})", name) from None
 
 
-def parquet_entries(stream: IO[bytes], name: str) -> Iterator[Entry]:
+def parquet_entries(stream: IO[bytes], name: str) -> Iterator[InputRecord]:
     first_row = 1
     with open_parquet(stream, name) as file:
         for batch in file.iter_batches(ROWS_PER_READ, use_threads=False):
@@ -49,14 +49,14 @@ def column_types(paths: Iterable[Path]) -> dict[str, Any]:
     return {name: found.pop() for name, found in types.items() if len(found) == 1}
 
 
-def table_entries(table: Any, name: str, first_row: int) -> Iterator[Entry]:
+def table_entries(table: Any, name: str, first_row: int) -> Iterator[InputRecord]:
     try:
         rows = table.to_pylist()
     except (OverflowError, ValueError) as error:
         location = f"{name}, from row {first_row}"
         raise InputError(f"a value cannot be read ({error})", location) from None
     for number, row in enumerate(rows, first_row):
-        yield Entry(_record(row), f"{name}, row {number}")
+        yield InputRecord(_record(row), f"{name}, row {number}")
 
 
 def _record(row: Record) -> Record:

@@ -6,9 +6,9 @@ from itertools import islice
 from typing import IO, Any
 
 from negation_parsing.annotation import ROLES, TARGET
-from negation_parsing.documents.records import KEYS, OTHERS_KEY, Record, without_phenomena
+from negation_parsing.documents.records import ERROR, KEYS, OTHERS_KEY, Record, without_phenomena
 from negation_parsing.errors import InputError, import_extra
-from negation_parsing.inference.tables.layout import ERROR, Layout
+from negation_parsing.inference.tables.layout import Layout
 from negation_parsing.inference.tables.spool import spooled
 
 _ROWS_PER_GROUP = 10_000

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from urllib.parse import unquote
 
-from negation_parsing.inference.tables.entry import Entry
+from negation_parsing.inference.input_record import InputRecord
 
 _PARTITION = re.compile(r"([^=]+)=(.*)")
 _NULL = "__HIVE_DEFAULT_PARTITION__"
@@ -22,9 +22,10 @@ def partition_columns(file: Path) -> dict[str, str | None]:
     return columns
 
 
-def with_columns(entries: Iterable[Entry], columns: Mapping[str, str | None]) -> Iterator[Entry]:
+def with_columns(
+    entries: Iterable[InputRecord], columns: Mapping[str, str | None]
+) -> Iterator[InputRecord]:
     """A record's own key wins over a folder's."""
     for entry in entries:
-        for key, value in columns.items():
-            entry.record.setdefault(key, value)
-        yield entry
+        lacking = {key: value for key, value in columns.items() if key not in entry.fields}
+        yield entry._replace(fields={**entry.fields, **lacking}) if lacking else entry

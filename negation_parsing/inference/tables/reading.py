@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import IO, Any
 
 from negation_parsing.errors import InputError
+from negation_parsing.inference.input_record import UNDECODED, InputRecord, encoding_fault
 from negation_parsing.inference.tables import json_reading, kinds
 from negation_parsing.inference.tables.csv_reading import csv_entries
-from negation_parsing.inference.tables.entry import UNDECODED, Entry, encoding_fault
 from negation_parsing.inference.tables.parquet_reading import parquet_entries
 from negation_parsing.inference.tables.partitions import partition_columns, with_columns
 from negation_parsing.inference.tables.pipes import with_head_buffered
@@ -39,12 +39,12 @@ class Reading:
             ) from None
 
 
-def file_entries(path: Path, identifier: str, reading: Reading) -> Iterator[Entry]:
+def file_entries(path: Path, identifier: str, reading: Reading) -> Iterator[InputRecord]:
     """`identifier` is the id of a file that is one document."""
     try:
         stream = path.open("rb")
     except OSError as error:
-        yield Entry({"id": identifier}, str(path), error.strerror or str(error))
+        yield InputRecord({"id": identifier}, str(path), error.strerror or str(error))
         return
     with stream:
         entries = stream_entries(stream, str(path), identifier, reading)
@@ -53,17 +53,17 @@ def file_entries(path: Path, identifier: str, reading: Reading) -> Iterator[Entr
 
 def stream_entries(
     stream: IO[bytes], name: str, identifier: str, reading: Reading
-) -> Iterator[Entry]:
+) -> Iterator[InputRecord]:
     """A fault that ends the reading is the last entry."""
     fields = {"id": identifier} if identifier else {}
     try:
         yield from _entries(stream, name, fields, reading)
     except InputError as error:
-        yield Entry(fields, error.location or name, error.cause)
+        yield InputRecord(fields, error.location or name, error.cause)
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        yield Entry(fields, name, f"this gzip file is damaged or cut short ({error})")
+        yield InputRecord(fields, name, f"this gzip file is damaged or cut short ({error})")
     except UnicodeError:
-        yield Entry(fields, name, encoding_fault(reading.encoding))
+        yield InputRecord(fields, name, encoding_fault(reading.encoding))
 
 
 def decoded_lines(stream: IO[bytes], encoding: str | None) -> Iterator[str]:
@@ -74,7 +74,9 @@ def decoded_lines(stream: IO[bytes], encoding: str | None) -> Iterator[str]:
     yield from lines
 
 
-def _entries(stream: Any, name: str, fields: dict[str, str], reading: Reading) -> Iterator[Entry]:
+def _entries(
+    stream: Any, name: str, fields: dict[str, str], reading: Reading
+) -> Iterator[InputRecord]:
     seekable = stream.seekable() and hasattr(stream, "peek")
     if not seekable:
         stream = with_head_buffered(stream, kinds.HEAD_BYTES)
@@ -97,7 +99,7 @@ def _text_entries(
     name: str,
     fields: dict[str, str],
     reading: Reading,
-) -> Iterator[Entry]:
+) -> Iterator[InputRecord]:
     """Without a format, it is JSON if it starts like that, CSV if given a column, or text."""
     undecoded = encoding_fault(reading.encoding)
     if format_name == LINES:
@@ -116,7 +118,7 @@ def _text_entries(
         raise InputError(undecoded, f"{name}:{line}")
     if not format_name and kinds.has_token_rows(text[: 1 << 16]):
         raise InputError("this is a corpus in columns, which must be a plain, unpacked UTF-8 file")
-    return iter([Entry({**fields, "text": text}, name)])
+    return iter([InputRecord({**fields, "text": text}, name)])
 
 
 def _first_lines(lines: Iterator[str]) -> list[str]:
@@ -129,9 +131,9 @@ def _first_lines(lines: Iterator[str]) -> list[str]:
     return first_lines
 
 
-def _line_entries(lines: Iterator[str], name: str, undecoded: str) -> Iterator[Entry]:
+def _line_entries(lines: Iterator[str], name: str, undecoded: str) -> Iterator[InputRecord]:
     for number, line in enumerate(lines, 1):
         if UNDECODED.search(line):
-            yield Entry({}, f"{name}:{number}", undecoded)
+            yield InputRecord({}, f"{name}:{number}", undecoded)
         else:
-            yield Entry({"id": number, "text": line.rstrip("\r\n")}, f"{name}:{number}")
+            yield InputRecord({"id": number, "text": line.rstrip("\r\n")}, f"{name}:{number}")

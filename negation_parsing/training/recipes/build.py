@@ -18,7 +18,7 @@ from negation_parsing.corpora.downloading import download
 from negation_parsing.corpora.formats import jsonl
 from negation_parsing.decoding.gate import write_gate
 from negation_parsing.errors import InputError
-from negation_parsing.inference.annotator import load_backend
+from negation_parsing.inference.loading import load_sentence_model
 from negation_parsing.runtime.checksums import write_checksums
 from negation_parsing.runtime.folder import is_export
 from negation_parsing.training.recipes import runs
@@ -129,7 +129,7 @@ class Build:
         with atomic_output(noted) as stream:
             stream.write(digest)
         with atomic_folder(output) as staged:
-            model: Any = load_backend(run, "cpu")
+            model: Any = load_sentence_model(run, "cpu")
             write_export(model, staged, "all", trim_to=trim_to)
             gate = widened_gate(model.gate, staged, gate_text) if gate_text else model.gate
             write_gate(gate, staged)

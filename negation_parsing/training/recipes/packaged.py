@@ -7,8 +7,8 @@ from typing import Any
 from negation_parsing.annotation import Sentence
 from negation_parsing.decoding.gate import learn_gate
 from negation_parsing.errors import InputError
-from negation_parsing.inference.annotator import load_backend
-from negation_parsing.inference.streaming import Backend
+from negation_parsing.inference.loading import load_sentence_model
+from negation_parsing.inference.sentence_wrapper import SentenceModel
 from negation_parsing.training.recipes import RECIPE_DATA, card, labelled_data, large, teaching
 from negation_parsing.training.recipes.build import Build
 from negation_parsing.training.recipes.label_file import Labels
@@ -96,9 +96,9 @@ def _teachers_labels(
     return Labels.read(path)
 
 
-def _fastest_teacher(build: Build) -> Backend:
+def _fastest_teacher(build: Build) -> SentenceModel:
     if build.device != "cpu":
-        return load_backend(build.folder / "large", build.device)
+        return load_sentence_model(build.folder / "large", build.device)
     export = build.folder / "teacher"
     build.export("large", export)
-    return load_backend(export, gate=False)
+    return load_sentence_model(export, gate=False)
