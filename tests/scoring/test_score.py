@@ -72,7 +72,8 @@ def test_the_sides_can_be_in_different_formats(cli, files, tmp_path, form):
 
 def test_scoring_imports_nothing_heavy(files):
     code = (
-        "import sys; from negation_parsing.cli import main; main(['score', *sys.argv[1:]]);"
+        "import sys; from negation_parsing.cli import main;"
+        "assert main(['score', *sys.argv[1:]]) == 0;"
         "assert not {'torch', 'allennlp', 'numpy'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code, *files], check=True, capture_output=True)
