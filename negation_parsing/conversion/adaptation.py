@@ -1,15 +1,14 @@
 """Our own changes to the rules, for cues and constructions that ConanDoyle-neg seldom has.
 
-The poster adapts them too, without saying how. Ours come from the three training splits.
+Yoshida et al. adapt them too, without saying how. Ours come from the three training splits.
 """
 
 from collections.abc import Iterator
 
-from negation_parsing.conversion.paths import RB_RELATIVE, Pattern, nearest, parent
+from negation_parsing.conversion.paths import RB_RELATIVE, VERB_TAGS, Pattern, nearest, parent
 from negation_parsing.conversion.resolver import MODIFIED
 from negation_parsing.conversion.trimming import Draft, Rule
 
-_VERB_TAGS = ("VB", "VBD", "VBG", "VBN", "VBP", "VBZ")
 _NOUNS = frozenset("absence exception failure lack loss".split())
 _CONTRASTED = ("NP", "PP", "ADJP", "UCP")
 
@@ -44,7 +43,7 @@ def _before_bracket(draft: Draft) -> Iterator[range]:
 
 
 def _before_noun(draft: Draft) -> Iterator[range]:
-    """*In the absence of* works like *without*."""
+    """All before the noun of *in the absence of*, which works like *without*."""
     if draft.anchor.label == "NN" and draft.anchor.word.lower() in _NOUNS:
         yield range(draft.anchor.start)
 
@@ -53,8 +52,8 @@ def _before_noun(draft: Draft) -> Iterator[range]:
 ADAPTED = MODIFIED.without("detached-np").extended(
     patterns=[
         *(Pattern("reduced-relative", tag, [parent("VP"), parent("NP")]) for tag in ("RB", "VBG")),
-        *(Pattern("vb-relative", tag, RB_RELATIVE.steps) for tag in _VERB_TAGS),
-        *(Pattern("vb-clause", tag, [nearest("S")]) for tag in _VERB_TAGS),
+        *(Pattern("vb-relative", tag, RB_RELATIVE.steps) for tag in VERB_TAGS),
+        *(Pattern("vb-clause", tag, [nearest("S")]) for tag in VERB_TAGS),
     ],
     cuts=[
         Rule("contrasted-conjunct", _contrasted_conjunct),

@@ -38,8 +38,8 @@ def parse(sentences: Sequence[Tokens], workers: int | None = None) -> list[str |
     """Each sentence's brackets, with a leaf for each token, or None where the parser fails."""
     inputs = [_treebank_spelling(tokens) for tokens in sentences]
     parsable = (words for words in inputs if len(words) <= MAX_WORDS)
-    found = cached_parses(f"{MODEL} {_OPTIONS}", parsable, partial(_parse_all, workers=workers))
-    return [found.get(words) for words in inputs]
+    parses = cached_parses(f"{MODEL} {_OPTIONS}", parsable, partial(_parse_all, workers=workers))
+    return [parses.get(words) for words in inputs]
 
 
 def provide_model() -> None:
@@ -54,7 +54,7 @@ def provide_model() -> None:
 
 
 def _treebank_spelling(tokens: Tokens) -> Tokens:
-    """The parser knows only ASCII, and the treebank's brackets and quotes."""
+    """Respell tokens in ASCII with the treebank's brackets and quotes, as the parser needs."""
     words = []
     opening = True
     for token, word in zip(tokens, normalise(tokens), strict=True):
@@ -130,7 +130,7 @@ def _model_folder() -> str:
 
 
 def _end_with_parent() -> None:
-    """A worker would otherwise wait for ever once its parent is killed."""
+    """Make this worker exit when its parent is killed, and not wait for ever."""
 
     def watch() -> None:
         parent = multiprocessing.parent_process()

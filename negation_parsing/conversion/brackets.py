@@ -21,7 +21,7 @@ _PARSE_CELL = re.compile(r"((?:\([^()*]*)*)\*(\)*)")
 _EMPTY = "_"
 
 
-class Entry(NamedTuple):
+class FileTree(NamedTuple):
     """A tree of a file, with its words less traces. `text` is its brackets, evenly spaced."""
 
     tree: "Tree"
@@ -30,12 +30,12 @@ class Entry(NamedTuple):
     location: str
 
 
-def read_trees(path: Path) -> list[Entry]:
+def read_trees(path: Path) -> list[FileTree]:
     """A file's trees, however they are laid out. A failed parse, ``(())``, is left out."""
     texts = list(_tree_texts(read_text(path), str(path)))
     from nltk import Tree  # Slow to import, so a malformed file is refused first.
 
-    entries = []
+    trees = []
     for text, location in texts:
         tree = Tree.fromstring(text)
         try:
@@ -43,10 +43,10 @@ def read_trees(path: Path) -> list[Entry]:
         except InputError as error:
             raise error.at(location) from None
         if words:
-            entries.append(Entry(tree, text, words, location))
-    if not entries:
+            trees.append(FileTree(tree, text, words, location))
+    if not trees:
         raise InputError("there are no trees", str(path))
-    return entries
+    return trees
 
 
 def _tree_texts(text: str, name: str) -> Iterator[tuple[str, str]]:
@@ -91,18 +91,18 @@ def column_tree(sentence: Sentence) -> "Tree | None":
     for word, tag, cell in zip(sentence.tokens, tags_of(sentence), sentence.parses, strict=True):
         if tag == _EMPTY != word:
             raise InputError(f"this sentence has a tree but no tag for {word!r}", sentence.location)
-        found = _PARSE_CELL.fullmatch(cell)
-        if not found:
+        match = _PARSE_CELL.fullmatch(cell)
+        if not match:
             raise _column_error(sentence, f"has {cell[:40]!r} for {word!r}, not a cell like (NP*)")
         if len(stack) + cell.count("(") >= MAX_DEPTH:
             raise InputError(TOO_DEEP, sentence.location)
-        for label in found[1].split("(")[1:]:
+        for label in match[1].split("(")[1:]:
             stack[-1].append(Tree(label, []))
             stack.append(stack[-1][-1])
         stack[-1].append(Tree(tag, [word]))
-        if len(found[2]) >= len(stack):
+        if len(match[2]) >= len(stack):
             raise _column_error(sentence, f"has a ) at {word!r} that closes nothing")
-        del stack[len(stack) - len(found[2]) :]
+        del stack[len(stack) - len(match[2]) :]
     if len(stack) > 1:
         raise _column_error(sentence, "lacks a )")
     return stack[0]

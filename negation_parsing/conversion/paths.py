@@ -9,7 +9,7 @@ from negation_parsing.conversion.constituents import Node
 Step = Callable[[Node], Iterable[Node]]
 """From a node to those where the path may go on. A condition stays in place or goes nowhere."""
 
-_VERB_TAGS = frozenset("VB VBD VBG VBN VBP VBZ".split())
+VERB_TAGS = ("VB", "VBD", "VBG", "VBN", "VBP", "VBZ")
 _BE = frozenset("be am is are was were been being 's 're 'm".split())
 
 
@@ -48,7 +48,7 @@ def under(label: str) -> Step:
 
 
 def has_be(node: Node) -> list[Node]:
-    verbs = (child.word for child in node.children if child.label in _VERB_TAGS)
+    verbs = (child.word for child in node.children if child.label in VERB_TAGS)
     return [node] if any(verb.lower().replace("’", "'") in _BE for verb in verbs) else []
 
 

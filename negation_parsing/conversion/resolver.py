@@ -25,7 +25,7 @@ MAX_WORDS = 1000
 
 @dataclass(frozen=True)
 class RuleSet:
-    """Patterns are tried in order. Trims repeat until none applies, and then each cut runs once."""
+    """Scope rules: patterns tried in order, trims repeated until none applies, then cuts once."""
 
     patterns: tuple[Pattern, ...]
     trims: tuple[Rule, ...]

@@ -40,7 +40,7 @@ WAYS = {
 
 @dataclass(frozen=True)
 class Conversion:
-    """`counts` holds the source's `negations`, how many `changed`, and each way of `report`."""
+    """Converted sentences. `counts` has the `negations`, those `changed`, and each of `WAYS`."""
 
     sentences: list[Sentence]
     counts: Counter[str]
@@ -93,13 +93,13 @@ def _without_not_only(sentence: Sentence, counts: Counter[str]) -> Sentence:
 
 
 def _ends_a_word(sentence: Sentence, piece: Piece) -> bool:
-    """As the *not* of *cannot* does."""
+    """Whether a letter comes just before `piece`, as with the *not* of *cannot*."""
     start = sentence.offsets[piece.token] + piece.start
     return start > 0 and sentence.text[start - 1].isalpha()
 
 
 def _cue_start(negation: Negation) -> int:
-    """The *did* of *didn't* is the cue's remainder and no left part, even if already split off."""
+    """The cue's first token, or the *did* that was split from *didn't*, which is no left part."""
     token, text, _ = negation.cue[0]
     if is_clitic(text) and any(piece.token == token - 1 for piece in negation.scope):
         return token - 1
@@ -126,8 +126,8 @@ def _convert(
     elif tree is None:
         way = "no_parse"
     else:
-        found = resolve(tree, result.cue, rules, sentence.tokens).scope
-        left = tuple(piece for piece in found if piece.token < _cue_start(source))
+        scope = resolve(tree, result.cue, rules, sentence.tokens).scope
+        left = tuple(piece for piece in scope if piece.token < _cue_start(source))
         result = replace(result, scope=left + result.scope)
         way = "left_added" if left else "left_empty"
     counts[way] += 1

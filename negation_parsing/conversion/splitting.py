@@ -1,7 +1,7 @@
 """Cutting a whole-word cue down to its negator, as ConanDoyle-neg marks it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from negation_parsing.annotation import NOT_IN_WORD, Negation, Part, Piece, Sentence, Source
@@ -18,6 +18,7 @@ _AUXILIARIES = frozenset(
     "am are is was were do does did has have had can could may might must need shall should will "
     "would".split()
 )
+_CellCutter = Callable[[str, Sequence[str]], list[str]]
 
 
 def is_clitic(word: str) -> bool:
@@ -33,7 +34,7 @@ def _is_word(text: str) -> bool:
 
 
 def split_contractions(sentence: Sentence) -> Sentence:
-    """Cue tokens like *didn't* and *cannot* become two. The text and its offsets stay."""
+    """Split cue tokens like *didn't* and *cannot* in two. The text and its offsets stay."""
     cue_tokens = {piece.token for instance in sentence.negations for piece in instance.cue}
     # A cell whose text is not in its word belongs to neither half.
     misplaced = {
@@ -53,7 +54,7 @@ def split_contractions(sentence: Sentence) -> Sentence:
 
 
 def _with_cut_tokens(sentence: Sentence, cuts: Mapping[int, Sequence[tuple[int, int]]]) -> Sentence:
-    # For each new token: the old one, and its stretch of that.
+    # For each new token: the old one, and its span in that.
     origins = [
         (token, start, end)
         for token, word in enumerate(sentence.tokens)
@@ -74,31 +75,22 @@ def _with_cut_tokens(sentence: Sentence, cuts: Mapping[int, Sequence[tuple[int, 
                     pieces.append(Piece(new, tokens[new][low:high], low))
         return tuple(pieces)
 
-    lemmas, tags, parses = (
-        tuple(
-            cell
-            for token, old in enumerate(cells)
-            for cell in (
-                cut_cell(old, tokens[first[token] :][: len(cuts[token])])
-                if token in cuts
-                else [old]
-            )
-        )
-        for cells, cut_cell in (
-            (sentence.lemmas, _cut_lemma),
-            (sentence.tags, _cut_tag),
-            (sentence.parses, _cut_parse),
-        )
-    )
+    def column(cells: Sequence[str], cut_cell: _CellCutter) -> tuple[str, ...]:
+        new_cells: list[str] = []
+        for token, cell in enumerate(cells):
+            words = [sentence.tokens[token][start:end] for start, end in cuts.get(token, ())]
+            new_cells += cut_cell(cell, words) if words else [cell]
+        return tuple(new_cells)
+
     offsets = sentence.offsets
     return replace(
         sentence,
         tokens=tokens,
         source=sentence.source or Source(sentence.text),
         starts=tuple(offsets[token] + start for token, start, _ in origins),
-        lemmas=lemmas,
-        tags=tags,
-        parses=parses,
+        lemmas=column(sentence.lemmas, _cut_lemma),
+        tags=column(sentence.tags, _cut_tag),
+        parses=column(sentence.parses, _cut_parse),
         syntax=None,
     ).with_annotation(
         {
@@ -126,7 +118,7 @@ def _cut_tag(tag: str, words: Sequence[str]) -> list[str]:
 
 
 def _cut_parse(cell: str, words: Sequence[str]) -> list[str]:
-    """The words are siblings, so the first opens the token's phrases and the last closes them."""
+    """Share a parse cell among sibling words: the first opens its phrases, the last closes them."""
     opens, star, closes = cell.partition("*")
     if not star:
         return [cell] * len(words)
@@ -134,7 +126,7 @@ def _cut_parse(cell: str, words: Sequence[str]) -> list[str]:
 
 
 def split_contracted_cue(negation: Negation) -> Negation | None:
-    """For *did n't* and *can not*: the negator is the cue, and the other words join the scope."""
+    """Cut a cue like *did n't* or *can not* to its negator. The other words join the scope."""
     cue = negation.cue
     places = [place for place, piece in enumerate(cue) if is_negator(piece.text)]
     if len(places) != 1 or not places[0]:
@@ -147,7 +139,7 @@ def split_contracted_cue(negation: Negation) -> Negation | None:
 
 
 def split_affixal_cue(negation: Negation, tokens: Sequence[str]) -> Negation | None:
-    """For *unable*: the affix is the cue, and the stem joins the scope."""
+    """Cut a cue like *unable* to its affix. The stem joins the scope."""
     token, word, _ = negation.cue[0]
     if negation.cue[1:] or word != tokens[token] or _NOT_AFFIXAL.search(word):
         return None

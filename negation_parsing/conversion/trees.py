@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from negation_parsing.annotation import Sentence
 from negation_parsing.conversion import bllip
-from negation_parsing.conversion.brackets import Entry, column_tree, has_column_tree, read_trees
+from negation_parsing.conversion.brackets import FileTree, column_tree, has_column_tree, read_trees
 from negation_parsing.conversion.fitting import parser_words, with_words_joined
 from negation_parsing.errors import InputError
 
@@ -30,7 +30,7 @@ _RESPELLINGS = {
 def find_trees(
     sentences: Sequence[Sentence], path: str | Path | None = None, workers: int | None = None
 ) -> "list[Tree | None]":
-    """As `trees_for`, but BLLIP parses the sentences if there is no file and no parse column."""
+    """Find the trees as `trees_for` does, or with BLLIP if there is no file or parse column."""
     if path is not None or any(map(has_column_tree, sentences)):
         return trees_for(sentences, path)
     words = {
@@ -64,8 +64,8 @@ def trees_for(sentences: Sequence[Sentence], path: str | Path | None = None) -> 
     if path is None:
         return [column_tree(sentence) if sentence.negations else None for sentence in sentences]
     by_text = defaultdict(list)
-    for entry in read_trees(Path(path)):
-        by_text["".join(_plain(entry.words))].append(entry)
+    for candidate in read_trees(Path(path)):
+        by_text["".join(_plain(candidate.words))].append(candidate)
     repeats = defaultdict(list)
     for index, sentence in enumerate(sentences):
         repeats[sentence.tokens].append(index)
@@ -74,9 +74,9 @@ def trees_for(sentences: Sequence[Sentence], path: str | Path | None = None) -> 
         needed = [index for index in indices if sentences[index].negations]
         if needed and (candidates := by_text.get("".join(_plain(tokens)))):
             sentence = sentences[needed[0]]
-            entries = _one_each(_with_words_of(sentence, candidates), len(indices), sentence)
-            for index, entry in zip(indices, entries, strict=True):
-                trees[index] = entry.tree if sentences[index].negations else None
+            matches = _one_each(_with_words_of(sentence, candidates), len(indices), sentence)
+            for index, candidate in zip(indices, matches, strict=True):
+                trees[index] = candidate.tree if sentences[index].negations else None
     return trees
 
 
@@ -87,14 +87,14 @@ def _plain(words: Sequence[str]) -> list[str]:
     return text.split("\n")
 
 
-def _with_words_of(sentence: Sentence, candidates: Sequence[Entry]) -> list[Entry]:
+def _with_words_of(sentence: Sentence, candidates: Sequence[FileTree]) -> list[FileTree]:
     """Of the trees with the sentence's text, those with its tokens, spelled alike if possible."""
-    if exact := [entry for entry in candidates if entry.words == sentence.tokens]:
+    if exact := [candidate for candidate in candidates if candidate.words == sentence.tokens]:
         return exact
     words = _plain(sentence.tokens)
-    if alike := [entry for entry in candidates if _plain(entry.words) == words]:
+    if alike := [candidate for candidate in candidates if _plain(candidate.words) == words]:
         return alike
-    if finer := [joined for entry in candidates if (joined := _joined(entry, sentence))]:
+    if finer := [joined for candidate in candidates if (joined := _joined(candidate, sentence))]:
         return finer
     pairs = zip_longest(_plain(candidates[0].words), words)
     theirs, ours = next(pair for pair in pairs if pair[0] != pair[1])
@@ -105,26 +105,26 @@ def _with_words_of(sentence: Sentence, candidates: Sequence[Entry]) -> list[Entr
     )
 
 
-def _joined(entry: Entry, sentence: Sentence) -> Entry | None:
+def _joined(candidate: FileTree, sentence: Sentence) -> FileTree | None:
     """The tree on the sentence's tokens, if it differs only by splitting some of them."""
-    ends = accumulate(map(len, _plain(entry.words)))
+    ends = accumulate(map(len, _plain(candidate.words)))
     words_up_to = {end: count for count, end in enumerate(ends, 1)}
     totals = [words_up_to.get(end, 0) for end in accumulate(map(len, _plain(sentence.tokens)))]
     sizes = [total - earlier for earlier, total in zip([0, *totals], totals, strict=False)]
     if min(sizes) < 1:
         return None
-    return entry._replace(tree=with_words_joined(entry.tree, sizes))
+    return candidate._replace(tree=with_words_joined(candidate.tree, sizes))
 
 
-def _one_each(entries: list[Entry], count: int, sentence: Sentence) -> list[Entry]:
+def _one_each(matches: list[FileTree], count: int, sentence: Sentence) -> list[FileTree]:
     """Trees for a sentence that occurs `count` times."""
-    if len(entries) == count:
-        return entries
-    for other in entries[1:]:
-        if other.text != entries[0].text:
+    if len(matches) == count:
+        return matches
+    for other in matches[1:]:
+        if other.text != matches[0].text:
             raise InputError(
-                f"this tree and the one at {entries[0].location} differ, and both fit the "
+                f"this tree and the one at {matches[0].location} differ, and both fit the "
                 f"sentence at {sentence.location}; keep one",
                 other.location,
             )
-    return entries[:1] * count
+    return matches[:1] * count

@@ -11,7 +11,7 @@ _CLAUSES = frozenset("S SBAR SBARQ SINV SQ".split())
 
 
 class Draft:
-    """A scope on its way. `kept` holds the positions that remain, and always the anchor's."""
+    """A scope being trimmed. `kept` holds the positions that remain, and always the anchor's."""
 
     def __init__(self, leaves: Sequence[Node], cue: Collection[int], selected: Node) -> None:
         self.leaves = leaves
@@ -29,14 +29,14 @@ class Draft:
         return self.leaves[max(self.kept)]
 
     def remove(self, span: range) -> bool:
-        """Says whether any token went."""
+        """Remove the tokens of `span`, except the anchor, and say whether any went."""
         before = len(self.kept)
         self.kept.difference_update(span)
         self.kept.add(self.anchor.start)
         return len(self.kept) < before
 
     def tagged(self, position: int, tags: Collection[str] = _PUNCTUATION) -> bool:
-        """Asks of the whole sentence, so a token that has gone still counts."""
+        """Whether the token at `position` has one of `tags`, even if it has been removed."""
         return 0 <= position < len(self.leaves) and self.leaves[position].label in tags
 
     def phrase_at(self, leaf: Node, *labels: str) -> Node | None:
@@ -53,7 +53,7 @@ class Draft:
 
     @cached_property
     def later_clauses(self) -> list[range]:
-        """Those after the anchor that follow punctuation and do not repeat the anchor."""
+        """The clauses after the anchor that follow punctuation and do not repeat the anchor."""
         anchor = self.anchor
         echoes = [
             leaf.start
@@ -72,7 +72,7 @@ Finder = Callable[[Draft], Iterable[range]]
 
 
 class Rule(NamedTuple):
-    """`find` gives the stretches that the rule would remove, in order of preference."""
+    """A named rule. `find` gives the spans that it would remove, in order of preference."""
 
     name: str
     find: Finder

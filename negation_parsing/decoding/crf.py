@@ -88,7 +88,7 @@ ON_LEAVING, ON_ENTERING, TRANSITIONS = _transition_tables()
 
 
 def open_labels(tokens: Sequence[str], cue: Part) -> np.ndarray:
-    """(words, labels): those open to each word. Of cue words, only an affixed one is an event."""
+    """A (words, labels) mask of the labels allowed. A cue word can be an event only if affixed."""
     allowed = np.ones((len(tokens), len(LABELS)), bool)
     for piece in cue:
         is_affix = piece.text != tokens[piece.token]
@@ -97,7 +97,7 @@ def open_labels(tokens: Sequence[str], cue: Part) -> np.ndarray:
 
 
 def gold_labels(tokens: Sequence[str], gold: Negation, events_unknown: bool) -> np.ndarray:
-    """(words, labels): those that agree with `gold`.
+    """A (words, labels) mask of the labels that agree with `gold`.
 
     An instance with targets marked but no scope says only that its target is in the scope.
     """
@@ -115,7 +115,7 @@ def gold_labels(tokens: Sequence[str], gold: Negation, events_unknown: bool) -> 
 
 
 def pad_labels(allowed: Sequence[np.ndarray], words: int) -> np.ndarray:
-    """(cues, words, labels), where padding allows no label."""
+    """Stack masks of labels into (cues, words, labels). Padding allows no label."""
     padded = np.zeros((len(allowed), words, len(LABELS)), bool)
     for row, labels in zip(padded, allowed, strict=True):
         row[: len(labels)] = labels
@@ -123,7 +123,7 @@ def pad_labels(allowed: Sequence[np.ndarray], words: int) -> np.ndarray:
 
 
 def open_states(allowed: np.ndarray) -> np.ndarray:
-    """(cues, words + 1, states), from padded labels. Padding and the end are outside the scope."""
+    """A (cues, words + 1, states) mask, from padded labels. Padding and the end are outside."""
     cues, words, _ = allowed.shape
     labels = np.zeros((cues, words + 1, len(LABELS)), bool)
     labels[:, :-1] = allowed
@@ -154,9 +154,9 @@ def best_labels(scores: np.ndarray, allowed: np.ndarray) -> np.ndarray:
     # For each cue and word: the best state there, given the next word's state.
     pointers = totals.argmax(1).transpose(1, 0, 2).tolist()
     paths = []
-    for state, of_words in zip(best.argmax(1).tolist(), pointers, strict=True):
+    for state, path_pointers in zip(best.argmax(1).tolist(), pointers, strict=True):
         path = []
-        for best_before in reversed(of_words):
+        for best_before in reversed(path_pointers):
             state = best_before[state]
             path.append(state)
         paths.append(path[::-1])

@@ -38,7 +38,7 @@ def to_cues(
     """
     cues: list[Part] = []
     apart: list[int] = []
-    for tag, run in groupby(range(len(tokens)), tags.__getitem__):
+    for tag, run in groupby(range(len(tokens)), lambda position: tags[position]):
         positions = list(run)
         if tag == MULTIWORD and (merge_multiword or len(positions) == 1):
             apart += positions
@@ -66,7 +66,7 @@ def to_instances(
     affixes: Affixes,
     merge_multiword: bool = False,
 ) -> list[Negation]:
-    """Bare cues. A confidence is the probability that a cue's likeliest word is in a cue."""
+    """An instance for each tagged cue. Its confidence is the highest of its words' `chances`."""
     return [
         Negation(cue, confidence=round(float(max(chances[piece.token] for piece in cue)), 4))
         for cue in to_cues(tokens, tags.tolist(), affixes, merge_multiword)

@@ -10,7 +10,7 @@ MAX_SENTENCE_CUES = 100
 
 
 def check_cue_count(sentence: Sentence, cues: int) -> None:
-    """For a model that reads a sentence once for each cue, and so takes quadratic time."""
+    """Refuse a sentence with too many cues, for a model that reads it once for each."""
     if cues > MAX_SENTENCE_CUES:
         raise InputError(
             f"the sentence from character {sentence.offsets[0]} has {cues:,} cues, and the limit "

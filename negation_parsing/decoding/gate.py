@@ -3,9 +3,9 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -44,21 +44,22 @@ class Gate:
     edges: frozenset[str] = frozenset()
     harmless: frozenset[str] = field(default=frozenset(), repr=False)
 
-    def __post_init__(self) -> None:
-        # Each gate has its own cache. It is no field, so it is neither compared nor stored.
-        object.__setattr__(self, "_could_be_cue", lru_cache(_CACHED_WORDS)(self._judge))
-
     def __reduce__(self) -> tuple[Any, ...]:
         return Gate, (self.cues, self.edges, self.harmless)
 
     def __or__(self, other: "Gate") -> "Gate":
-        """The gate that knows what both know."""
+        """Merge the lists of two gates."""
         return Gate(
             self.cues | other.cues, self.edges | other.edges, self.harmless | other.harmless
         )
 
     def admits(self, tokens: Sequence[str]) -> bool:
-        return any(map(vars(self)["_could_be_cue"], tokens))
+        return any(map(self._could_be_cue, tokens))
+
+    @cached_property
+    def _could_be_cue(self) -> Callable[[str], bool]:
+        """`_judge`, with a cache for this gate alone, which is neither compared nor stored."""
+        return lru_cache(_CACHED_WORDS)(self._judge)
 
     def _judge(self, token: str) -> bool:
         word = _key(token)

@@ -53,15 +53,15 @@ class GraphDecoder:
         self, scores: dict[str, Score], sentences: Sequence[Sentence], gold_cues: bool
     ) -> list[Sentence]:
         """The sentences, labelled with each phenomenon of `scores`."""
-        found = {}
+        instances = {}
         for name, score in scores.items():
             if gold_cues:
                 with_cues = [as_negation(sentence, name) for sentence in sentences]
-                found[name] = self._resolve(score, with_cues)
+                instances[name] = self._resolve(score, with_cues)
             else:
-                found[name] = self._predict(score, sentences)
+                instances[name] = self._predict(score, sentences)
         return [
-            sentence.with_annotation({name: found[name][index] for name in found})
+            sentence.with_annotation({name: instances[name][index] for name in instances})
             for index, sentence in enumerate(sentences)
         ]
 
@@ -76,8 +76,8 @@ class GraphDecoder:
                 graphs[index][ROOT, token + 1] = CUE
         decoded = self._decode(score, sentences, graphs, (CUE,))
         return [
-            [_with_confidence(negation, of_words) for negation in negations]
-            for negations, of_words in zip(decoded, margins, strict=True)
+            [_with_confidence(negation, word_margins) for negation in negations]
+            for negations, word_margins in zip(decoded, margins, strict=True)
         ]
 
     def _resolve(self, score: Score, sentences: Sequence[Sentence]) -> list[list[Negation]]:
@@ -93,12 +93,12 @@ class GraphDecoder:
 
     def _on_given_cues(self, sentence: Sentence, decoded: Sequence[Negation]) -> list[Negation]:
         """The sentence's own cues, each with the scope and event decoded for its first word."""
-        by_head = {found.cue[0].token: found for found in decoded}
+        by_head = {negation.cue[0].token: negation for negation in decoded}
         resolved = []
         for given in sentence.negations:
-            found = by_head.get(given.cue[0].token, Negation(()))
-            scope = [piece.token for piece in found.scope]
-            event = [piece.token for piece in found.event]
+            predicted = by_head.get(given.cue[0].token, Negation(()))
+            scope = [piece.token for piece in predicted.scope]
+            event = [piece.token for piece in predicted.event]
             resolved.append(
                 around_cue(sentence.tokens, given.cue, scope, event, self.mapping.affixes)
             )
@@ -150,7 +150,7 @@ def _arcs(logits: np.ndarray) -> list[list[int]]:
 
 
 def _with_confidence(negation: Negation, margins: np.ndarray) -> Negation:
-    """`margins` says, for each word, by how much the cue label's logit passes the null label's."""
+    """Add a confidence, from each word's margin of the cue label's logit over the null label's."""
     margin = float(margins[[piece.token for piece in negation.cue]].max())
     # The logistic function, in a form that cannot overflow.
     probability = float(np.exp(-np.logaddexp(0, -margin)))

@@ -49,7 +49,7 @@ class Scores(Protocol):
 
 @dataclass(frozen=True)
 class HybridDecoder:
-    """`phenomena` are in the order of the model's cue tags and marks."""
+    """Decodes cues, and then their scopes. `phenomena` are in the order of the model's tags."""
 
     phenomena: tuple[str, ...]
     affixes: Affixes
@@ -64,24 +64,24 @@ class HybridDecoder:
         cue_list: CueList | None = None,
         limit_cues: bool = True,
     ) -> list[Sentence]:
-        """`stretches` has those of each sentence, and `scores` was made from them all, in order."""
+        """Label the sentences. `scores` was made from all their `stretches`, in order."""
         if gold_cues:
             cues = list(map(self._given_cues, sentences))
         else:
             cues = self._tagged_cues(scores.cues(), sentences, stretches, cue_list)
         if limit_cues:
-            for sentence, of_sentence in zip(sentences, cues, strict=True):
-                check_cue_count(sentence, sum(map(len, of_sentence.values())))
+            for sentence, sentence_cues in zip(sentences, cues, strict=True):
+                check_cue_count(sentence, sum(map(len, sentence_cues.values())))
         marked = self.mark(sentences, stretches, cues)
-        found: list[dict[str, list[Negation]]] = [
+        instances: list[dict[str, list[Negation]]] = [
             {name: [] for name in self.phenomena} for _ in sentences
         ]
         for start in range(0, len(marked), _CUES_PER_STEP):
             step = marked[start : start + _CUES_PER_STEP]
             completed = self._complete(step, scores.arcs(step), sentences)
             for cue, instance in zip(step, completed, strict=True):
-                found[cue.sentence][cue.phenomenon].append(instance)
-        return list(map(Sentence.with_annotation, sentences, found))
+                instances[cue.sentence][cue.phenomenon].append(instance)
+        return list(map(Sentence.with_annotation, sentences, instances))
 
     def mark(
         self,
@@ -117,24 +117,26 @@ class HybridDecoder:
         cue_list: CueList | None,
     ) -> list[Instances]:
         rows = zip(logits, chain.from_iterable(stretches), strict=True)
-        of_words = np.concatenate([row[stretch.kept_rows] for row, stretch in rows])
+        word_logits = np.concatenate([row[stretch.kept_rows] for row, stretch in rows])
         # Shape: (phenomena, the words of all sentences)
         tags, chances = cue_tags.choose(
-            of_words.reshape(len(of_words), len(self.phenomena), -1).swapaxes(0, 1)
+            word_logits.reshape(len(word_logits), len(self.phenomena), -1).swapaxes(0, 1)
         )
         ends = list(accumulate((len(sentence.tokens) for sentence in sentences), initial=0))
         has_cue = np.logical_or.reduceat(tags != cue_tags.NO_CUE, ends[:-1], axis=1).tolist()
         cues = []
         for index, (start, end) in enumerate(pairwise(ends)):
             tokens = sentences[index].tokens
-            of_sentence: Instances = {}
+            sentence_cues: Instances = {}
             for kind, name in enumerate(self.phenomena):
-                found = []
+                tagged = []
                 if has_cue[kind][index]:
                     words = kind, slice(start, end)
-                    found = cue_tags.to_instances(tokens, tags[words], chances[words], self.affixes)
-                of_sentence[name] = cue_list.apply(tokens, name, found) if cue_list else found
-            cues.append(of_sentence)
+                    tagged = cue_tags.to_instances(
+                        tokens, tags[words], chances[words], self.affixes
+                    )
+                sentence_cues[name] = cue_list.apply(tokens, name, tagged) if cue_list else tagged
+            cues.append(sentence_cues)
         return cues
 
     def _complete(
@@ -149,9 +151,9 @@ class HybridDecoder:
         crf_scores = arcs[:, :longest, :-1] if self.targets else arcs[:, :longest]
         labels = crf.best_labels(crf_scores, crf.pad_labels(allowed, longest)).tolist()
         completed = []
-        for cue, of_words, scores in zip(cues, labels, arcs, strict=True):
+        for cue, word_labels, scores in zip(cues, labels, arcs, strict=True):
             words = cue.stretch.words
-            labelled = list(zip(words, of_words, strict=False))
+            labelled = list(zip(words, word_labels, strict=False))
             scope = [word for word, label in labelled if label == crf.SCOPE]
             event = [word for word, label in labelled if label == crf.EVENT]
             target = _target(cue, scores[:, -1]) if self.targets else None

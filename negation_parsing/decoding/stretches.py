@@ -14,7 +14,7 @@ MARKS = BEFORE, AFTER, WORD_CUE, AFFIX_CUE = range(4)
 
 
 class Stretch(NamedTuple):
-    """`words` are the sentence's words in it, and `kept` those whose cues it answers for.
+    """The pieces of one pass. It reads the sentence's `words`, and tags cues in the `kept` ones.
 
     `owners` gives each piece's word, counted within the stretch. A special token has -1.
     """
@@ -36,14 +36,14 @@ class Stretch(NamedTuple):
     def marks(self, tokens: Sequence[str], cue: Part) -> np.ndarray:
         """For each piece, whether it is in the cue, or else on which side of its start."""
         # A mark for each word, and a spare one at the end.
-        of_words = np.full(len(self.words) + 1, BEFORE)
-        of_words[cue[0].token - self.words.start : -1] = AFTER
+        word_marks = np.full(len(self.words) + 1, BEFORE)
+        word_marks[cue[0].token - self.words.start : -1] = AFTER
         for piece in cue:
             if piece.token in self.words:
                 whole = piece.text == tokens[piece.token]
-                of_words[piece.token - self.words.start] = WORD_CUE if whole else AFFIX_CUE
+                word_marks[piece.token - self.words.start] = WORD_CUE if whole else AFFIX_CUE
         # A special piece, whose owner is -1, takes the spare mark at the end.
-        return of_words[self.owners]
+        return word_marks[self.owners]
 
 
 def cut(words: Sequence[Sequence[int]], framing: Framing) -> list[Stretch]:

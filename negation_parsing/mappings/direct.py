@@ -18,7 +18,7 @@ class Positions:
 
 @Mapping.register("direct")
 class DirectMapping(Mapping):
-    """An affix is an arc from the cue to itself: `E` if its stem is the event, else `S`."""
+    """Links a cue to its tokens. An affix is a loop: `E` if its stem is the event, or `S`."""
 
     only_cues_are_heads = True
 
@@ -64,7 +64,7 @@ class DirectMapping(Mapping):
 
     @staticmethod
     def from_graph(length: int, graph: Graph) -> dict[int, Positions]:
-        """Post-processing: arcs that no cue heads are dropped."""
+        """Read each cue's tokens from a graph. Arcs that no cue heads are dropped."""
         by_head = {t: Positions({t}) for t in range(length) if graph.get((ROOT, t + 1)) == CUE}
         for (head, dependent), label in graph.items():
             parts = by_head.get(head - 1)
@@ -81,7 +81,7 @@ class DirectMapping(Mapping):
     def to_negations(
         self, tokens: Sequence[str], by_head: dict[int, Positions]
     ) -> tuple[Negation, ...]:
-        """A self-loop on a word without a known affix is dropped, and the whole word is the cue."""
+        """Turn positions into negations. A self-loop on a word with no known affix is dropped."""
         negations = []
         for head, parts in sorted(by_head.items()):
             cue = whole_tokens(tokens, parts.cue)

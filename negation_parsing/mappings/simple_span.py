@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from negation_parsing.annotation import Negation, Sentence
 from negation_parsing.mappings.base import SCOPE, Graph, Mapping
 from negation_parsing.mappings.direct import DirectMapping
-from negation_parsing.mappings.spans import Span, from_spans, to_spans
+from negation_parsing.mappings.spans import Bounds, from_spans, to_spans
 
 START, END = "START", "END"
 
 
 @Mapping.register("simple_span")
 class SimpleSpanMapping(DirectMapping):
-    """A span runs across its cue and events, but ends on neither. `S` is a span of one token."""
+    """Marks the ends of spans, which cross cues and events. `S` is a span of one token."""
 
     labels = (*Mapping.labels, START, END)
 
@@ -50,7 +50,7 @@ class SimpleSpanMapping(DirectMapping):
         return self.to_negations(tokens, by_head)
 
 
-def _pair(cue: int, edges: list[tuple[int, str]], clauses: dict[int, Span]) -> Iterator[Span]:
+def _pair(cue: int, edges: list[tuple[int, str]], clauses: dict[int, Bounds]) -> Iterator[Bounds]:
     """The spans between `edges`, which are in text order. Of several starts, the first counts."""
     start, previous_end = None, cue
     for token, label in edges:

@@ -11,7 +11,7 @@ from negation_parsing.mappings.spans import from_spans, to_spans
 
 @Mapping.register("span_like")
 class SpanLikeMapping(DirectMapping):
-    """An arc to an event or to another cue stands for that token alone."""
+    """Chains cue, start and end. An arc to an event or another cue stands for that token alone."""
 
     only_cues_are_heads = False
     arcs_hang_from_cues = True

@@ -1,19 +1,19 @@
-"""Stretches of adjacent tokens, for the mappings that mark only a scope's edges."""
+"""Spans of adjacent tokens, for the mappings that mark only a scope's edges."""
 
 from collections.abc import Iterable
 
-Span = tuple[int, int]
-"""A first and a last token."""
+Bounds = tuple[int, int]
+"""A span's first and last token."""
 
 
-def to_spans(tokens: set[int]) -> list[Span]:
-    """The longest stretches that `tokens` fill, in text order."""
+def to_spans(tokens: set[int]) -> list[Bounds]:
+    """The longest spans that `tokens` fill, in text order."""
     firsts = sorted(token for token in tokens if token - 1 not in tokens)
     lasts = sorted(token for token in tokens if token + 1 not in tokens)
     return list(zip(firsts, lasts, strict=True))
 
 
-def from_spans(spans: Iterable[Span]) -> set[int]:
+def from_spans(spans: Iterable[Bounds]) -> set[int]:
     """The tokens of `spans`. Where they overlap, a token is still visited only once."""
     tokens: set[int] = set()
     done = -1

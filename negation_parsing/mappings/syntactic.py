@@ -75,7 +75,7 @@ class Scopes:
 
 @Mapping.register("syntactic")
 class SyntacticMapping(NestedMapping):
-    """A token whose head is outside the scope hangs from its nearest ancestor inside."""
+    """Follows the tree. A token whose head is outside the scope takes the nearest one inside."""
 
     only_cues_are_heads = False
     arcs_hang_from_cues = True

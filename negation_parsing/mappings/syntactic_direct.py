@@ -6,7 +6,7 @@ from negation_parsing.mappings.syntactic import Scopes, SyntacticMapping
 
 @Mapping.register("syntactic_direct")
 class SyntacticDirectMapping(SyntacticMapping):
-    """A token whose head is outside the scope hangs from the cue."""
+    """Follows the tree. A token whose head is outside the scope hangs from the cue."""
 
     def head_of(self, scopes: Scopes, cue: int, token: int, last_reversed: int) -> int:
         parent = next(scopes.ancestors(token), cue)

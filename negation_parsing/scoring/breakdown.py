@@ -38,7 +38,7 @@ ERROR_KINDS = (
 
 @dataclass(frozen=True)
 class Error:
-    """One of `ERROR_KINDS`. `cue_kind` describes the gold cue, or a spurious cue itself."""
+    """An error of one of `ERROR_KINDS`. `cue_kind` is that of gold's cue, or of a spurious one."""
 
     kind: str
     cue_kind: str
@@ -47,7 +47,7 @@ class Error:
 
 
 def cue_kind(sentence: Sentence, negation: Negation) -> str:
-    """One of `CUE_KINDS`."""
+    """Classify the instance's cue as one of `CUE_KINDS`."""
     if len({piece.token for piece in negation.cue}) > 1:
         return "multiword"
     affix = any(piece.text != sentence.tokens[piece.token] for piece in negation.cue)
@@ -56,8 +56,8 @@ def cue_kind(sentence: Sentence, negation: Negation) -> str:
 
 def sentence_errors(gold: Sentence, system: Sentence, phenomenon: str = NEGATION) -> list[Error]:
     """The errors of each gold instance in turn, then the spurious cues. A pair can have several."""
-    expected, found = gold.instances(phenomenon), system.instances(phenomenon)
-    gold_parts, system_parts = list(map(prepare, expected)), list(map(prepare, found))
+    expected, predicted = gold.instances(phenomenon), system.instances(phenomenon)
+    gold_parts, system_parts = list(map(prepare, expected)), list(map(prepare, predicted))
     partners = dict(pair_by_cue(gold_parts, system_parts))
     errors = []
     for index, negation in enumerate(expected):
@@ -66,11 +66,11 @@ def sentence_errors(gold: Sentence, system: Sentence, phenomenon: str = NEGATION
             errors.append(Error("missed_cue", cue, negation, None))
         else:
             kinds = _pair_errors(gold_parts[index], system_parts[partner])
-            errors += [Error(kind, cue, negation, found[partner]) for kind in kinds]
+            errors += [Error(kind, cue, negation, predicted[partner]) for kind in kinds]
     paired = set(partners.values())
     return errors + [
         Error("spurious_cue", cue_kind(system, negation), None, negation)
-        for index, negation in enumerate(found)
+        for index, negation in enumerate(predicted)
         if index not in paired
     ]
 
@@ -81,11 +81,11 @@ def correct_instances(
     """The gold instances for which `sentence_errors` has nothing."""
     instances = gold.instances(phenomenon)
     expected = list(map(prepare, instances))
-    found = list(map(prepare, system.instances(phenomenon)))
+    predicted = list(map(prepare, system.instances(phenomenon)))
     return [
         instances[index]
-        for index, partner in pair_by_cue(expected, found)
-        if not any(_pair_errors(expected[index], found[partner]))
+        for index, partner in pair_by_cue(expected, predicted)
+        if not any(_pair_errors(expected[index], predicted[partner]))
     ]
 
 
@@ -93,9 +93,11 @@ def _pair_errors(gold: Instance, system: Instance) -> Iterator[str]:
     if gold.cue != system.cue:
         yield "partial_cue"
     yield from _scope_errors(without_punctuation(gold.scope), without_punctuation(system.scope))
-    expected, found = without_punctuation(gold.event), without_punctuation(system.event)
-    if expected != found:
-        yield "missed_event" if not found else "wrong_event" if expected else "spurious_event"
+    expected, predicted = without_punctuation(gold.event), without_punctuation(system.event)
+    if expected and expected != predicted:
+        yield "wrong_event" if predicted else "missed_event"
+    elif predicted and not expected:
+        yield "spurious_event"
 
 
 def _scope_errors(gold: Items, system: Items) -> list[str]:
@@ -103,15 +105,15 @@ def _scope_errors(gold: Items, system: Items) -> list[str]:
         return []
     if not gold or not system:
         return ["missed_scope" if gold else "spurious_scope"]
-    expected, found = positions(gold), positions(system)
-    start, end = max(min(expected), min(found)), min(max(expected), max(found))
+    expected, predicted = positions(gold), positions(system)
+    start, end = max(min(expected), min(predicted)), min(max(expected), max(predicted))
     applies = {
-        "scope_short_left": min(found) > min(expected),
-        "scope_short_right": max(found) < max(expected),
-        "scope_long_left": min(found) < min(expected),
-        "scope_long_right": max(found) > max(expected),
-        "scope_gap": any(start <= token <= end for token in expected - found),
-        "scope_filled_gap": any(start <= token <= end for token in found - expected),
-        "scope_wrong_piece": bool(positions(gold ^ system) & expected & found),
+        "scope_short_left": min(predicted) > min(expected),
+        "scope_short_right": max(predicted) < max(expected),
+        "scope_long_left": min(predicted) < min(expected),
+        "scope_long_right": max(predicted) > max(expected),
+        "scope_gap": any(start <= token <= end for token in expected - predicted),
+        "scope_filled_gap": any(start <= token <= end for token in predicted - expected),
+        "scope_wrong_piece": bool(positions(gold ^ system) & expected & predicted),
     }
     return [kind for kind, present in applies.items() if present]

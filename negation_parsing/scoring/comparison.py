@@ -24,8 +24,8 @@ from negation_parsing.text.languages import LanguageSetting
 
 @dataclass(frozen=True)
 class Comparison:
-    """`figures` has the suite's keys, and in place of each score a dictionary: `a`, `b`, their
-    `difference` (B less A), its 95% `interval` and the two-sided `p`."""
+    """The result of a paired test. `figures` has the suite's keys, and for each score a dictionary:
+    `a`, `b`, their `difference` (B less A), its 95% `interval` and the two-sided `p`."""
 
     suite: str
     names: tuple[str, ...]
@@ -44,7 +44,7 @@ class Comparison:
         return json.dumps(self.as_dict(), indent=2, ensure_ascii=False)
 
     def as_text(self) -> str:
-        """Each row's F1, and the sentence percentages."""
+        """Tables of the tests of each row's F1, and of the sentence percentages."""
         shown = {
             title: {name: _cells(row.get("f1", row)) for name, row in rows.items()}
             for title, rows in self.figures.items()

@@ -33,8 +33,10 @@ class Finding(NamedTuple):
 
 @dataclass(frozen=True)
 class Breakdown:
-    """`counts` goes by kind of error and then of cue. `instances` does likewise for ``gold``,
-    ``system`` and ``correct``. `findings` is in the order of `counts`."""
+    """A system's errors, counted by kind of error and then of cue, and listed in that order.
+
+    `instances` counts the ``gold``, ``system`` and ``correct`` instances by kind of cue.
+    """
 
     instances: dict[str, dict[str, int]]
     counts: dict[str, dict[str, int]]
@@ -93,14 +95,14 @@ def break_down(
     seen: Counter[tuple[str, str]] = Counter()
     [predictions] = inputs.systems(system)
     pairs = zip(inputs.gold, predictions, strict=True)
-    for number, (expected, found) in enumerate(pairs, 1):
-        errors = sentence_errors(expected, found, phenomenon)
+    for number, (expected, predicted) in enumerate(pairs, 1):
+        errors = sentence_errors(expected, predicted, phenomenon)
         findings += [Finding(error, expected, number) for error in errors]
         seen.update((error.kind, error.cue_kind) for error in errors)
         for row, instances in (
             ("gold", expected.instances(phenomenon)),
-            ("system", found.instances(phenomenon)),
-            ("correct", correct_instances(expected, found, phenomenon)),
+            ("system", predicted.instances(phenomenon)),
+            ("correct", correct_instances(expected, predicted, phenomenon)),
         ):
             seen.update((row, cue_kind(expected, instance)) for instance in instances)
 

@@ -52,7 +52,7 @@ class Scores:
         return json.dumps(self.as_dict(), indent=2, ensure_ascii=False)
 
     def as_text(self) -> str:
-        """Ends with the signature, except in the official suite, whose layout is fixed."""
+        """The tables and the signature. The official suite's fixed layout has no signature."""
         headline = HEADLINES[self.suite]
         if self.spread:
             title = f"Mean ± standard deviation over {len(self.systems)} systems"

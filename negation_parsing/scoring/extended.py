@@ -35,8 +35,8 @@ WHOLE_ROWS = (
 _Whole = Items | None
 
 
-class Row(NamedTuple):
-    """A near miss is a false negative, and a false positive in the B scores only."""
+class WholeCounts(NamedTuple):
+    """Counts of whole parts. A near miss is an `fn`, and a false positive only in the B scores."""
 
     tp: int
     fn: int
@@ -49,7 +49,7 @@ def prepare(negation: Negation) -> Instance:
 
 
 def trimmed(part: Part) -> Items:
-    """Tokenisers disagree on whether *Mr.* keeps its period, so no word does."""
+    """The part's items without final periods, since tokenisers disagree on that of *Mr.*"""
     return frozenset([(token, text.removesuffix(".") or text) for token, text, _ in part])
 
 
@@ -67,7 +67,7 @@ class Verdict:
         self.pairs = pair_by_cue(self.gold, self.system)
         self.exact = [(g, s) for g, s in self.pairs if self.gold[g].cue == self.system[s].cue]
         self.tokens: dict[str, tuple[int, int, int]] = {}
-        self.wholes: dict[str, Row] = {}
+        self.wholes: dict[str, WholeCounts] = {}
 
         both = self.gold, self.system
         cues = [[instance.cue for instance in side] for side in both]
@@ -88,16 +88,16 @@ class Verdict:
         self.wrong = not len(gold) == right == len(system)
         self.wrong_no_punct = not len(gold) == right_no_punct == len(system)
 
-    def full_negation_row(self, tp: int) -> Row:
+    def full_negation_row(self, tp: int) -> WholeCounts:
         gold, system = len(self.gold), len(self.system)
-        return Row(tp, gold - tp, system - len(self.pairs), system - tp)
+        return WholeCounts(tp, gold - tp, system - len(self.pairs), system - tp)
 
     def counts(self) -> Counts:
         """The token rows, the whole-part rows, and the sentence itself twice: see `figures`."""
         sentence = (1, int(self.wrong), int(self.wrong_no_punct))
         return (
-            *chain.from_iterable(map(self.tokens.__getitem__, TOKEN_ROWS)),
-            *chain.from_iterable(map(self.wholes.__getitem__, WHOLE_ROWS)),
+            *chain.from_iterable(self.tokens[name] for name in TOKEN_ROWS),
+            *chain.from_iterable(self.wholes[name] for name in WHOLE_ROWS),
             *sentence,
             *(sentence if self.gold else (0, 0, 0)),
         )
@@ -135,16 +135,16 @@ def _pooled(gold: Sequence[Items], system: Sequence[Items]) -> int:
 
 def _paired_row(
     gold: list[_Whole], system: list[_Whole], eligible: list[Pair], pairs: list[Pair]
-) -> Row:
-    """Only `eligible` pairs can be right, but any of `pairs` can be a near miss."""
+) -> WholeCounts:
+    """Count parts paired by cue. Only `eligible` pairs can be right; any can be a near miss."""
     tp = len([g for g, s in eligible if gold[g] is not None and gold[g] == system[s]])
     answered = len([g for g, s in pairs if gold[g] is not None and system[s] is not None])
     expected, given = len(gold) - gold.count(None), len(system) - system.count(None)
-    return Row(tp, expected - tp, given - answered, given - tp)
+    return WholeCounts(tp, expected - tp, given - answered, given - tp)
 
 
-def _unpaired_row(gold: list[_Whole], system: list[_Whole]) -> Row:
-    """Parts matched among themselves, whatever their cues."""
+def _unpaired_row(gold: list[_Whole], system: list[_Whole]) -> WholeCounts:
+    """Count parts that are matched among themselves, whatever their cues."""
     expected = [part for part in gold if part is not None]
     given = [part for part in system if part is not None]
     missed, extra = _without(expected, given), _without(given, expected)
@@ -155,7 +155,7 @@ def _unpaired_row(gold: list[_Whole], system: list[_Whole]) -> Row:
         if touched := free.touching(part):
             free.take(touched[min(touched)])
             near_misses += 1
-    return Row(len(given) - len(extra), len(missed), len(extra) - near_misses, len(extra))
+    return WholeCounts(len(given) - len(extra), len(missed), len(extra) - near_misses, len(extra))
 
 
 def _without(parts: list[Items], matched: list[Items]) -> list[Items]:
@@ -181,7 +181,7 @@ def count(gold: Sequence[Negation], system: Sequence[Negation]) -> Counts:
 def figures(counts: Sequence[int]) -> Figures:
     rest = iter(counts)
     tokens = {name: tuple(islice(rest, 3)) for name in TOKEN_ROWS}
-    wholes = {name: Row(*islice(rest, 4)) for name in WHOLE_ROWS}
+    wholes = {name: WholeCounts(*islice(rest, 4)) for name in WHOLE_ROWS}
     sentences: Figures = {}
     for name in "sentences", "negation_sentences":
         sentences[name] = total = next(rest)
@@ -201,3 +201,12 @@ def figures(counts: Sequence[int]) -> Figures:
 def scored_row(tp: int, fn: int, fp: int, fp_b: int) -> Figures:
     counts = {"gold": tp + fn, "system": tp + fp_b, "tp": tp, "fp": fp, "fn": fn}
     return counts | scores(ratio(tp, tp + fp), ratio(tp, tp + fn))
+
+
+def scored_rows(names: Sequence[str], counts: Sequence[int]) -> Figures:
+    """Score a row for each name, from its three counts: the right, gold and system items."""
+    rows = {}
+    for index, name in enumerate(names):
+        right, gold, system = counts[3 * index : 3 * index + 3]
+        rows[name] = scored_row(right, gold - right, system - right, system - right)
+    return rows

@@ -3,7 +3,12 @@
 from collections.abc import Sequence
 
 from negation_parsing.annotation import Negation
-from negation_parsing.scoring.extended import NO_NEGATION, Row, Verdict, equal_but_for_punctuation
+from negation_parsing.scoring.extended import (
+    NO_NEGATION,
+    Verdict,
+    WholeCounts,
+    equal_but_for_punctuation,
+)
 from negation_parsing.scoring.figures import Counts
 from negation_parsing.scoring.parts import without_punctuation
 
@@ -29,7 +34,9 @@ def _equate_no_scope_with_punctuation(verdict: Verdict) -> None:
             if bool(gold) != bool(system) and not without_punctuation(gold | system):
                 tp, fn, fp_a, fp_b = verdict.wholes[name]
                 verdict.wholes[name] = (
-                    Row(tp + 1, fn - 1, fp_a, fp_b) if gold else Row(tp + 1, fn, fp_a - 1, fp_b - 1)
+                    WholeCounts(tp + 1, fn - 1, fp_a, fp_b)
+                    if gold
+                    else WholeCounts(tp + 1, fn, fp_a - 1, fp_b - 1)
                 )
 
 

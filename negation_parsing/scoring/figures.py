@@ -55,13 +55,13 @@ def as_printed(figures: Any, decimals: int) -> Any:
 
 def scores_in(figures: Figures, above: Address = ()) -> dict[Address, float]:
     """The scores alone, in one flat dictionary."""
-    found: dict[Address, float] = {}
+    by_address: dict[Address, float] = {}
     for key, value in figures.items():
         if isinstance(value, dict):
-            found |= scores_in(value, (*above, key))
+            by_address |= scores_in(value, (*above, key))
         elif isinstance(value, float):
-            found[(*above, key)] = value
-    return found
+            by_address[(*above, key)] = value
+    return by_address
 
 
 def figure_at(figures: Figures, address: Address) -> Any:

@@ -1,11 +1,11 @@
 """Exact spans of cues and of scopes, as a BIO tagger is scored: unlinked, and never overlapping."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Sequence
 
 from negation_parsing.annotation import FlatSpan, Negation, Sentence, whole_tokens
 from negation_parsing.corpora import Corpus
-from negation_parsing.scoring.extended import scored_row
+from negation_parsing.mappings.spans import to_spans
+from negation_parsing.scoring.extended import scored_rows
 from negation_parsing.scoring.figures import Counts, Figures, Tally, add_up, as_printed
 
 DECIMALS = 2
@@ -20,10 +20,10 @@ def without_overlaps(sentence: Sentence, phenomena: Sequence[str]) -> Sentence:
     is left out, so a scope swallows the instances nested in it. An affixal cue takes its word.
     """
     kept: dict[str, list[Negation]] = {name: [] for name in phenomena if name in sentence.annotated}
-    found = [(name, instance) for name in kept for instance in sentence.instances(name)]
-    found.sort(key=lambda pair: -len(pair[1].cue) - len(pair[1].scope))
+    longest_first = [(name, instance) for name in kept for instance in sentence.instances(name)]
+    longest_first.sort(key=lambda pair: -len(pair[1].cue) - len(pair[1].scope))
     taken: set[int] = set()
-    for name, instance in found:
+    for name, instance in longest_first:
         cue = {piece.token for piece in instance.cue}
         if not cue.isdisjoint(taken):
             continue
@@ -37,23 +37,17 @@ def without_overlaps(sentence: Sentence, phenomena: Sequence[str]) -> Sentence:
 
 
 def flatten(sentence: Sentence, phenomena: Sequence[str]) -> list[FlatSpan]:
-    """Each unbroken run of a cue or a scope is a span."""
+    """The sentence's flat spans: one for each unbroken run of a cue or a scope."""
     if not any(map(sentence.instances, phenomena)):
         return []
     flat = without_overlaps(sentence, phenomena)
     return [
-        FlatSpan(name, role, start, end)
+        FlatSpan(name, role, first, last + 1)
         for name in phenomena
         for instance in flat.instances(name)
         for role in ROLES
-        for start, end in _runs(piece.token for piece in getattr(instance, role))
+        for first, last in to_spans({piece.token for piece in getattr(instance, role)})
     ]
-
-
-def _runs(positions: Iterable[int]) -> Iterator[tuple[int, int]]:
-    for _, run in groupby(enumerate(positions), lambda pair: pair[1] - pair[0]):
-        adjacent = [position for _, position in run]
-        yield adjacent[0], adjacent[-1] + 1
 
 
 def sentence_counts(gold: Sentence, system: Sentence, phenomenon: str) -> Counts:
@@ -69,11 +63,11 @@ def _as_given(sentence: Sentence, phenomena: Sequence[str]) -> Sequence[FlatSpan
 def _counts(gold: Sequence[FlatSpan], system: Sequence[FlatSpan], phenomenon: str) -> Counts:
     counts: list[int] = []
     for role in ROLES:
-        expected, found = (
+        expected, predicted = (
             {span for span in side if (span.phenomenon, span.role) == (phenomenon, role)}
             for side in (gold, system)
         )
-        counts += len(expected & found), len(expected), len(found)
+        counts += len(expected & predicted), len(expected), len(predicted)
     return tuple(counts)
 
 
@@ -82,9 +76,11 @@ def tally(gold: Corpus, system: Corpus, phenomenon: str) -> Tally:
     spans_of = _as_given if system.format else flatten
     sentences = [
         _counts(
-            _as_given(expected, expected.annotated), spans_of(found, expected.annotated), phenomenon
+            _as_given(expected, expected.annotated),
+            spans_of(predicted, expected.annotated),
+            phenomenon,
         )
-        for expected, found in zip(gold, system, strict=True)
+        for expected, predicted in zip(gold, system, strict=True)
     ]
     notes = []
     if any(sentence.flat_spans is None for sentence in gold):
@@ -93,10 +89,7 @@ def tally(gold: Corpus, system: Corpus, phenomenon: str) -> Tally:
 
 
 def figures(counts: Sequence[int]) -> Figures:
-    rows = {}
-    for role, (right, gold, system) in zip(ROLES, (counts[:3], counts[3:]), strict=True):
-        rows[role] = scored_row(right, gold - right, system - right, system - right)
-    return {"spans": rows}
+    return {"spans": scored_rows(ROLES, counts)}
 
 
 def columns(counts: Sequence[int]) -> dict[str, float]:

@@ -28,7 +28,7 @@ class Sums(NamedTuple):
 
 
 def match(gold: Sequence[Items], system: Sequence[Items]) -> list[Pair]:
-    """Each system cue in turn takes the first free gold cue that equals it."""
+    """Pair each system cue in turn with the first free gold cue that equals it."""
     free = indices_by_cue(gold)
     return [(free[cue].popleft(), index) for index, cue in enumerate(system) if free[cue]]
 
@@ -60,20 +60,20 @@ def _terms(gold: Sequence[Negation], system: Sequence[Negation], match: Matcher)
         [instance for instance in gold if instance.cue],
         [instance for instance in system if instance.cue],
     )
-    expected, found = (
+    expected, predicted = (
         [without_punctuation(items(instance.scope)) for instance in side] for side in both
     )
     terms = [
         Sums(
             gold=len(expected),
-            system=len(found),
+            system=len(predicted),
             gold_items=sum(map(len, expected)),
-            system_items=sum(map(len, found)),
+            system_items=sum(map(len, predicted)),
         )
     ]
     for g, s in match(*([items(instance.cue) for instance in side] for side in both)):
-        shared = len(expected[g] & found[s])
-        precision = shared / len(found[s]) if found[s] else 1
+        shared = len(expected[g] & predicted[s])
+        precision = shared / len(predicted[s]) if predicted[s] else 1
         recall = shared / len(expected[g]) if expected[g] else 1
         terms.append(Sums(matches=1, shared_items=shared, precisions=precision, recalls=recall))
     return terms

@@ -7,6 +7,6 @@ from negation_parsing.scoring.parts import Items, Pair
 
 
 def match(gold: Sequence[Items], system: Sequence[Items]) -> list[Pair]:
-    """A system cue takes every gold copy of itself, so precision can exceed 100."""
+    """Pair a system cue with every gold copy of itself, so that precision can exceed 100."""
     free = indices_by_cue(gold)
     return [(partner, index) for index, cue in enumerate(system) for partner in free.pop(cue, ())]

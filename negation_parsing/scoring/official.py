@@ -24,8 +24,8 @@ _WORD_CHARACTER = re.compile(r"\w", re.ASCII)
 _BEFORE_PERIOD = re.compile(r"\w+(?=\.)", re.ASCII)
 
 
-class Row(NamedTuple):
-    """`gold` and `system` are counted on their own, so they need not follow from the rest."""
+class RowCounts(NamedTuple):
+    """The counts of one row. `gold` and `system` need not follow from the other three."""
 
     gold: int
     system: int
@@ -35,7 +35,7 @@ class Row(NamedTuple):
 
 
 def prepare(negation: Negation, gold_tags: Sequence[str]) -> Instance:
-    """Scopes lose their punctuation, and words such as *Mr.* and *U.S.* end at the first period."""
+    """Drop the punctuation from the scope, and cut words such as *U.S.* at their first period."""
     scope = [
         (token, stem[0] if "." in text and (stem := _BEFORE_PERIOD.match(text)) else text)
         for token, text, _ in negation.scope
@@ -44,7 +44,7 @@ def prepare(negation: Negation, gold_tags: Sequence[str]) -> Instance:
     return Instance(items(negation.cue), frozenset(scope), items(negation.event))
 
 
-def sentence_rows(gold: Sequence[Instance], system: Sequence[Instance]) -> dict[str, Row]:
+def sentence_rows(gold: Sequence[Instance], system: Sequence[Instance]) -> dict[str, RowCounts]:
     pairs = [(gold[g], system[s]) for g, s in pair_by_cue(gold, system)]
     exact = [(g, s) for g, s in pairs if g.cue == s.cue]
     spurious = len(system) - len(pairs)
@@ -53,7 +53,7 @@ def sentence_rows(gold: Sequence[Instance], system: Sequence[Instance]) -> dict[
     system_scopes = _present([instance.scope for instance in system])
     unpaired_scopes = system_scopes - _present([s.scope for _, s in pairs])
 
-    def scope_row(eligible: list[tuple[Instance, Instance]]) -> Row:
+    def scope_row(eligible: list[tuple[Instance, Instance]]) -> RowCounts:
         tp = sum(g.scope == s.scope for g, s in eligible if g.scope)
         invented = _present([s.scope for g, s in eligible if not g.scope])
         return _row(gold_scopes, system_scopes, tp, unpaired_scopes + invented)
@@ -79,7 +79,7 @@ def sentence_rows(gold: Sequence[Instance], system: Sequence[Instance]) -> dict[
 
 
 def event_claims(gold: Sequence[Instance], system: Sequence[Instance]) -> list[Pair]:
-    """Events pair among themselves, whatever their cues."""
+    """Pair the events among themselves, whatever their cues."""
     return pair_up([instance.event for instance in gold], [instance.event for instance in system])
 
 
@@ -87,11 +87,11 @@ def _present(parts: Sequence[Items]) -> int:
     return sum(map(bool, parts))
 
 
-def _row(gold: int, system: int, tp: int, fp: int) -> Row:
-    return Row(gold, system, tp, fp, gold - tp)
+def _row(gold: int, system: int, tp: int, fp: int) -> RowCounts:
+    return RowCounts(gold, system, tp, fp, gold - tp)
 
 
-def counts(rows: dict[str, Row]) -> Counts:
+def counts(rows: dict[str, RowCounts]) -> Counts:
     """A sentence's rows, then the sentence itself: among all, and among those with negation."""
     full = rows["full_negation"]
     sentence = (1, int(full.fp + full.fn > 0))
@@ -103,7 +103,7 @@ NO_NEGATION = counts(sentence_rows((), ()))
 
 def figures(counts: Sequence[int]) -> Figures:
     rest = iter(counts)
-    rows = {name: Row(*islice(rest, len(Row._fields))) for name in ROWS}
+    rows = {name: RowCounts(*islice(rest, len(RowCounts._fields))) for name in ROWS}
     sentences, wrong, negation_sentences, negation_wrong = rest
     a_rows = {name: _scored(row, row.tp + row.fp) for name, row in rows.items()}
     del rows["scope_tokens"]
@@ -119,8 +119,8 @@ def figures(counts: Sequence[int]) -> Figures:
     }
 
 
-def _scored(row: Row, answers: int) -> Figures:
-    """The script rounds precision and recall first, and takes F1 from what is left."""
+def _scored(row: RowCounts, answers: int) -> Figures:
+    """Score a row as the script does: F1 comes from the rounded precision and recall."""
     precision = round(ratio(row.tp, answers) * 100, DECIMALS)
     recall = round(ratio(row.tp, row.tp + row.fn) * 100, DECIMALS)
     percentages = scores(precision, recall).items()

@@ -1,4 +1,4 @@
-"""The official suite as the *SEM 2012 script runs it: its three faults, and when they bite."""
+"""The official suite as the *SEM 2012 script runs it: its three faults, and notes on them."""
 
 from collections.abc import Iterator, Sequence
 
@@ -15,10 +15,10 @@ _TRY_EXTENDED = "which the *SEM 2012 script cannot score; use the extended suite
 
 def tally(gold: Corpus, system: Corpus, phenomenon: str) -> Tally:
     sentences = [
-        _count(expected.instances(phenomenon), found.instances(phenomenon), tags_of(expected))
-        if expected.instances(phenomenon) or found.instances(phenomenon)
+        _count(expected.instances(phenomenon), predicted.instances(phenomenon), tags_of(expected))
+        if expected.instances(phenomenon) or predicted.instances(phenomenon)
         else official.NO_NEGATION
-        for expected, found in zip(gold, system, strict=True)
+        for expected, predicted in zip(gold, system, strict=True)
     ]
     notes = []
     if gold.ends_without_blank_line:
@@ -42,7 +42,7 @@ def tally(gold: Corpus, system: Corpus, phenomenon: str) -> Tally:
 
 
 def figures(counts: Sequence[int]) -> Figures:
-    """Both rows without cue match print the tp of the row with it, beside their own scores."""
+    """The figures as the script prints them: rows without cue match show the tp of that with it."""
     printed = official.figures(counts)
     rows = printed["rows"]
     for name in "scopes_no_cue_match", "scopes_no_cue_match_b":
@@ -51,17 +51,17 @@ def figures(counts: Sequence[int]) -> Figures:
 
 
 def _count(gold: Sequence[Negation], system: Sequence[Negation], tags: Sequence[str]) -> Counts:
-    expected, found = (
+    expected, predicted = (
         [official.prepare(negation, tags) for negation in side] for side in (gold, system)
     )
-    rows = official.sentence_rows(expected, found)
-    if _loses_an_event_error(expected, found):
+    rows = official.sentence_rows(expected, predicted)
+    if _loses_an_event_error(expected, predicted):
         rows["negated"] = rows["negated"]._replace(fn=rows["negated"].fn - 1)
     return official.counts(rows)
 
 
 def _loses_an_event_error(gold: Sequence[Instance], system: Sequence[Instance]) -> bool:
-    """A partly right event goes uncounted if it is in the sentence's last system instance."""
+    """Whether the last system instance has a partly right event, which the script leaves out."""
     return any(
         s == len(system) - 1 and gold[g].event != system[s].event
         for g, s in official.event_claims(gold, system)
@@ -70,17 +70,17 @@ def _loses_an_event_error(gold: Sequence[Instance], system: Sequence[Instance]) 
 
 def _count_without_last_token(gold: Corpus, system: Corpus, phenomenon: str) -> Counts:
     last = len(gold.sentences[-1].tokens) - 1
-    expected, found = (
+    expected, predicted = (
         [_without_token(negation, last) for negation in corpus.sentences[-1].instances(phenomenon)]
         for corpus in (gold, system)
     )
-    if not all(negation.cue for negation in found):
+    if not all(negation.cue for negation in predicted):
         raise InputError(
             f"{gold.name} has no final blank line, so the last token is ignored, and that leaves "
             f"a {phenomenon} without a cue, {_TRY_EXTENDED}",
             system.sentences[-1].location,
         )
-    return _count(expected, found, tags_of(gold.sentences[-1]))
+    return _count(expected, predicted, tags_of(gold.sentences[-1]))
 
 
 def _without_token(negation: Negation, token: int) -> Negation:

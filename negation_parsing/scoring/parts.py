@@ -62,7 +62,7 @@ class FreeParts:
 
 
 def pair_up(gold: Sequence[Items], system: Sequence[Items]) -> list[Pair]:
-    """Each gold part in turn takes the first free system part that shares a position with it."""
+    """Pair each gold part in turn with the first free system part that shares a position."""
     free = FreeParts(system)
     pairs = []
     for index, part in enumerate(gold):

@@ -21,7 +21,7 @@ _DAMAGE = (AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
 
 def fingerprint(sentences: Iterable[Sentence]) -> str:
-    """Tells whether a corpus has the tokens that the predictions' positions refer to."""
+    """A hash of the tokens, which tells whether recorded positions refer to this corpus."""
     tokens = [sentence.tokens for sentence in sentences]
     return hashlib.sha256(json.dumps(tokens).encode()).hexdigest()
 
@@ -96,7 +96,7 @@ class RecordedTest:
                 f"{gold.name} does not have the tokens that this run saw in {self.corpus}#test",
                 self.name,
             )
-        found: list[dict[str, list[Negation]]] = [
+        predicted: list[dict[str, list[Negation]]] = [
             {name: [] for name in self.phenomena} for _ in gold
         ]
         for number, line in enumerate(split_lines(read_text(self.predictions_path)), 1):
@@ -106,14 +106,14 @@ class RecordedTest:
                 entry = json.loads(line)
                 index = _index(entry["sentence"])
                 instance = _instance(entry, gold.sentences[index].tokens)
-                found[index][entry["phenomenon"]].append(instance)
+                predicted[index][entry["phenomenon"]].append(instance)
             except _DAMAGE:
                 raise InputError(
                     "expected a prediction: a sentence's number, one of the run's phenomena, and "
                     "a cue, scope and event as [token, start, end] within that sentence",
                     f"{self.predictions_path}:{number}",
                 ) from None
-        sentences = list(map(Sentence.with_annotation, gold, found))
+        sentences = list(map(Sentence.with_annotation, gold, predicted))
         return Corpus(
             self.name, "", sentences, ends_without_blank_line=gold.ends_without_blank_line
         )

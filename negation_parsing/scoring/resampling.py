@@ -44,13 +44,13 @@ class Bootstrap:
 
 
 def interval(samples: Sequence[float]) -> list[float]:
-    """The ends of the middle 95%."""
+    """The ends of the interval that holds the middle 95% of `samples`."""
     import numpy as np
 
     return np.percentile(samples, _TAILS).tolist()
 
 
 def p_value(observed: float, differences: Sequence[float]) -> float:
-    """Two-sided: how often a sample strays from `observed` by as much as that does from zero."""
+    """The two-sided p: the share of samples as far from `observed` as that is from zero."""
     as_far = sum(abs(resampled - observed) >= abs(observed) - _TIE for resampled in differences)
     return (as_far + 1) / (len(differences) + 1)

@@ -7,7 +7,7 @@ from negation_parsing.scoring.figures import Address, Figures
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:
-    """The first column is set left, and the others right."""
+    """Lay out rows as text, with the first column set left and the others right."""
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     return "\n".join(
         "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]).rstrip()
@@ -16,7 +16,7 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 
 
 def tables(figures: Figures, decimals: int, headline: Address = ()) -> str:
-    """One table for each key. A table holds either rows of named cells, or single figures.
+    """Lay out a table for each key, which holds either rows of named cells or single figures.
 
     `headline` is the table and row to mark.
     """
@@ -37,7 +37,7 @@ def tables(figures: Figures, decimals: int, headline: Address = ()) -> str:
 
 
 def cell(value: Any, decimals: int) -> str:
-    """A count, a score, or an interval's two ends."""
+    """Format a count, a score, or an interval's two ends."""
     if isinstance(value, list):
         return f"[{', '.join(cell(end, decimals) for end in value)}]"
     return f"{value:.{decimals}f}" if isinstance(value, float) else str(value)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from negation_parsing.annotation import Negation, Sentence
-from negation_parsing.scoring.extended import scored_row, trimmed
+from negation_parsing.scoring.extended import scored_rows, trimmed
 from negation_parsing.scoring.figures import Counts, Figures
 from negation_parsing.scoring.parts import Items, items, pair_up, without_punctuation
 
@@ -22,18 +22,18 @@ def count(gold: Sequence[Negation], system: Sequence[Negation]) -> Counts:
     A gold instance whose target nobody marked is left out, and so is its partner.
     """
     pairs = pair_up(*([items(instance.cue) for instance in side] for side in (gold, system)))
-    expected, found = list(map(_target, gold)), list(map(_target, system))
+    expected, predicted = list(map(_target, gold)), list(map(_target, system))
     for index, partner in pairs:
         if gold[index].target is None:
-            found[partner] = frozenset()
-    paired = [(expected[index], found[partner]) for index, partner in pairs if expected[index]]
+            predicted[partner] = frozenset()
+    paired = [(expected[index], predicted[partner]) for index, partner in pairs if expected[index]]
     return (
         sum(len(right & given) for right, given in paired),
         sum(map(len, expected)),
-        sum(map(len, found)),
+        sum(map(len, predicted)),
         sum(right == given for right, given in paired),
         sum(map(bool, expected)),
-        sum(map(bool, found)),
+        sum(map(bool, predicted)),
     )
 
 
@@ -42,7 +42,4 @@ def _target(instance: Negation) -> Items:
 
 
 def figures(counts: Sequence[int]) -> Figures:
-    rows = {}
-    for name, (right, gold, system) in ("tokens", counts[:3]), ("exact", counts[3:]):
-        rows[name] = scored_row(right, gold - right, system - right, system - right)
-    return {"targets": rows}
+    return {"targets": scored_rows(("tokens", "exact"), counts)}

@@ -42,8 +42,8 @@ class Affixes:
         prefix, suffix, ending = map(_any_of, (self.prefixes, self.suffixes, self.endings))
         # The suffix goes first: the cue of *impressionless* is not *im*.
         for pattern in (rf".+?({suffix})(?:{ending})?\W*", rf"({prefix}).+"):
-            if found := re.fullmatch(pattern, word, re.IGNORECASE):
-                affix = Piece(token, found[1], found.start(1))
+            if match := re.fullmatch(pattern, word, re.IGNORECASE):
+                affix = Piece(token, match[1], match.start(1))
                 # A prefix of one letter is no stem: the cue of Norwegian *ufri* is not *fri*.
                 if affix.start == 1 and word[0].lower() in map(str.lower, self.prefixes):
                     continue

@@ -19,7 +19,7 @@ def words(listing: str) -> Words:
 
 @dataclass(frozen=True, repr=False)
 class Language:
-    """The defaults assume nothing. All words are in lower case, and the examples are English."""
+    """A language's word lists, in lower case. The defaults are neutral; examples are English."""
 
     name: str
     affixes: Affixes = field(default_factory=lambda: Affixes((), (), ()))

@@ -63,7 +63,7 @@ class _Line(NamedTuple):
 
 
 class _Patterns:
-    """Those that depend on a language's letters or words."""
+    """The patterns that depend on a language's letters or words."""
 
     def __init__(self, language: Language) -> None:
         capital, small = letter_cases(language.ascii_capitals)
@@ -93,8 +93,8 @@ def blocks(text: str, language: Language) -> Iterator[tuple[int, int]]:
     # The items of the latest list, by where their first lines start.
     items: dict[int, Item] = {}
     list_end = -1
-    for found in _LINE.finditer(text):
-        line, line_start = found[0], found.start()
+    for match in _LINE.finditer(text):
+        line, line_start = match[0], match.start()
         if line.isspace():
             continue
         gap = text[before_end:line_start]
@@ -121,7 +121,7 @@ def blocks(text: str, language: Language) -> Iterator[tuple[int, int]]:
             start = item.start if item else line_start + (marker.end() if marker else 0)
             if start > line_start:
                 yield line_start, start
-        before, before_end = line.strip(), found.end()
+        before, before_end = line.strip(), match.end()
     yield start, len(text)
 
 
@@ -134,9 +134,9 @@ def _continues(
         return False
     if patterns.marker.match(line) or patterns.heading.match(line) or patterns.sign.match(line):
         return False
-    found = _FIRST_WORD.match(line)
-    first, last = found[1] if found else " ", _last_word(before)
-    opens = first.istitle() and first.lower() in language.openers
+    match = _FIRST_WORD.match(line)
+    first, last = match[1] if match else " ", _last_word(before)
+    opens = _is_opener(first, language)
     if _is_joiner(last, language):
         return True
     if patterns.answered.search(before) and (first[0].isupper() or patterns.answered.search(line)):
@@ -175,12 +175,12 @@ def _is_unfinished(line: str, language: Language) -> bool:
 
 def _lines_after(text: str, line_end: int) -> Iterator[_Line]:
     """The following lines, up to a blank line, a rule, a title or a line that ends in a colon."""
-    while found := _NEXT_LINE.match(text, line_end):
-        line = found[1].rstrip()
+    while match := _NEXT_LINE.match(text, line_end):
+        line = match[1].rstrip()
         if not line or line.endswith(_COLON_ENDINGS) or _RULE.fullmatch(line) or _TITLE.match(line):
             return
-        yield _Line(found.start(1), line)
-        line_end = found.end()
+        yield _Line(match.start(1), line)
+        line_end = match.end()
 
 
 def items_after(text: str, line_end: int, heading_length: int, language: Language) -> list[Item]:
@@ -242,7 +242,11 @@ def _short_lines(lines: Iterator[_Line], language: Language) -> list[_Line]:
         is_prose = len(words) >= _FULL_LINE_CHARACTERS or _is_unfinished(words, language)
         if items and _STOPPED.search(words) and not _STOPPED.search(items[-1].text):
             # A lone full stop ends a sentence, unless it follows a list of brief phrases.
-            is_prose = is_prose or _word_count(line) > _PHRASE_WORDS or _opens(words, language)
+            is_prose = (
+                is_prose
+                or _word_count(line) > _PHRASE_WORDS
+                or _is_opener(words.split()[0], language)
+            )
             is_prose = is_prose or (words[0].islower() and _word_count(items[-1]) > _PHRASE_WORDS)
         if is_prose:
             # The sentence may have begun on earlier lines.
@@ -257,9 +261,8 @@ def _word_count(line: _Line) -> int:
     return len(line.text.split())
 
 
-def _opens(words: str, language: Language) -> bool:
-    first = words.split(None, 1)[0]
-    return first.istitle() and first.lower() in language.openers
+def _is_opener(word: str, language: Language) -> bool:
+    return word.istitle() and word.lower() in language.openers
 
 
 def _may_be_wrapped(line: _Line, following: _Line, language: Language) -> bool:

@@ -90,9 +90,9 @@ def _ends_sentence(stop: re.Match[str], sentence_start: int, language: Language)
     word = _WORD_BOUNDARY.split(chunk)[-1].lstrip("`&#,_-").lower()
     if stop["unspaced"] is not None:
         return word not in language.abbreviations
-    found = _NEXT_WORD.match(text, position + 1, stop.endpos)
-    assert found
-    following = found[1]
+    next_word = _NEXT_WORD.match(text, position + 1, stop.endpos)
+    assert next_word
+    following = next_word[1]
     if chunk.rstrip(".").endswith(("?", "!")):
         return True
     if word.endswith(".") or word.rpartition("-")[2] in language.abbreviations:

@@ -79,7 +79,7 @@ def _final_stop(sentence: str, raw: bool) -> int:
 
 
 def _punctuation(language: Language) -> re.Pattern[str]:
-    """A match is a token, whatever stands beside it. An empty match is just a cut."""
+    """The pattern of marks that are tokens wherever they stand. An empty match is just a cut."""
     marks = escaped(language.marks) + (_IDEOGRAPHS if language.splits_ideographs else "")
     return re.compile(
         rf"""
@@ -95,7 +95,7 @@ def _punctuation(language: Language) -> re.Pattern[str]:
 
 
 def _glue(language: Language) -> re.Pattern[str]:
-    """The same for what people type without a space. The treebank's rules leave it in the word."""
+    """The pattern of signs that people type against a word, and the treebank leaves in it."""
     negator = any_of(language.glued_negators)
     capital, small = letter_cases(language.ascii_capitals)
     return re.compile(
@@ -144,8 +144,8 @@ class _ChunkTokens(dict[str, tuple[str, ...]]):
         plain = _APOSTROPHE.sub("'", chunk)
         cuts = {0, len(chunk)}
         for pattern in self._patterns:
-            for found in pattern.finditer(plain):
-                cuts.update(found.span())
+            for match in pattern.finditer(plain):
+                cuts.update(match.span())
         for start, end in pairwise(sorted(cuts)):
             cuts.update(start + cut for cut in self._word_cuts(plain[start:end]))
         return tuple(chunk[start:end] for start, end in pairwise(sorted(cuts)))

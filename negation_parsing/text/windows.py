@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 
 class Window(NamedTuple):
-    """The encoder reads `read`, and its vectors are used for `kept`."""
+    """The positions that the encoder reads in one pass, and those whose vectors are kept."""
 
     read: range
     kept: range
 
 
 class Row(NamedTuple):
-    """What the encoder reads in one go, and the stretch of that whose vectors are used."""
+    """What the encoder reads in one go, and the span of that whose vectors are used."""
 
     pieces: list[int]
     start: int
@@ -58,29 +58,29 @@ def windows(length: int, size: int) -> list[Window]:
     if length <= size:
         return [Window(range(length), range(length))]
     margin = _margin(size)
-    found = []
+    tiles = []
     position = 0
     while position < length:
         start = min(max(position - margin, 0), length - size)
         end = length if start + size == length else start + size - margin
-        found.append(Window(range(start, start + size), range(position, end)))
+        tiles.append(Window(range(start, start + size), range(position, end)))
         position = end
-    return found
+    return tiles
 
 
 def word_windows(word_sizes: Sequence[int], size: int) -> list[Window]:
-    """The same in whole words, for words of so many pieces. None may pass `longest_kept(size)`."""
+    """Windows of whole words, given the pieces in each. None may pass `longest_kept(size)`."""
     margin = _margin(size)
     offsets = list(accumulate(word_sizes, initial=0))
     bounds = [0]
     while bounds[-1] < len(word_sizes):
         bounds.append(bisect_right(offsets, offsets[bounds[-1]] + longest_kept(size)) - 1)
-    found = []
+    tiles = []
     for start, stop in pairwise(bounds):
         read_start = bisect_left(offsets, offsets[start] - margin)
         read_stop = bisect_right(offsets, offsets[stop] + margin) - 1
-        found.append(Window(range(read_start, read_stop), range(start, stop)))
-    return found
+        tiles.append(Window(range(read_start, read_stop), range(start, stop)))
+    return tiles
 
 
 def longest_kept(size: int) -> int:

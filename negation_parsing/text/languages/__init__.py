@@ -22,7 +22,7 @@ _CODES = {"en": "english", "no": "norwegian", "nb": "norwegian", "nn": "norwegia
 
 
 def load_language(setting: LanguageSetting) -> Language:
-    """`setting` is a name, a code, a JSON file, or what such a file holds. None is English."""
+    """Load a language from a name, a code, a JSON file, or such a file's data. None is English."""
     if setting is None:
         return ENGLISH
     if isinstance(setting, Language):
@@ -44,7 +44,7 @@ def names_file(setting: Any) -> bool:
 
 
 def from_stored(stored: str | Mapping[str, Any] | None) -> Language:
-    """A model stores all of its language, so that a change to a shipped list cannot reach it.
+    """Load the language that a model stores whole, so that no change to our lists reaches it.
 
     Unlike `load_language`, this never opens a file, since a model may come from anyone.
     """
@@ -61,7 +61,7 @@ def from_stored(stored: str | Mapping[str, Any] | None) -> Language:
 
 
 def _pickled(language: Language) -> tuple[Any, ...]:
-    """Each `Document` refers to its language, and need not carry a shipped one's word lists."""
+    """Pickle a shipped language by name, so that a `Document` need not carry its word lists."""
     is_shipped = language == _shipped(language.name)
     return from_stored, (language.name if is_shipped else language.as_data(),)
 
