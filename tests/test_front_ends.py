@@ -88,13 +88,14 @@ def test_merged_docs_keep_their_flags_and_no_warning_quotes_them(nlp, recwarn):
 def test_allennlp_predict(allennlp, tiny_overrides, tmp_path):
     """It takes an archive, so a small hybrid that marks targets stands in."""
     phrases = ["fever", "a cough", "chest pain", "a rash"]
+    lead = "Patient denies: "
     sentences = [
         {
-            "sentence": f"Patient denies : {phrase}",
+            "sentence": lead + phrase,
             "negations": [
                 {
                     "cue": [{"start": 8, "end": 14}],
-                    "target": [{"start": 17, "end": 17 + len(phrase)}],
+                    "target": [{"start": len(lead), "end": len(lead + phrase)}],
                 }
             ],
         }
@@ -108,7 +109,8 @@ def test_allennlp_predict(allennlp, tiny_overrides, tmp_path):
         "model.type": "negation_hybrid",
         "model.targets": True,
         "model.encoder.layer_attention": False,
-        "trainer.num_epochs": 4,
+        "trainer.num_epochs": 12,
+        "model.noise": None,
     }
     config = "training_configs/quickstart.jsonnet"
     allennlp("train", config, "-s", tmp_path / "run", "-o", json.dumps(overrides))

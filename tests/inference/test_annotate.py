@@ -109,7 +109,6 @@ def test_csv_as_people_save_it(annotate, content):
         ("a.txt", "not here".encode("utf-16-le"), "a.txt:1: this is not UTF-8"),
         ("a.log", "{'text': 'a'}", "a.log:1: invalid JSON"),
         ("a.tsv", 'id\ttext\n1\t"a\n2\tb\n3\t12"\n', "a.tsv:2: invalid CSV in lines 2 to 4"),
-        ("a.csv", "text,negations\na,b\n", 'a.csv:2: "negations" has another meaning'),
     ],
     ids=range(13),
 )
@@ -141,7 +140,7 @@ def test_errors_can_take_a_bad_records_place(annotate):
     first, second, third, last = records(annotate({"a.jsonl": "\n".join(lines)}, *arguments))
     assert len(first["negations"]) == 1 and last == {"id": 4, "text": "Yes.", "negations": []}
     assert second["error"].startswith("a.jsonl:2: invalid JSON")
-    assert third.keys() == {"id", "error"} and third["error"].startswith("a.jsonl:3:")
+    assert third.keys() == {"id", "text", "error"} and third["error"].startswith("a.jsonl:3:")
 
 
 @pytest.mark.parametrize(
@@ -173,4 +172,4 @@ def test_a_pipe_is_answered_as_it_comes_with_progress_on_a_terminal(archive):
             print(json.dumps({"id": number, "text": "It is not."}), file=process.stdin)
             assert json.loads(process.stdout.readline())["id"] == number
     os.close(terminal)
-    assert process.returncode == 0 and b"2 sentences" in os.read(screen, 1 << 16)
+    assert process.returncode == 0 and b"2 texts" in os.read(screen, 1 << 16)

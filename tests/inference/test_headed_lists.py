@@ -84,7 +84,7 @@ def test_links_survive_sentences_and_json(text, tmp_path):
     for sentences in document.to_sentences(), read_corpus(tmp_path / "answer.jsonl").sentences:
         assert [bool(sentence.negations) for sentence in sentences] == [False, True, False]
         negations = spans_by_phenomenon(sentences, ["negation"])["negation"]
-        assert negations == list(document.negations)
+        assert negations == document.negations
         assert targets(negations) == targets(document.negations)
 
 

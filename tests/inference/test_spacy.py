@@ -35,8 +35,8 @@ def test_negspacys_settings(pipeline):
     assert pipeline(extension_name="absent")(TEXT).ents[1]._.absent
 
 
-def test_the_pipelines_own_tokens_and_sentences_are_used(pipeline):
-    nlp = pipeline()
+def test_the_pipelines_own_tokens_and_sentences_can_be_used(pipeline):
+    nlp = pipeline(pipeline_tokens=True)
     words = ["It", "is", "not", "here", "they", "came"]
     doc = nlp(Doc(nlp.vocab, words, sent_starts=[True, False, False, False, True, False]))
     assert [token.text for token in doc] == words

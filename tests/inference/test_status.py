@@ -74,7 +74,7 @@ def test_a_historical_entity_may_hold_its_cue_anywhere(markup, entity, is_covere
     text = re.sub("[{}<>]", "", markup)
     start = text.lower().index(entity)
     coverage = Coverage(text, "historical", [instance], by_target=True)
-    assert coverage.covering(start, start + len(entity)) == [instance] * is_covered
+    assert coverage.covering(start, start + len(entity)) == [0] * is_covered
 
 
 @pytest.mark.parametrize("in_text", ["NFC", "NFD"])

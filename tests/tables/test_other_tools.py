@@ -110,3 +110,9 @@ def test_a_bad_record_keeps_an_error_of_its_own(annotate, save):
 )
 def test_a_message_has_none_of_the_text(run, save, record):
     assert "Roe" not in run("annotate", save("a.jsonl", [record]), "--entities", "ents", fails=True)
+
+
+def test_a_column_with_the_name_of_an_answers_key_is_kept(annotate, save):
+    [answer] = annotate(save("a.csv", "text,negations,tokens\nNo fever,mine,2\n"))
+    assert (answer["input_negations"], answer["input_tokens"]) == ("mine", "2")
+    assert len(answer["negations"]) == 1

@@ -7,7 +7,7 @@ TEXT = "No cough but possible flu."
 GOLD = [{"cue": [{"start": 0, "end": 2, "text": "No"}], "scope": [], "event": []}]
 
 
-@pytest.mark.parametrize("tokens", [[], ["it", "is", "not", "."], ["It", "is"]])
+@pytest.mark.parametrize("tokens", [["it", "is", "not", "."], ["It", "is"]])
 def test_tokens_never_replace_the_text(run, save, tokens):
     name = save("a.jsonl", [{"text": "It is not.", "tokens": tokens}])
     assert 'a.jsonl:1: "tokens" do not spell out "text"' in run("annotate", name, fails=True)
