@@ -1,7 +1,10 @@
 local corpora = import 'corpora.libsonnet';
-local profiles = (import 'profiles.libsonnet').recorded;
+local profiles = import 'profiles.libsonnet';
 
-profiles.cpu(corpora.bioscope_abstracts, 'direct', epochs=4, cue_free_share=0.1) {
+profiles.cpu(
+  corpora.bioscope_abstracts, 'direct', epochs=4, cue_free_share=0.1,
+  warmup_steps=40, hidden_dim=256
+) {
   // Here NO is nitric oxide.
   model+: { noise: null },
 }

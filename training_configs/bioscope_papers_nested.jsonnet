@@ -1,7 +1,7 @@
 local corpora = import 'corpora.libsonnet';
-local profiles = (import 'profiles.libsonnet').recorded;
+local profiles = import 'profiles.libsonnet';
 
-profiles.cpu(corpora.bioscope_papers, 'nested', epochs=15) {
+profiles.cpu(corpora.bioscope_papers, 'nested', epochs=15, warmup_steps=40, hidden_dim=256) {
   // Here NO is nitric oxide.
   model+: { noise: null },
 }

@@ -1,13 +1,10 @@
 // One model that marks both negation and speculation.
 local corpora = import 'corpora.libsonnet';
-local profiles = (import 'profiles.libsonnet').recorded;
+local profiles = import 'profiles.libsonnet';
 
 profiles.cpu(
-  corpora.bioscope_papers,
-  encoder=profiles.encoders.minilm,
-  phenomenon='both',
-  epochs=4,
-  cue_free_share=0.1,
+  corpora.bioscope_papers, encoder=profiles.encoders.minilm, phenomenon='both', epochs=4, cue_free_share=0.1,
+  warmup_steps=40, hidden_dim=256
 ) {
   // Here NO is nitric oxide.
   model+: { noise: null },

@@ -1,6 +1,6 @@
 local corpora = import 'corpora.libsonnet';
-local profiles = (import 'profiles.libsonnet').recorded;
+local profiles = import 'profiles.libsonnet';
 
-profiles.cpu(corpora.conandoyle, 'nested') {
+profiles.cpu(corpora.conandoyle, 'nested', warmup_steps=40, hidden_dim=256) {
   train_data_path: [super.train_data_path, corpora.supplement],
 }

@@ -1,3 +1,9 @@
+// The reader's `phenomenon` is a name, a list of names, or 'both'.
+local phenomena(setting) =
+  if std.isArray(setting) then setting
+  else if setting == 'both' then ['negation', 'speculation']
+  else [setting];
+
 local common(corpus, mapping, phenomenon, seed) = {
   type: 'negation',
   tensorboard: false,
@@ -14,11 +20,10 @@ local common(corpus, mapping, phenomenon, seed) = {
   include_in_archive: ['bundle/*'],
   trainer: {
     cuda_device: -1,
-    validation_metric: {
-      negation: ['+full_negation_f1'],
-      speculation: ['+speculation_full_negation_f1'],
-      both: self.negation + self.speculation,
-    }[phenomenon],
+    validation_metric: [
+      if name == 'negation' then '+full_negation_f1' else '+%s_full_negation_f1' % name
+      for name in phenomena(phenomenon)
+    ],
     checkpointer: { type: 'kill_safe', keep_most_recent_by_count: 1 },
     callbacks: [{ type: 'keep_random_state' }, { type: 'learn_gate' }],
     run_confidence_checks: false,
@@ -45,12 +50,8 @@ local for_evaluation(reader) = reader {
     bert: { name: 'google-bert/bert-base-uncased', lr: 5e-5 },
   },
 
-  schedule:: { type: 'linear_with_warmup_share', warmup_share: 0.1 },
-
-  // The same profiles, with the fixed warm-up that the recorded runs had.
-  recorded:: $ { schedule:: { type: 'linear_with_warmup', warmup_steps: 40 } },
-
-  // The default: made to finish on a CPU.
+  // The default: made to finish on a CPU. Without `warmup_steps`, the rate rises for a tenth of the
+  // run. Without `hidden_dim`, the scorer has the size of the one in `start_from`, or else 256.
   cpu(
     corpus,
     mapping='nested',
@@ -59,6 +60,8 @@ local for_evaluation(reader) = reader {
     epochs=6,
     cue_free_share=0.15,
     seed=1,
+    warmup_steps=null,
+    hidden_dim=null,
   ):: common(corpus, mapping, phenomenon, seed) {
     data_loader: {
       batch_sampler: { type: 'negation', batch_size: 16, cue_free_share: cue_free_share },
@@ -66,7 +69,7 @@ local for_evaluation(reader) = reader {
     model: {
       type: 'negation_graph_parser',
       encoder: { model_name: encoder.name, attention_dropout: 0 },
-      scorer: { hidden_dim: 256, dropout: 0.2, use_distance: true },
+      scorer: { [if hidden_dim != null then 'hidden_dim']: hidden_dim, dropout: 0.2, use_distance: true },
       noise: { shouted_cues: 0.05, lower_case: 0.05, no_full_stop: 0.1 },
       bfloat16: 'auto',
     },
@@ -80,13 +83,15 @@ local for_evaluation(reader) = reader {
         // A distributed run puts "module." before each name.
         parameter_groups: [[['^(module\\.)?encoder\\.transformer\\.'], { lr: encoder.lr }]],
       },
-      learning_rate_scheduler: $.schedule,
+      learning_rate_scheduler:
+        if warmup_steps == null then { type: 'linear_with_warmup_share', warmup_share: 0.1 }
+        else { type: 'linear_with_warmup', warmup_steps: warmup_steps },
     },
   },
 
   // A dependency parser on the CPU profile. `frozen_layers` spares their share of the backward pass.
-  syntax(treebank, encoder=$.encoders.roberta, epochs=2, frozen_layers=0, seed=1)::
-    $.cpu(treebank, encoder=encoder { lr: 2 * encoder.lr }, epochs=epochs, seed=seed) {
+  syntax(treebank, encoder=$.encoders.roberta, epochs=2, frozen_layers=0, seed=1, warmup_steps=null)::
+    $.cpu(treebank, encoder=encoder { lr: 2 * encoder.lr }, epochs=epochs, seed=seed, warmup_steps=warmup_steps) {
       dataset_reader: { type: 'ud_treebank' },
       data_loader: { batch_sampler: { type: 'max_tokens_sampler', max_tokens: 300, sorting_keys: ['sentences'] } },
       validation_data_loader: self.data_loader,

@@ -1,4 +1,4 @@
 local corpora = import 'corpora.libsonnet';
-local profiles = (import 'profiles.libsonnet').recorded;
+local profiles = import 'profiles.libsonnet';
 
-profiles.syntax(corpora.ewt, frozen_layers=4)
+profiles.syntax(corpora.ewt, frozen_layers=4, warmup_steps=40)

@@ -5,7 +5,7 @@ local profiles = import '../profiles.libsonnet';
 {
   // The rate falls to nothing and the last epoch is kept, so no time goes on validation.
   stage(corpus, encoder, epochs)::
-    profiles.cpu(corpus, 'direct', encoder, epochs=epochs, cue_free_share=0.05)
+    profiles.cpu(corpus, 'direct', encoder, epochs=epochs, cue_free_share=0.05, hidden_dim=256)
     + profiles.hybrid + { validation_data_path:: null }
     + if std.objectHas(encoder, 'frozen_layers') then profiles.frozen(encoder.frozen_layers) else {},
 

@@ -2,4 +2,4 @@
 local corpora = import '../corpora.libsonnet';
 local language = import 'language.libsonnet';
 
-language.hybrid(corpora.conandoyle, 'neutral', epochs=8)
+language.hybrid(corpora.conandoyle, 'neutral', epochs=8, hidden_dim=256)

@@ -1,4 +1,6 @@
 local corpora = import '../corpora.libsonnet';
-local profiles = (import '../profiles.libsonnet').recorded;
+local profiles = import '../profiles.libsonnet';
 
-profiles.cpu(corpora.conandoyle, 'direct', profiles.encoders.minilm)
+profiles.cpu(
+  corpora.conandoyle, 'direct', profiles.encoders.minilm, warmup_steps=40, hidden_dim=256
+)

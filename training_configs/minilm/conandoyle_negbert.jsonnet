@@ -1,5 +1,5 @@
 local corpora = import '../corpora.libsonnet';
-local profiles = (import '../profiles.libsonnet').recorded;
+local profiles = import '../profiles.libsonnet';
 
-profiles.cpu(corpora.conandoyle, encoder=profiles.encoders.minilm)
+profiles.cpu(corpora.conandoyle, encoder=profiles.encoders.minilm, warmup_steps=40)
 + profiles.negbert(corpora.conandoyle)

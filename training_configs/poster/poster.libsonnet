@@ -1,6 +1,6 @@
 // The experiment of Yoshida et al., "Negation Scope Conversion": a scope tagger for given cues.
 local corpora = import '../corpora.libsonnet';
-local profiles = (import '../profiles.libsonnet').recorded;
+local profiles = import '../profiles.libsonnet';
 
 local sherlock = corpora.conandoyle { events: false };
 local by_scopes = { trainer+: { validation_metric: ['+scope_token_f1', '+scope_f1'] } };
@@ -9,7 +9,7 @@ local cues_only = { data_loader+: { batch_sampler+: { cue_free_share: 0 } } };
 {
   // The CPU profile.
   cpu(encoder, epochs)::
-    profiles.cpu(sherlock, 'direct', encoder, epochs=epochs) + profiles.negbert(sherlock)
+    profiles.cpu(sherlock, 'direct', encoder, epochs=epochs, warmup_steps=40) + profiles.negbert(sherlock)
     + by_scopes + cues_only + { model+: { type: 'negbert_scopes', noise: null } },
 
   // The same for a base-size encoder, in two thirds of the time.

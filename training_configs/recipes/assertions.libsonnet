@@ -34,5 +34,7 @@ local profiles = import '../profiles.libsonnet';
       trainer+: { learning_rate_scheduler: { type: 'linear_with_warmup_share', warmup_share: 0.06 } },
     },
 
-  large(encoder):: $.hybrid(encoder, $.labelled, epochs=2, batch_size=24, cue_free_share=0.05),
+  large(encoder):: $.hybrid(encoder, $.labelled, epochs=2, batch_size=24, cue_free_share=0.05) {
+    model+: { scorer+: { hidden_dim: 256 } },
+  },
 }
