@@ -11,6 +11,7 @@ from negation_parsing.errors import InputError, explain_missing
 COMMANDS = {
     "run": ("training.command", "train and record a config or a set of experiments"),
     "rerun": ("training.rerun", "train a recorded table's runs again, stating the cost first"),
+    "rebuild": ("rebuild", "write a recorded run's test predictions as a corpus file"),
     "teach": ("training.teach", "label raw text for self-training, by a vote of three models"),
     "tables": ("tables.command", "rewrite the docs' tables and plots from the records"),
     "packaged": ("packaged.conandoyle", "the packaged model on ConanDoyle-neg"),
@@ -22,7 +23,7 @@ COMMANDS = {
     "scaling": ("speed.scaling", "time and memory of `annotate` as its input grows"),
     "trimming": ("speed.trimming", "what trimming saves of a vocabulary, and the words it changes"),
     "scoring-speed": ("speed.scoring", "time of `score` as its input grows"),
-    "recipe-scores": ("papers.recipe_scores", "the best recipe's scores, with intervals"),
+    "recipe-scores": ("papers.best_scores", "the best system's scores, with intervals"),
     "language-scores": ("papers.language_scores", "the Norwegian and Spanish models' scores"),
     "sineva-findings": ("papers.sineva_findings", "test the findings of Sineva's thesis"),
     "yoshida-findings": ("papers.yoshida_findings", "test the findings of Yoshida et al."),

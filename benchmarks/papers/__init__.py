@@ -1,1 +1,1 @@
-"""The experiments of Sineva and of Yoshida et al., and the recipe that is set against them."""
+"""The experiments of Sineva and of Yoshida et al., and the best system, set against them."""

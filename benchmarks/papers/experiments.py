@@ -12,8 +12,7 @@ CONFIGS = Path("training_configs")
 # As in the thesis, the reannotated corpus stands for ConanDoyle-neg across domains.
 DOMAINS = ("reannotated", "bioscope_abstracts", "bioscope_papers", "sfu")
 GOLD_CUES = "_gold_cues"
-# Yoshida et al.'s configs and records are stored under this name.
-YOSHIDA_FOLDER = "poster"
+YOSHIDA_FOLDER = "yoshida"
 _PREFIXED_FOLDERS = (
     "thesis",
     "thesis_minilm",

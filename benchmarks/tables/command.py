@@ -7,12 +7,12 @@ from pathlib import Path
 
 from benchmarks.results_folder import ROOT, NotRecorded
 from benchmarks.tables import (
+    best_system,
     language_fit,
     languages,
     mappings_picture,
     packaged,
     plots,
-    recipe,
     sineva,
     speed,
     yoshida,
@@ -24,7 +24,7 @@ TABLES: dict[str, Callable[[], str]] = {
     **languages.TABLES,
     **language_fit.TABLES,
     **packaged.TABLES,
-    **recipe.TABLES,
+    **best_system.TABLES,
     **sineva.TABLES,
     **speed.TABLES,
     **yoshida.TABLES,

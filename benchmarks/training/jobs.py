@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from benchmarks.evaluations import Evaluation
-from benchmarks.papers import recipe
+from benchmarks.papers import best_system
 from benchmarks.papers.experiments import PARSERS, run_name
 from benchmarks.recorded_runs import read_run
 from benchmarks.results_folder import COMMITTED_RESULTS, read_json
 from benchmarks.training.recording import add_tests, dev_scores, evaluation_of, record_run
-from benchmarks.training.taught_text import count_taught, provide_taught_text
+from benchmarks.training.self_training import count_pseudo_labelled, provide_pseudo_labelled_text
 from negation_parsing import InputError, load
 from negation_parsing.common.files import RUNS_VARIABLE
 from negation_parsing.scoring.recorded import RUN_FILE
@@ -43,13 +43,13 @@ class Workspace:
     ) -> dict[str, Any]:
         """Train, go on or find the work done, and say how the run was trained."""
         if not (self.weights / name).exists():
-            provide_taught_text(config, self.text, self.weights)
+            provide_pseudo_labelled_text(config, self.text, self.weights)
         settings = (overrides or {}) | self.overrides
         if self.cuda_device is not None:
             settings[runs.DEVICE_KEY] = self.cuda_device
         training = runs.train(config, runs.seeded(settings, seed), self.weights / name)
-        taught = count_taught(config, self.weights)
-        return training | {"taught_sentences": taught} if taught else training
+        count = count_pseudo_labelled(config, self.weights)
+        return training | {"taught_sentences": count} if count else training
 
 
 class Job(Protocol):
@@ -131,7 +131,7 @@ class ConfigJob:
 def starts_from(config: Path) -> list[Path]:
     """The configs of the UD parser or the pre-training whose archive `config` names."""
     settings = runs.evaluated(config)
-    known = (*PARSERS, *map(recipe.config_of, recipe.PRETRAININGS))
+    known = (*PARSERS, *map(best_system.config_of, best_system.PRETRAININGS))
     return [earlier for earlier in known if f"${RUNS_VARIABLE}/{run_name(earlier, 1)}/" in settings]
 
 

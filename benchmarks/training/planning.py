@@ -12,11 +12,11 @@ from pathlib import Path
 
 from filelock import Timeout
 
-from benchmarks.papers import candidates, experiments, languages, recipe
+from benchmarks.papers import best_system, candidates, experiments, languages
 from benchmarks.results_folder import ROOT
+from benchmarks.training.hybrid_jobs import AblationJob, BestJob, CandidateJob
 from benchmarks.training.jobs import ConfigJob, Costs, Job, Workspace
-from benchmarks.training.recipe_jobs import AblationJob, CandidateJob, RecipeJob
-from benchmarks.training.taught_text import provide_taught_text
+from benchmarks.training.self_training import provide_pseudo_labelled_text
 from benchmarks.training.transfer_job import TransferJob
 from negation_parsing.common.files import RUNS_VARIABLE
 from negation_parsing.errors import InputError
@@ -38,31 +38,23 @@ def choose_jobs(
     # Records name their configs from the top of the checkout.
     if Path.cwd() != ROOT:
         raise InputError("run this from the top folder of the checkout")
-    # A candidate and the recipe share a run's name, but keep different records of it.
+    # A candidate and the best system share a run's name, but keep different records of it.
     distinct = {(job.name, type(job)): job for target in targets for job in _jobs_of(target, seeds)}
-    jobs = [job for job in distinct.values() if _matches(job, only)]
+    jobs = [job for job in distinct.values() if any(fnmatchcase(job.name, glob) for glob in only)]
     if not jobs:
         raise InputError("--only matches none of these runs")
     return sorted(jobs, key=lambda job: job.seed)
 
 
-def _matches(job: Job, globs: Sequence[str]) -> bool:
-    names = [job.name]
-    if isinstance(job, RecipeJob):
-        # It also answers to its corpus's name, whichever candidate was chosen.
-        names.append(experiments.run_name(recipe.config_of(job.stage), job.seed))
-    return any(fnmatchcase(name, glob) for name, glob in product(names, globs))
-
-
 def _jobs_of(target: str, seeds: Sequence[int]) -> Iterator[Job]:
     if target == "best":
-        for stage, count in recipe.FINE_TUNINGS.items():
-            yield from (RecipeJob(stage, seed) for seed in seeds or range(1, count + 1))
+        for stage, count in best_system.FINE_TUNINGS.items():
+            yield from (BestJob(stage, seed) for seed in seeds or range(1, count + 1))
     elif target == "candidates":
         for (stage, name), seed in product(candidates.stages(), seeds or [1]):
             yield CandidateJob(stage, name, seed)
     elif target == "ablation":
-        for name, step in recipe.ABLATION.items():
+        for name, step in best_system.ABLATION.items():
             for part in step.parts:
                 yield from (AblationJob(name, part, seed) for seed in seeds or [1])
     elif target == "languages":
@@ -103,7 +95,7 @@ def work_through(jobs: Sequence[Job], workspace: Workspace, dry_run: bool = Fals
     costs = {name: seconds for job in to_do for name, seconds in job.costs().items()}
     print(describe_cost(costs), flush=True)
     if not dry_run and workspace.text is None:
-        _refuse_a_lesson_without_text(costs, workspace.weights)
+        _require_pseudo_labelled_text(costs, workspace.weights)
     # A config finds the run that it starts from through this.
     os.environ[RUNS_VARIABLE] = str(workspace.weights)
     failed = []
@@ -126,9 +118,9 @@ def work_through(jobs: Sequence[Job], workspace: Workspace, dry_run: bool = Fals
         raise InputError(f"these did not finish: {', '.join(failed)}")
 
 
-def _refuse_a_lesson_without_text(to_train: Container[str], weights: Path) -> None:
-    """Say so now, and not after hours spent on the other jobs."""
-    config = recipe.config_of(recipe.LESSON)
-    lesson = experiments.run_name(config, 1)
-    if lesson in to_train and not (weights / lesson).exists():
-        provide_taught_text(config, None, weights)
+def _require_pseudo_labelled_text(to_train: Container[str], weights: Path) -> None:
+    """Fail now if self-training lacks its text, and not after hours spent on other jobs."""
+    config = best_system.config_of(best_system.SELF_TRAINING)
+    name = experiments.run_name(config, 1)
+    if name in to_train and not (weights / name).exists():
+        provide_pseudo_labelled_text(config, None, weights)

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from benchmarks.papers import language_scores, recipe_scores, sineva_findings, yoshida_findings
+from benchmarks.papers import best_scores, language_scores, sineva_findings, yoshida_findings
 from benchmarks.results_folder import COMMITTED_RESULTS, RESULTS_VARIABLE, write_result
 from benchmarks.tables.command import TABLES
 from benchmarks.training.jobs import Workspace
@@ -29,7 +29,7 @@ class Source(NamedTuple):
     scoring: ModuleType | None = None
 
 
-_BEST = Source(("best",), scoring=recipe_scores)
+_BEST = Source(("best",), scoring=best_scores)
 _YOSHIDA = Source(("yoshida-minilm", "yoshida-bert"), scoring=yoshida_findings)
 _ON_CONANDOYLE = ("minilm-mappings", "minilm-quarter", "roberta", "thesis-minilm", "thesis-roberta")
 SOURCES = {

@@ -14,7 +14,7 @@ from typing import Any
 
 import torch
 
-from benchmarks.papers import candidates, recipe
+from benchmarks.papers import best_system, candidates
 from benchmarks.papers.experiments import run_name
 from benchmarks.results_folder import results_folder, write_json
 from benchmarks.training.jobs import Workspace
@@ -31,7 +31,7 @@ from negation_parsing.training.recipes.labelled_data import UsualCues, negation_
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("corpus", choices=candidates.LESSONS)
+    parser.add_argument("corpus", choices=candidates.PSEUDO_LABELLING)
     parser.add_argument("--runs", type=Path, help=f"where weights go (default: ${RUNS_VARIABLE})")
     parser.add_argument("-o", "--output", type=Path, help="default: over the stored labels")
     add_training_options(parser)
@@ -42,22 +42,22 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError("name the folder of raw text with --text")
     if arguments.overrides and not (arguments.runs and arguments.output):
         raise InputError("--overrides changes the teachers, so give another --runs and -o too")
-    corpus, lesson = arguments.corpus, candidates.LESSONS[arguments.corpus]
-    rows = recipe.rows_of(corpus)
-    text = _text_of(lesson.domain, arguments.text, rows)
+    corpus, labelling = arguments.corpus, candidates.PSEUDO_LABELLING[arguments.corpus]
+    rows = best_system.rows_of(corpus)
+    text = _text_of(labelling.domain, arguments.text, rows)
     weights = Path(arguments.runs or expand_folders(f"${RUNS_VARIABLE}")).resolve()
     workspace = Workspace(weights, results_folder(), arguments.overrides, arguments.cuda_device)
     os.environ[RUNS_VARIABLE] = str(workspace.weights)
-    teachers = [_teacher(corpus, name, workspace) for name in lesson.teachers]
+    teachers = [_teacher(corpus, name, workspace) for name in labelling.teachers]
     record: dict[str, Any] = {
-        "teachers": lesson.teachers,
+        "teachers": labelling.teachers,
         "rows": {name: {"dev_measure": _dev_f1(teachers, row)} for name, row in rows.items()},
     }
     print(record, flush=True)
     training = list(chain.from_iterable(row.evaluation.gold("train") for row in rows.values()))
     cues = negation_cues(UsualCues(training))
     gate = learn_gate(training, Ensemble.phenomena)
-    chosen = selection.choose(text, cues, gate, {lesson.domain: lesson.sentences})
+    chosen = selection.choose(text, cues, gate, {labelling.domain: labelling.sentences})
     parts = workspace.weights / f"{corpus}_labels"
     labels = teaching.label_in_parts(Ensemble(teachers), chosen, parts)
     labels.targets = False
@@ -67,7 +67,9 @@ def run(arguments: argparse.Namespace) -> None:
     write_json(record, record_file)
 
 
-def _text_of(domain: str, folder: Path, rows: dict[str, recipe.Row]) -> list[raw_text.RawSentence]:
+def _text_of(
+    domain: str, folder: Path, rows: dict[str, best_system.Task]
+) -> list[raw_text.RawSentence]:
     """Less every sentence of the corpus, so that none of its dev and test splits is trained on."""
     text = [raw for raw in raw_text.gather(folder) if raw.domain == domain]
     if not text:
@@ -91,7 +93,7 @@ def _teacher(corpus: str, candidate: str, workspace: Workspace) -> Any:
     return model
 
 
-def _dev_f1(teachers: Sequence[Any], row: recipe.Row) -> float:
+def _dev_f1(teachers: Sequence[Any], row: best_system.Task) -> float:
     """Where there is no majority, the first teacher's answer stands."""
     gold, gold_cues = row.evaluation.gold("dev"), row.evaluation.gold_cues
     verdicts = Ensemble(teachers).annotate(gold, gold_cues)

@@ -2,12 +2,11 @@
 
 import json
 import shutil
-import sys
 
 import pytest
 
 from benchmarks import __main__ as runner
-from benchmarks import rebuild, recorded_runs
+from benchmarks import recorded_runs
 from benchmarks.tables.command import TABLES
 from negation_parsing.common.files import RUNS_VARIABLE
 from negation_parsing.scoring import score
@@ -57,12 +56,11 @@ def run_job(allennlp, tiny_encoder, data, results, tmp_path, monkeypatch):
     return run
 
 
-def test_a_spanish_run_rebuilds_rescores_and_enters_the_tables(run_job, data, results, monkeypatch):
+def test_a_spanish_run_rebuilds_rescores_and_enters_the_tables(run_job, data, results):
     run_job("languages", "best_nerubios_seed1", "nerubios")
     run = recorded_runs.read_run(results / "best_nerubios_seed1")
     rebuilt = results / "rebuilt.jsonl"
-    monkeypatch.setattr(sys, "argv", ["rebuild.py", "best_nerubios_seed1", str(rebuilt)])
-    rebuild.main()
+    runner.main(["rebuild", "best_nerubios_seed1", str(rebuilt)])
     runner.main(["language-scores", "--record"])
     table = TABLES["languages"]()
     for phenomenon, prefix, title in (

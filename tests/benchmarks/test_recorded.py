@@ -11,7 +11,7 @@ import pytest
 from benchmarks import __main__ as runner
 from benchmarks import recorded_runs
 from benchmarks.packaged import calibration, entities, gate
-from benchmarks.papers import language_scores, recipe_scores, sineva_findings, yoshida_findings
+from benchmarks.papers import best_scores, language_scores, sineva_findings, yoshida_findings
 from benchmarks.results_folder import COMMITTED_RESULTS, read_json, read_result
 from benchmarks.speed import extreme_inputs, side_by_side
 from benchmarks.systems.models import export_digest
@@ -37,7 +37,7 @@ def test_recorded_predictions_give_the_recorded_scores(folder, corpora):
         assert recorded_runs.scores(gold, predictions, True) == test["test_as_published"]
 
 
-@pytest.mark.parametrize("module", [language_scores, recipe_scores, yoshida_findings])
+@pytest.mark.parametrize("module", [language_scores, best_scores, yoshida_findings])
 def test_summaries_come_from_the_predictions_of_every_seed(module, corpora):
     assert module.measure() == read_result(module.RECORD)
 
@@ -78,8 +78,8 @@ def test_a_record_without_published_scores_still_gives_them(corpora, tmp_path):
 
 
 def test_rebuild_names_the_runs_that_exist(root, tmp_path):
-    command = [sys.executable, root / "benchmarks/rebuild.py", "nothing", "out.txt"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    command = [sys.executable, "-m", "benchmarks", "rebuild", "nothing", tmp_path / "out.txt"]
+    done = subprocess.run(command, cwd=root, capture_output=True, text=True)
     assert done.returncode and RUNS[0].name in done.stderr
 
 

@@ -12,17 +12,17 @@ import negation_parsing
 from benchmarks import recorded_runs
 from benchmarks.evaluations import CORPORA
 from benchmarks.papers import candidates
-from benchmarks.papers.recipe_scores import ERROR_GROUPS
+from benchmarks.papers.best_scores import ERROR_GROUPS
 from benchmarks.results_folder import COMMITTED_RESULTS
 from benchmarks.training.rerun import SOURCES
-from benchmarks.training.taught_text import provide_taught_text
+from benchmarks.training.self_training import provide_pseudo_labelled_text
 from negation_parsing.corpora import read_corpus
 from negation_parsing.corpora.formats import jsonl
 from negation_parsing.scoring import score
 from negation_parsing.scoring.breakdown import ERROR_KINDS
 from negation_parsing.training.recipes import runs
 
-LESSON = "training_configs/hybrid/lesson.jsonnet"
+SELF_TRAINING = "training_configs/hybrid/lesson.jsonnet"
 
 
 @pytest.fixture(scope="module")
@@ -84,9 +84,9 @@ def test_a_rerun_says_its_cost_and_then_prints_the_new_table(train_hybrid, weigh
     assert f"**{plain['test_as_published']['full_negation_f1']:.2f}**" in after
     assert (plain["gold_cues"], given["gold_cues"]) == (False, True)
     assert given["test"]["cue_f1"] == given["dev"]["cue_f1"] == 100 > plain["test"]["cue_f1"] > 0
-    assert plain["pretraining"]["config"] == LESSON
+    assert plain["pretraining"]["config"] == SELF_TRAINING
     assert plain["pretraining"]["taught_sentences"] == len(fiction)
-    model = negation_parsing.load(weights / "hybrid_conandoyle_taught_seed1")
+    model = negation_parsing.load(weights / "hybrid_conandoyle_seed1")
     dev = read_corpus(root / "fixtures/sample#dev")
     scores = score(dev, list(model.annotate_sentences(dev)), as_published=True)
     assert plain["dev_measure"] == scores.figures["scope_level_a"]["full_negation_no_punct"]["f1"]
@@ -96,16 +96,16 @@ def test_a_hybrid_config_is_recorded_once_though_it_does_not_validate(
     train_hybrid, results, data, root, monkeypatch
 ):
     config, record = (
-        "training_configs/hybrid/conandoyle.jsonnet",
-        results / "hybrid_conandoyle_seed1",
+        "training_configs/hybrid/conandoyle_pretrained.jsonnet",
+        results / "hybrid_conandoyle_pretrained_seed1",
     )
     assert "cue_f1" in train_hybrid("run", config, "--dev-only") and not results.exists()
     assert f"{record.name}: done" in train_hybrid("run", config)
     run = recorded_runs.read_run(record)
     assert run["corpus"] == CORPORA["conandoyle"].corpus and run["dev"]["cue_f1"] > 0
     monkeypatch.setenv("NEGATION_DATA", str(data))
-    rebuilding = [sys.executable, root / "benchmarks/rebuild.py", record, "out.txt"]
-    subprocess.run(rebuilding, cwd=results, check=True)
+    rebuilding = [sys.executable, "-m", "benchmarks", "rebuild", record, results / "out.txt"]
+    subprocess.run(rebuilding, cwd=root, check=True)
     gold, rebuilt = read_corpus(root / "fixtures/sample#test"), read_corpus(results / "out.txt")
     assert recorded_runs.scores(gold, rebuilt.sentences, as_published=False) == run["test"]
     assert train_hybrid("run", config) == f"Models to train: 0.\n{record.name}: recorded\n"
@@ -125,7 +125,7 @@ def test_a_candidate_records_dev_alone(train_hybrid, results):
 
 
 def test_the_pretrained_candidate_starts_from_converted_corpora(train_hybrid, results):
-    train_hybrid("run", "candidates", "--only", "hybrid_conandoyle_seed1")
+    train_hybrid("run", "candidates", "--only", "hybrid_conandoyle_pretrained_seed1")
     run = json.loads((results / "candidates/conandoyle_pretrained_seed1.json").read_text())
     assert run["pretraining"]["settings"]["dataset_reader"]["scheme"] == "sherlock"
 
@@ -139,7 +139,7 @@ def test_teachers_label_raw_text_for_a_student_but_no_sentence_of_the_corpus(
     assert not results.exists()
     assert record["sentences"] == 3 and record["rows"]["conandoyle"]["dev_measure"] > 0
     monkeypatch.setattr(candidates, "labels_of", lambda corpus: labels)
-    provide_taught_text(root / LESSON, raw_text, tmp_path)
+    provide_pseudo_labelled_text(root / SELF_TRAINING, raw_text, tmp_path)
     taught = read_corpus(tmp_path / "data/taught_conandoyle.jsonl").sentences
     assert len(taught) == record["with_a_majority"]
     cues = {piece.text for each in taught for found in each.negations for piece in found.cue}
@@ -148,7 +148,7 @@ def test_teachers_label_raw_text_for_a_student_but_no_sentence_of_the_corpus(
 
 
 def test_self_training_needs_the_text_that_was_labelled(benchmark, raw_text, tmp_path):
-    command = "run", LESSON, "--runs", tmp_path / "runs"
+    command = "run", SELF_TRAINING, "--runs", tmp_path / "runs"
     assert "name its folder with --text" in benchmark(*command, fails=True).stderr
     refusal = benchmark(*command, "--text", raw_text, fails=True).stderr
     assert "none of the sentences that the teachers labelled" in refusal
@@ -166,7 +166,7 @@ def test_other_teachers_cannot_replace_the_stored_labels(benchmark, raw_text):
 
 
 def test_a_chosen_candidate_is_both_compared_on_dev_and_tested(benchmark):
-    name = "hybrid_conandoyle_taught_seed1"
+    name = "hybrid_conandoyle_seed1"
     output = benchmark("run", "best", "candidates", "--only", name, "--list").stdout
     assert output.count(f"{name}: to do") == 2
 
@@ -215,7 +215,7 @@ def test_the_cost_is_that_of_the_recorded_runs_and_asking_for_it_writes_nothing(
     benchmark, tmp_path
 ):
     output = benchmark("rerun", "yoshida", "--cost", "--runs", tmp_path / "runs").stdout
-    records = sorted(COMMITTED_RESULTS.glob("poster_*_seed*"))
+    records = sorted(COMMITTED_RESULTS.glob("yoshida_*_seed*"))
     hours = sum(recorded_runs.read_run(record)["wall_seconds"] for record in records) / 3600
     cost, *lines = output.splitlines()
     assert f"train: {len(records)}. Recorded time: {hours:.1f} hours" in cost

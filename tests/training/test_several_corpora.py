@@ -85,7 +85,7 @@ def test_an_archive_trained_on_converted_data_evaluates_without_converting(
         "model.encoder.model_name": str(tiny_encoder),
         "trainer.num_epochs": 1,
     }
-    config, run = "training_configs/poster/minilm_conversion.jsonnet", tmp_path / "run"
+    config, run = "training_configs/yoshida/minilm_conversion.jsonnet", tmp_path / "run"
     allennlp("train", config, "-s", run, "-o", json.dumps(overrides))
     assert (run / "out.log").read_text().count("1 of 1 scopes changed") == 1
     predictions = tmp_path / "predictions.jsonl"

@@ -1,8 +1,3 @@
-local corpora = import '../corpora.libsonnet';
-local profiles = import '../profiles.libsonnet';
-local recipe = import 'recipe.libsonnet';
+local one_stage = import 'one_stage.libsonnet';
 
-recipe.fine_tuning(corpora.bioscope_abstracts, 3) + profiles.also_on([corpora.bioscope_papers]) + {
-  // Here NO is nitric oxide.
-  model+: { noise: null },
-}
+one_stage.bioscope(one_stage.encoders.roberta { lr: 4e-5 }) + one_stage.after_self_training

@@ -1,5 +1,3 @@
-local corpora = import '../corpora.libsonnet';
-local profiles = import '../profiles.libsonnet';
-local recipe = import 'recipe.libsonnet';
+local one_stage = import 'one_stage.libsonnet';
 
-recipe.fine_tuning(corpora.conandoyle, 4) + profiles.also_on([{ train: corpora.supplement }])
+one_stage.conandoyle(one_stage.encoders.roberta { lr: 2e-5 }, epochs=2) + one_stage.after_self_training

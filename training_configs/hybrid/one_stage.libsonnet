@@ -19,13 +19,13 @@ local profiles = import '../profiles.libsonnet';
 
   sfu(encoder, epochs=2):: self.stage(corpora.sfu, encoder, epochs),
 
-  lesson(taught)::
+  self_training(pseudo_labelled)::
     self.conandoyle(self.encoders.roberta { lr: 7e-5 }, epochs=1)
-    + profiles.also_on([{ train: taught }])
+    + profiles.also_on([{ train: pseudo_labelled }])
     + { data_loader+: { batch_sampler+: { batch_size: 24 } } },
 
   // Added to a corpus's stage, this makes it go on from the self-trained model.
-  after_lesson:: { model+: { start_from: '$NEGATION_RUNS/hybrid_lesson_seed1/model.tar.gz' } },
+  after_self_training:: { model+: { start_from: '$NEGATION_RUNS/hybrid_lesson_seed1/model.tar.gz' } },
 
   encoders: profiles.encoders {
     // Its lowest quarter stays as it is, which spares a sixth of the time.

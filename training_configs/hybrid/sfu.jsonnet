@@ -1,4 +1,3 @@
-local corpora = import '../corpora.libsonnet';
-local recipe = import 'recipe.libsonnet';
+local one_stage = import 'one_stage.libsonnet';
 
-recipe.fine_tuning(corpora.sfu, 2)
+one_stage.sfu(one_stage.encoders.modernbert)

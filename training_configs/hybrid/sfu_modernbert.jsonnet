@@ -1,3 +1,0 @@
-local one_stage = import 'one_stage.libsonnet';
-
-one_stage.sfu(one_stage.encoders.modernbert)

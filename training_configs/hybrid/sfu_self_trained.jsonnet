@@ -1,0 +1,3 @@
+local one_stage = import 'one_stage.libsonnet';
+
+one_stage.sfu(one_stage.encoders.roberta { lr: 4e-5 }) + one_stage.after_self_training

@@ -1,3 +1,0 @@
-local one_stage = import 'one_stage.libsonnet';
-
-one_stage.sfu(one_stage.encoders.roberta { lr: 4e-5 }) + one_stage.after_lesson

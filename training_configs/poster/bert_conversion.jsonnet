@@ -1,3 +1,0 @@
-local poster = import 'poster.libsonnet';
-
-poster.cpu_base(poster.encoders.bert, epochs=2) + poster.conversion

@@ -1,3 +1,0 @@
-local poster = import 'poster.libsonnet';
-
-poster.published(poster.encoders.roberta) + poster.combination

@@ -1,0 +1,3 @@
+local yoshida = import 'yoshida.libsonnet';
+
+yoshida.published(yoshida.encoders.bert) + yoshida.combination
