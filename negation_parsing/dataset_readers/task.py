@@ -33,14 +33,13 @@ class Task:
         return Mapping.by_name(self.mapping, self.affixes)
 
     def as_token(self) -> str:
-        settings: dict[str, Any] = {
-            "mapping": self.mapping,
-            "phenomena": self.phenomena,
-            "affixes": asdict(self.affixes),
-        }
-        if self.language != ENGLISH:
-            settings["language"] = self.language.as_data()
-        return json.dumps(settings)
+        return json.dumps(asdict(self) | {"language": self.language.as_data()})
+
+    @classmethod
+    def from_token(cls, token: str) -> "Task":
+        stored = json.loads(token)
+        affixes, language = Affixes(**stored["affixes"]), from_stored(stored.get("language"))
+        return cls(stored["mapping"], tuple(stored["phenomena"]), affixes, language)
 
     @staticmethod
     def is_in(vocabulary: Vocabulary) -> bool:
@@ -55,19 +54,13 @@ class Task:
 
     @classmethod
     def as_configured(cls, vocabulary: Vocabulary) -> "Task":
-        tasks = list(vocabulary.get_token_to_index_vocabulary(_NAMESPACE))
+        tasks = set(map(cls.from_token, vocabulary.get_token_to_index_vocabulary(_NAMESPACE)))
         if len(tasks) != 1:
             raise ConfigurationError(
                 "build the vocabulary from negation readers that agree on mapping, phenomenon, "
                 f"language and affixes; it has {len(tasks)} such settings"
             )
-        settings = json.loads(tasks[0])
-        return cls(
-            settings["mapping"],
-            tuple(settings["phenomena"]),
-            Affixes(**settings["affixes"]),
-            from_stored(settings.get("language")),
-        )
+        return tasks.pop()
 
 
 def learned_affixes(vocabulary: Vocabulary) -> list[str]:

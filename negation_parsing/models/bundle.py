@@ -14,13 +14,11 @@ FORMAT_VERSION = 2
 _FORMAT_FILE = "format.json"
 
 
-def save(encoder: WordEncoder, serialization_dir: str | Path, is_plain_english: bool) -> None:
-    """An archive gets the lowest version that can hold it."""
+def save(encoder: WordEncoder, serialization_dir: str | Path) -> None:
     folder = Path(serialization_dir) / FOLDER
     folder.mkdir(parents=True, exist_ok=True)
     encoder.save_bundle(folder)
-    version = 1 if is_plain_english else FORMAT_VERSION
-    header = {"format_version": version, "written_by": f"negation_parsing {__version__}"}
+    header = {"format_version": FORMAT_VERSION, "written_by": f"negation_parsing {__version__}"}
     (folder / _FORMAT_FILE).write_text(json.dumps(header) + "\n", encoding="utf-8")
 
 

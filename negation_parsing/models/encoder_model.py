@@ -14,7 +14,6 @@ from allennlp.models import Model
 from negation_parsing.annotation import Sentence
 from negation_parsing.common.files import expand_folders
 from negation_parsing.dataset_readers.boundary import without_traceback
-from negation_parsing.dataset_readers.task import learned_affixes
 from negation_parsing.errors import InputError
 from negation_parsing.models import bundle
 from negation_parsing.models.archives import extraction
@@ -71,8 +70,7 @@ class EncoderModel(Model):
         self.encoder.language = self.language
         # Some tokenizers save themselves by copying the files that they came from.
         if self.serialization_dir and not from_archive and is_global_primary():
-            is_plain_english = self.language == ENGLISH and not learned_affixes(self.vocab)
-            bundle.save(self.encoder, self.serialization_dir, is_plain_english)
+            bundle.save(self.encoder, self.serialization_dir)
 
     def _inherit(self, folder: Path, earlier: Vocabulary, archive: str) -> None:
         """A chance to take more than weights from `start_from`, which is unpacked in `folder`."""

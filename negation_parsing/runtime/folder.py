@@ -5,15 +5,14 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from negation_parsing import __version__
-from negation_parsing.annotation import PHENOMENA, check_phenomenon
+from negation_parsing.annotation import check_phenomenon
 from negation_parsing.errors import InputError
 from negation_parsing.mappings import Affixes
 from negation_parsing.text.language import Language
 from negation_parsing.text.languages import ENGLISH, from_stored
 from negation_parsing.text.windows import Framing
 
-# An export gets the lowest version that can hold it, so that as many releases as can will read it.
-_FIRST_VERSION_OF_KIND = {"parser": 1, "hybrid": 2}
+# Version 2 adds the hybrid, 3 targets and further phenomena, and 4 the language.
 FORMAT_VERSION = 4
 
 SETTINGS = "export.json"
@@ -48,30 +47,13 @@ class Settings:
     targets: bool = False
     language: Language = ENGLISH
 
-    @property
-    def format_version(self) -> int:
-        """Version 3 adds targets, further phenomena and kinds, and hybrids that mark several.
-
-        Version 4 adds the language.
-        """
-        if self.language != ENGLISH:
-            return 4
-        is_new = (
-            self.targets
-            or not set(self.phenomena) <= set(PHENOMENA)
-            or (self.kind == "hybrid" and len(self.phenomena) > 1)
-        )
-        return 3 if is_new else _FIRST_VERSION_OF_KIND.get(self.kind, 3)
-
     def write(self, folder: Path) -> None:
         header = {
-            "format_version": self.format_version,
+            "format_version": FORMAT_VERSION,
             "written_by": f"negation_parsing {__version__}",
         }
-        settings = asdict(self) | {"framing": self.framing._asdict()}
-        del settings["language"]
-        if self.language != ENGLISH:
-            settings["language"] = self.language.as_data()
+        settings = asdict(self)
+        settings |= {"framing": self.framing._asdict(), "language": self.language.as_data()}
         (folder / SETTINGS).write_text(json.dumps(header | settings, indent=1) + "\n", "utf-8")
 
     @classmethod

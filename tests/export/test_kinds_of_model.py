@@ -84,18 +84,10 @@ def test_the_export_answers_as_the_parser_does(
     assert any(targets(found)) == settings.get("targets", False)
 
 
-@pytest.mark.parametrize(
-    "reader, settings, version",
-    [
-        ({"phenomenon": "both"}, {}, 1),
-        ({}, {"type": "negation_hybrid"}, 2),
-        ({"phenomenon": "both"}, {"type": "negation_hybrid"}, 3),
-        ({"phenomenon": "past"}, {}, 3),
-    ],
-)
-def test_an_export_has_the_lowest_version_that_holds_it(build, tmp_path, reader, settings, version):
-    write_export(build(reader, {"layer_attention": False}, **settings), tmp_path, "none", False)
-    assert json.loads((tmp_path / "export.json").read_text())["format_version"] == version
+def test_an_export_has_the_newest_version_and_its_whole_language(build, tmp_path):
+    write_export(build({}, {}), tmp_path, "none", False)
+    settings = json.loads((tmp_path / "export.json").read_text())
+    assert (settings["format_version"], settings["language"]["name"]) == (4, "english")
 
 
 def test_a_tagger_is_refused(build, tmp_path):

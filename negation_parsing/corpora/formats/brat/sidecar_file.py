@@ -8,15 +8,15 @@ from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
-from negation_parsing.annotation import PHENOMENA, Sentence, Source, check_phenomenon
+from negation_parsing.annotation import Sentence, Source, check_phenomenon
 from negation_parsing.common.files import read_text
 from negation_parsing.corpora.base import json_line
 from negation_parsing.documents.records import Record
 from negation_parsing.errors import InputError
 
 FORMAT = "negation_parsing.brat"
-# Version 2 has version 1's keys. It marks a document with targets or with further phenomena.
-FORMAT_VERSIONS = (1, 2)
+# Version 2 has version 1's keys, and allows targets and further phenomena.
+FORMAT_VERSION = 2
 REMEDY = "restore it, or delete it to have the text split and tokenised anew"
 
 _NAMES = ("document", "number")
@@ -39,10 +39,8 @@ class Sidecar:
     fields: Record
     sentences: list[Record]
 
-    def dump(self, has_targets: bool) -> str:
-        """In the oldest version that can hold the document, which more installations can read."""
-        version = 2 if has_targets or set(self.annotated) - set(PHENOMENA) else 1
-        return json_line({"format": FORMAT, "format_version": version, **vars(self)})
+    def dump(self) -> str:
+        return json_line({"format": FORMAT, "format_version": FORMAT_VERSION, **vars(self)})
 
 
 _TYPES = {
@@ -86,7 +84,7 @@ def load(path: Path) -> Sidecar | None:
         if FORMAT in text:
             raise InputError(f'"format" is missing or misplaced; {REMEDY}', str(path))
         return None
-    if (version := content.get("format_version")) not in FORMAT_VERSIONS:
+    if (version := content.get("format_version")) not in range(1, FORMAT_VERSION + 1):
         raise InputError(
             f"format version {version!r} is unknown here; upgrade negation_parsing", str(path)
         )
@@ -94,12 +92,6 @@ def load(path: Path) -> Sidecar | None:
         if type(content.get(key)) is not expected:
             raise InputError(f'"{key}" is missing or has the wrong type; {REMEDY}', str(path))
     for name in content["annotated"]:
-        if version == 1 and name not in PHENOMENA:
-            raise InputError(
-                '"annotated" may list only "negation" and "speculation", unless "format_version" '
-                "is 2",
-                str(path),
-            )
         try:
             check_phenomenon(name)
         except InputError as error:

@@ -90,7 +90,6 @@ def _write_document(sentences: list[Sentence], separate: bool, position: int, fo
     assert first.source
     instances = spans_by_phenomenon(sentences, first.annotated)
     every_instance = list(chain.from_iterable(instances.values()))
-    has_targets = any(instance.target is not None for instance in every_instance)
     sidecar = Sidecar(
         position=position,
         annotated=list(first.annotated),
@@ -106,6 +105,6 @@ def _write_document(sentences: list[Sentence], separate: bool, position: int, fo
     for suffix, content in (
         (".txt", first.text),
         (".ann", "".join(ann_file.format_lines(instances))),
-        (".json", sidecar.dump(has_targets)),
+        (".json", sidecar.dump()),
     ):
         (folder / (name.rstrip("-") + suffix)).write_bytes(content.encode("utf-8"))
