@@ -177,7 +177,7 @@ class CorpusReader(DatasetReader):
         except InputError as error:
             logger.warning("There are no trees (%s). Only training needs them.", error)
             return sentences
-        from negation_parsing.models.archives.loading import load_parser  # Models import readers.
+        from negation_parsing.models.loading import load_parser  # Models import readers.
 
         return with_trees(sentences, self._trees, load_parser)
 

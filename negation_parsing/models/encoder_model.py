@@ -3,7 +3,9 @@
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import deepcopy
 from pathlib import Path
+from typing import Any
 
 import torch
 from allennlp.common import Lazy, Params
@@ -16,7 +18,7 @@ from negation_parsing.common.files import expand_folders
 from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.errors import InputError
 from negation_parsing.models import bundle
-from negation_parsing.models.archives import extraction
+from negation_parsing.models.archives import extraction, settings
 from negation_parsing.modules.threads import limit_threads
 from negation_parsing.modules.word_encoder import ConfigCheck, WordEncoder
 from negation_parsing.text.batching import group_by_length
@@ -30,11 +32,43 @@ _WORDS_PER_GROUP = {"cpu": 512, "cuda": 8192}
 
 
 class EncoderModel(Model):
-    """A subclass takes `encoder`, `start_from` and `from_archive`, and builds its parts inside
-    `self._building(...)`."""
+    """A model on a word encoder, which can start from another model's archive.
+
+    A subclass takes `encoder`, `start_from` and `from_archive`, and builds its parts inside
+    `self._building(...)`.
+    """
 
     encoder: WordEncoder
     language: Language = ENGLISH
+
+    @classmethod
+    def from_params(cls, params: Params, **extras: Any) -> "EncoderModel":
+        """Build the model, with the architecture of `start_from` where the config states none."""
+        inherited = {}
+        if start_from := params.get("start_from", None):
+            with without_traceback(start_from):
+                inherited = cls._inheritable(settings.read(expand_folders(start_from)))
+                settings.refuse_imports(inherited)
+            params.params = settings.merged(params.params, deepcopy(inherited))
+        model = super().from_params(params, **extras)
+        if inherited:
+            model.save_inherited(inherited)
+        return model
+
+    @classmethod
+    def _inheritable(cls, earlier: settings.Settings) -> settings.Settings:
+        """The settings that this kind of model takes from a model that has the `earlier` ones."""
+        architecture = settings.architecture(earlier)
+        kind = registered_model(architecture.pop("type", None))
+        if kind is cls:
+            return architecture
+        if kind and (issubclass(cls, kind) or issubclass(kind, cls)):
+            return {key: architecture[key] for key in ("encoder", "scorer") if key in architecture}
+        return {}
+
+    def save_inherited(self, inherited: settings.Settings) -> None:
+        if self.serialization_dir and is_global_primary():
+            bundle.save_inherited(inherited, self.serialization_dir)
 
     @contextmanager
     def _building(
@@ -73,13 +107,13 @@ class EncoderModel(Model):
             bundle.save(self.encoder, self.serialization_dir)
 
     def _inherit(self, folder: Path, earlier: Vocabulary, archive: str) -> None:
-        """A chance to take more than weights from `start_from`, which is unpacked in `folder`."""
+        """Override this to take more than weights from `start_from`, extracted in `folder`."""
 
     def _restore(self, folder: Path) -> None:
-        """A chance to take more than weights from the model's own archive."""
+        """Override this to read more than weights from the model's own archive."""
 
     def _take_weights(self, weights: dict[str, torch.Tensor], archive: str) -> None:
-        """A part that the archive lacks, or has in another size, starts afresh."""
+        """Load the weights that fit. A part that is missing or has another size starts afresh."""
         needed = self.state_dict()
         fitting = {
             name: tensor
@@ -116,14 +150,14 @@ class EncoderModel(Model):
     ) -> "EncoderModel":
         """Builds from the archive alone, where AllenNLP would fetch the pretrained model again."""
         folder = Path(serialization_dir)
-        settings = config["model"].duplicate()
-        settings.pop("start_from", None)
-        settings["from_archive"] = True
+        params = Params(settings.completed(config["model"].duplicate().params, folder))
+        params.pop("start_from", None)
+        params["from_archive"] = True
         with without_traceback():
-            _use_bundle(settings["encoder"], folder)
+            _use_bundle(params["encoder"], folder)
             weights = extraction.read_weights(weights_file or extraction.weights_file(folder))
             vocabulary = _read_vocabulary(folder)
-        model = Model.from_params(params=settings, vocab=vocabulary, serialization_dir=str(folder))
+        model = Model.from_params(params=params, vocab=vocabulary, serialization_dir=str(folder))
         weights = {name: tensor for name, tensor in weights.items() if not _is_constant(name)}
         weights |= {
             name: tensor for name, tensor in model.state_dict().items() if _is_constant(name)
@@ -131,6 +165,12 @@ class EncoderModel(Model):
         model.load_state_dict(weights)
         model._restore(folder)
         return model.cuda(cuda_device) if cuda_device >= 0 else model
+
+
+def registered_model(name: str | None) -> type[EncoderModel] | None:
+    """The class of this name, if it is one of ours. A dotted name imports nothing here."""
+    kind = Model.by_name(name) if name in Model.list_available() else None
+    return kind if isinstance(kind, type) and issubclass(kind, EncoderModel) else None
 
 
 def _is_constant(name: str) -> bool:
@@ -147,12 +187,10 @@ def _read_vocabulary(folder: Path) -> Vocabulary:
 
 def _use_bundle(encoder: Params, folder: Path) -> None:
     """Point an encoder's settings at the bundle in `folder`."""
-    if found := bundle.find(folder):
+    if bundled := bundle.find(folder):
         kind = WordEncoder.by_name(encoder.get("type", WordEncoder.default_implementation))
-        encoder.params.update(kind.bundled_settings(found))
+        encoder.params.update(kind.bundled_settings(bundled))
     else:
         logger.warning(
-            "This archive has no tokenizer, so its encoder comes from where it did in training. "
-            'Its run was interrupted, or its config lacks "include_in_archive": ["%s/*"].',
-            bundle.FOLDER,
+            "This archive has no tokenizer, so its encoder comes from where it did in training."
         )

@@ -160,7 +160,7 @@ class NegationModel(EncoderModel):
 
     def _inherit(self, folder: Path, earlier: Vocabulary, archive: str) -> None:
         if Task.is_in(earlier):
-            self.gate = read_gate(folder / bundle.FOLDER)
+            self.gate = read_gate(bundle.folder_in(folder))
             old, new = Task.as_configured(earlier), Task.as_configured(self.vocab)
             if old != new:
                 logger.warning("%s was trained on %s, not on %s", archive, old, new)
@@ -171,4 +171,4 @@ class NegationModel(EncoderModel):
                 self.task = Task.from_vocabulary(self.vocab)
 
     def _restore(self, folder: Path) -> None:
-        self.gate = read_gate(folder / bundle.FOLDER)
+        self.gate = read_gate(bundle.folder_in(folder))

@@ -1,7 +1,7 @@
 """Importing this registers every AllenNLP part. The package itself stays free of torch."""
 
-from negation_parsing import models
 from negation_parsing.dataset_readers import corpus_reader, multitask_reader, treebank_reader
+from negation_parsing.models import from_archive, loading
 from negation_parsing.plugin import predictor, serializer
 from negation_parsing.training import (
     distillation,
@@ -16,8 +16,9 @@ from negation_parsing.training import (
 __all__ = [
     "corpus_reader",
     "distillation",
+    "from_archive",
     "gate_callback",
-    "models",
+    "loading",
     "multitask_reader",
     "optimizer",
     "predictor",

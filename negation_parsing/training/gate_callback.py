@@ -1,6 +1,5 @@
 """Learning, from the training data, the gate that an export will use."""
 
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -31,4 +30,4 @@ class LearnGate(TrainerCallback):
         for share in shares:
             model.gate |= share
         if is_primary:
-            write_gate(model.gate, Path(self.serialization_dir, bundle.FOLDER))
+            write_gate(model.gate, bundle.folder_in(self.serialization_dir))

@@ -63,7 +63,7 @@ def test_a_truncated_archive(archive, tmp_path, keep):
 @pytest.mark.parametrize(
     "changes, message",
     [
-        ({"bundle/format.json": lambda _: b'{"format_version": 3}'}, "format version 3"),
+        ({"bundle/format.json": lambda _: b'{"format_version": 4}'}, "format version 4"),
         ({"weights.th": lambda _: None}, "no weights.th"),
         ({"weights.th": lambda data: data[:100]}, "weights are damaged"),
         ({"config.json": lambda _: None}, "no config.json"),

@@ -70,7 +70,7 @@ def test_affixes_are_learned_from_the_training_data_alone(run):
 
 
 def test_an_older_release_refuses_the_archive_by_its_version(run):
-    assert json.loads((run / "bundle/format.json").read_text())["format_version"] == 2
+    assert json.loads((run / "bundle/format.json").read_text())["format_version"] == 3
 
 
 def test_a_change_to_a_shipped_language_does_not_reach_an_archive(tmp_path, monkeypatch):

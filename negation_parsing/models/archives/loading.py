@@ -1,8 +1,6 @@
 """Loading an AllenNLP archive without running anything that it names."""
 
-import json
 from pathlib import Path
-from typing import Any
 
 import torch
 from allennlp.common import Params
@@ -11,9 +9,8 @@ from allennlp.models import Model
 
 from negation_parsing.errors import InputError
 from negation_parsing.models.archives import extraction
+from negation_parsing.models.archives.settings import Settings, refuse_imports, stored_in
 
-# AllenNLP imports the module of any dotted name that stands where a type could. These cannot.
-_PATH_KEYS = ("model_name", "start_from")
 _TRAINING_ONLY_KEYS = ("regularizer", "metric")
 
 
@@ -51,28 +48,9 @@ def device_fault(device: str) -> str | None:
     return None
 
 
-def _model_settings(folder: Path) -> dict[str, Any]:
-    if not (folder / "config.json").is_file():
-        raise InputError("this is not a trained model: it has no config.json")
-    # As JSON, since Jsonnet could read other files.
-    settings = dict(json.loads((folder / "config.json").read_bytes())["model"])
-    for key in _TRAINING_ONLY_KEYS:
-        settings.pop(key, None)
-    _refuse_imports(settings)
+def _model_settings(folder: Path) -> Settings:
+    settings = stored_in(folder)
+    # Set to None, since a missing key would be inherited again.
+    settings |= {key: None for key in _TRAINING_ONLY_KEYS if key in settings}
+    refuse_imports(settings)
     return settings
-
-
-def _refuse_imports(value: Any, key: str = "") -> None:
-    if key == "_pretrained":
-        raise InputError("refusing a config that loads another archive through _pretrained")
-    if isinstance(value, dict):
-        for name, inner in value.items():
-            _refuse_imports(inner, name)
-    elif isinstance(value, list):
-        for inner in value:
-            _refuse_imports(inner, key)
-    elif isinstance(value, str) and key not in _PATH_KEYS and "." in value:
-        raise InputError(
-            f"refusing to import {value!r}, which the config names; register the class under a "
-            "plain name, and import its module before loading"
-        )

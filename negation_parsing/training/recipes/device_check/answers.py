@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from negation_parsing import models  # noqa: F401  (registers every kind)
 from negation_parsing.annotation import ROLES, TARGET, Sentence, Syntax
+from negation_parsing.models import loading  # noqa: F401  (registers every kind)
 from negation_parsing.models.archives.loading import load_model
 from negation_parsing.models.export.writing import write_export
 from negation_parsing.runtime.model import ExportedModel
