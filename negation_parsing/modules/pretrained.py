@@ -1,5 +1,6 @@
 """Getting a Hugging Face encoder on both the current and the classic stack."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,9 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.models.auto.tokenization_auto import get_tokenizer_config
 
 from negation_parsing.errors import InputError
+
+# The hub's download client, hf_xet, otherwise reports on each transfer.
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 _SAFETENSORS = "model.safetensors"
 _WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")

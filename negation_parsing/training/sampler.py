@@ -23,8 +23,8 @@ class NegationBatchSampler(BatchSampler):
     sort_by_length : batch sentences of about one length, which saves padding.
     treebank_share : in multitask training, the share of the treebank's sentences in an epoch.
         They rotate too, and have batches of their own.
-    keep_lookalikes : every epoch also takes the cue-free sentences with a word that could be a
-        cue. A share of them would teach that such words are cues more often than they are.
+    keep_lookalikes : every epoch also takes the hard negatives: cue-free sentences with a word
+        that could be a cue. With only a share, such words would seem to be cues too often.
     max_words : a batch with more words is divided, which bounds the memory of training. As in the
         hybrid's work, a sentence counts once, and once more for each of its cues.
     """
@@ -52,7 +52,7 @@ class NegationBatchSampler(BatchSampler):
         # the batches must not depend on what training draws from the shared generator.
         self._seed = random.getrandbits(64)
         self._epoch = 0
-        self._keep_lookalikes = keep_lookalikes
+        self._keep_hard_negatives = keep_lookalikes
         self._gate: Gate | None = None
 
     def get_batch_indices(self, instances: Sequence[Instance]) -> list[list[int]]:
@@ -90,7 +90,7 @@ class NegationBatchSampler(BatchSampler):
 
     def _choose(self, instances: Sequence[Instance]) -> tuple[list[int], list[int]]:
         """The indices of this epoch's negation sentences, and of its treebank sentences."""
-        gate = self._lookalikes(instances) if self._keep_lookalikes else None
+        gate = self._possible_cues(instances) if self._keep_hard_negatives else None
         every_epoch: list[int] = []
         cue_free: list[int] = []
         treebank: list[int] = []
@@ -105,12 +105,13 @@ class NegationBatchSampler(BatchSampler):
         some_cue_free, some_treebank = map(self._next_share, (cue_free, treebank), self._shares)
         return every_epoch + some_cue_free, some_treebank
 
-    def _lookalikes(self, instances: Sequence[Instance]) -> Gate:
+    def _possible_cues(self, instances: Sequence[Instance]) -> Gate:
         if self._gate is None:
             fields = [instance["sentences"] for instance in instances]
             labelled = [field for field in fields if not isinstance(field, TreeField)]
-            phenomena = labelled[0].task.phenomena if labelled else ()
-            self._gate = learn_gate((field.metadata for field in labelled), phenomena)
+            sentences = (field.metadata for field in labelled)
+            task = labelled[0].task if labelled else None
+            self._gate = learn_gate(sentences, task.phenomena, task.language) if task else Gate()
         return self._gate
 
     def _next_share(self, indices: list[int], share: float) -> list[int]:

@@ -13,6 +13,7 @@ from allennlp.training.learning_rate_schedulers import LearningRateScheduler
 
 from negation_parsing import Negation, Piece, Sentence, plugin  # noqa: F401
 from negation_parsing.corpora import read_corpus
+from negation_parsing.decoding.gate import learn_gate
 from negation_parsing.modules.augmentation import SpellingNoise
 from negation_parsing.training.sampler import NegationBatchSampler
 
@@ -148,7 +149,7 @@ def test_the_sampler_rotates_through_cue_free_sentences():
     assert len(seen) == len(instances)
 
 
-def test_the_sampler_can_keep_every_lookalike():
+def test_the_sampler_can_keep_every_hard_negative():
     reader = DatasetReader.by_name("negation_corpus")()
     negated = Sentence(("It", "is", "not"), (Negation((Piece(2, "not"),)),))
     plain = [Sentence(("Not", "only", "that")), *[Sentence(("It", "is"))] * 5]
@@ -156,6 +157,15 @@ def test_the_sampler_can_keep_every_lookalike():
     for keep, expected in (False, [0]), (True, [0, 1]):
         sampler = NegationBatchSampler(16, cue_free_share=0, keep_lookalikes=keep)
         assert sorted(*sampler.get_batch_indices(instances)) == expected
+
+
+def test_the_sampler_learns_its_gate_in_the_readers_language():
+    reader = DatasetReader.by_name("negation_corpus")(language="spanish")
+    negated = Sentence(("No", "es"), (Negation((Piece(0, "No"),)),))
+    batches = NegationBatchSampler(16, keep_lookalikes=True)
+    batches.get_batch_indices([reader.text_to_instance(negated)])
+    in_spanish = learn_gate([negated], ["negation"], reader.language)
+    assert batches._gate == in_spanish != learn_gate([negated], ["negation"])
 
 
 def test_the_sampler_divides_only_the_batches_with_too_many_words():
