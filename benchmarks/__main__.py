@@ -5,6 +5,7 @@ import subprocess
 import sys
 from importlib import import_module
 
+from negation_parsing.common import signals
 from negation_parsing.errors import InputError, explain_missing
 
 # Each command's module and summary. A module has `add_arguments` and `run`, and is imported on use.
@@ -50,7 +51,11 @@ def parse(words: list[str]) -> argparse.Namespace:
 def main(words: list[str]) -> None:
     try:
         arguments = parse(words)
-        arguments.run(arguments)
+        with signals.unwinding() as received:
+            try:
+                arguments.run(arguments)
+            except KeyboardInterrupt:
+                sys.exit(128 + received[0] if received else 130)
     except ModuleNotFoundError as error:
         advice = explain_missing(error)
         if advice is None:

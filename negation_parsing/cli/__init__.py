@@ -10,7 +10,8 @@ from importlib import import_module
 from typing import NoReturn
 
 from negation_parsing import __version__
-from negation_parsing.cli import signals, streams
+from negation_parsing.cli import streams
+from negation_parsing.common import signals
 from negation_parsing.errors import InputError, explain_missing, require_training
 
 PROGRAM = "negation-parsing"

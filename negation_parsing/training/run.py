@@ -4,9 +4,8 @@ import json
 import logging
 import re
 import signal
-import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -20,6 +19,7 @@ from allennlp.models.archival import CONFIG_NAME, archive_model
 from allennlp.training import Trainer
 
 from negation_parsing.annotation import Sentence
+from negation_parsing.common.signals import handled_by
 from negation_parsing.corpora.leaks import check_nerubios_is_unseen
 from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.dataset_readers.corpus_reader import CorpusReader
@@ -84,8 +84,8 @@ class NegationTraining(TrainModel):
         return run
 
     def run(self) -> dict[str, Any]:
-        # AllenNLP's distributed workers archive the bundle, and only a main thread gets signals.
-        if is_distributed() or threading.current_thread() is not threading.main_thread():
+        # AllenNLP's distributed workers archive the bundle themselves.
+        if is_distributed():
             return super().run()
         try:
             with _stopping_between_batches(self.model):
@@ -128,30 +128,20 @@ def _stopping_between_batches(model: Model) -> Iterator[None]:
     An exception at just any moment can be swallowed by `logging`, or hang TensorBoard's writer.
     It is a `SystemExit` since AllenNLP would answer its own with an archive that lacks the bundle.
     """
-    earlier = {number: signal.getsignal(number) for number in _STATUS_OF_SIGNAL}
     received: list[int] = []
-
-    def restore_handlers() -> None:
-        for number, handler in earlier.items():
-            signal.signal(number, handler)
+    handling = ExitStack()
 
     def note_signal(number: int, frame: Any) -> None:
         received.append(number)
-        restore_handlers()
+        handling.close()
 
     def exit_if_signalled(*arguments: Any) -> None:
         if received:
             raise SystemExit(_STATUS_OF_SIGNAL[received[0]])
 
-    for number, handler in earlier.items():
-        if handler is not signal.SIG_IGN:
-            signal.signal(number, note_signal)
-    hook = model.register_forward_pre_hook(exit_if_signalled)
-    try:
+    with handling, model.register_forward_pre_hook(exit_if_signalled):
+        handling.enter_context(handled_by(note_signal, _STATUS_OF_SIGNAL))
         yield
-    finally:
-        hook.remove()
-        restore_handlers()
 
 
 def _with_our_callbacks(callbacks: Sequence[Any], tensorboard: bool) -> list[Any]:
@@ -171,7 +161,7 @@ def _check_parameter_groups(model: Model, optimizer: Any) -> None:
 
 
 def _freeze(model: Model, patterns: Sequence[str]) -> None:
-    """The trainer freezes too, but in a distributed run it sees the names with a prefix."""
+    """Freeze the matching weights. In a distributed run, the trainer's own match misses them."""
     for pattern in patterns:
         for weight in _matching_weights(model, pattern, "trainer.no_grad"):
             weight.requires_grad_(False)

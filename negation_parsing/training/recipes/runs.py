@@ -5,7 +5,6 @@ import json
 import os
 import platform
 import re
-import signal
 import subprocess
 import sys
 import time
@@ -71,7 +70,7 @@ def evaluated(config: Path) -> str:
 def saved_run(folder: Path) -> dict[str, Any] | None:
     """The log of the run in `folder`, if that has finished or can go on.
 
-    An attempt that saved nothing, on a GPU that is not there for instance, binds no later one.
+    An attempt that saved nothing does not count, so the next one may have other settings.
     """
     log = log_of(folder)
     if not (folder.exists() and log.exists()):
@@ -85,7 +84,7 @@ def _has_checkpoint(folder: Path) -> bool:
 
 
 def train(config: Path, overrides: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """How the run in `folder` was trained. Its wall time adds up over kills and restarts."""
+    """Train or resume the run in `folder`, and return its log. Wall time adds up over restarts."""
     log = log_of(folder)
     if folder.exists() and not log.exists():
         raise InputError("this run was not started here, so its history is unknown", str(folder))
@@ -143,7 +142,7 @@ def _conditions(overrides: dict[str, Any]) -> dict[str, Any]:
 
 
 def _note_changed_conditions(training: dict[str, Any]) -> None:
-    """A run may go on with other code, hardware or threads, and its record must not hide that."""
+    """Add to the log any change of code, hardware or threads since the run began."""
     now = _conditions(training["overrides"])
     changes = {key: value for key, value in now.items() if value != training[key]}
     if changes and changes not in training.get(RESUMED_KEY, []):
@@ -164,8 +163,7 @@ def _gpu_name(device: int) -> str:
 
 @contextmanager
 def _child(command: list[str]) -> Iterator[subprocess.Popen[bytes]]:
-    """A process that stops when this one is told to, so that no folder gets two trainers."""
-    earlier = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    """Start a process, and kill it when the block ends, so that no folder gets two trainers."""
     # Threads that spin while they wait make training many times slower on a busy machine.
     environment = {"OMP_WAIT_POLICY": "PASSIVE", **os.environ}
     with subprocess.Popen(command, env=environment) as process:
@@ -173,11 +171,10 @@ def _child(command: list[str]) -> Iterator[subprocess.Popen[bytes]]:
             yield process
         finally:
             process.kill()
-            signal.signal(signal.SIGTERM, earlier)
 
 
 def _commit() -> str:
-    """Of the checkout that this code runs from. An installed package has none."""
+    """The commit of the checkout that this code runs from. An installed package has none."""
     checkout = Path(__file__).parents[3]
     if not (checkout / ".git").exists():
         return "unknown"

@@ -1,9 +1,9 @@
-"""Signals that stop a command become exceptions, so that its unfinished output is removed."""
+"""Handling the signals that stop a command, so that it can clean up before it ends."""
 
 import os
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from types import FrameType
 
@@ -26,20 +26,30 @@ class _Handler:
 
 
 @contextmanager
+def handled_by(
+    handler: Callable[[int, FrameType | None], None], numbers: Iterable[int]
+) -> Iterator[None]:
+    """Handle these signals within the block, except those that are ignored, as under `nohup`."""
+    earlier = {}
+    if threading.current_thread() is threading.main_thread():
+        for number in numbers:
+            if signal.getsignal(number) is not signal.SIG_IGN:
+                earlier[number] = signal.signal(number, handler)
+    try:
+        yield
+    finally:
+        for number, replaced in earlier.items():
+            signal.signal(number, replaced)
+
+
+@contextmanager
 def unwinding() -> Iterator[list[int]]:
     """Within the block, a stopping signal raises `KeyboardInterrupt` and joins the list."""
     handler = _Handler()
-    replaced = {}
-    if threading.current_thread() is threading.main_thread():
-        for number in _STOPPING:
-            # What `nohup` or a calling program has set stays.
-            if signal.getsignal(number) in (signal.SIG_DFL, signal.default_int_handler):
-                replaced[number] = signal.signal(number, handler)
-    try:
+    # A handler that the calling program has set stays.
+    defaults = signal.SIG_DFL, signal.default_int_handler
+    with handled_by(handler, (each for each in _STOPPING if signal.getsignal(each) in defaults)):
         yield handler.received
-    finally:
-        for number, earlier in replaced.items():
-            signal.signal(number, earlier)
 
 
 def _reset_in_worker() -> None:
