@@ -7,7 +7,7 @@ from negation_parsing.common.files import RUNS_VARIABLE, atomic_output
 from negation_parsing.corpora import read_corpus
 from negation_parsing.corpora.formats import jsonl
 from negation_parsing.errors import InputError
-from negation_parsing.training.recipes import runs, teaching
+from negation_parsing.training.recipes import runs
 from negation_parsing.training.recipes.label_file import Labels
 from negation_parsing.training.recipes.raw_text import gather
 
@@ -22,7 +22,7 @@ def provide_pseudo_labelled_text(config: Path, text: Path | None, weights: Path)
 
 
 def count_pseudo_labelled(config: Path, weights: Path) -> int:
-    """A user's text may lack some of the labelled sentences, and a record must show that."""
+    """Count the sentences for the record, since a user's text may lack some of them."""
     files = filter(Path.exists, _pseudo_labelled_files(config, weights).values())
     return sum(len(read_corpus(str(file)).sentences) for file in files)
 
@@ -38,7 +38,7 @@ def _pseudo_labelled_files(config: Path, weights: Path) -> dict[str, Path]:
 
 
 def _write(labels: Labels, text: Path, output: Path) -> None:
-    sentences = list(teaching.taught(labels, gather(text)))
+    sentences = list(labels.joined_with(gather(text)))
     print(f"The text has {len(sentences):,} of the teachers' {len(labels.rows):,} sentences.")
     if not sentences:
         raise InputError(

@@ -21,12 +21,14 @@ from benchmarks.training.jobs import Workspace
 from benchmarks.training.planning import add_training_options
 from benchmarks.training.voting import Ensemble
 from negation_parsing.annotation import Sentence
-from negation_parsing.common.files import RUNS_VARIABLE, expand_folders
+from negation_parsing.common.files import RUNS_VARIABLE, digest_of, expand_folders
 from negation_parsing.decoding.gate import learn_gate
 from negation_parsing.errors import InputError
 from negation_parsing.inference.loading import load_sentence_model
 from negation_parsing.modules.precision import has_bfloat16
-from negation_parsing.training.recipes import raw_text, runs, selection, teaching
+from negation_parsing.runtime import PACKAGED_MODEL, checksums
+from negation_parsing.training.recipes import raw_text, runs, selection
+from negation_parsing.training.recipes.label_file import Labels
 from negation_parsing.training.recipes.labelled_data import UsualCues, negation_cues
 
 
@@ -58,8 +60,8 @@ def run(arguments: argparse.Namespace) -> None:
     cues = negation_cues(UsualCues(training))
     gate = learn_gate(training, Ensemble.phenomena)
     chosen = selection.choose(text, cues, gate, {labelling.domain: labelling.sentences})
-    parts = workspace.weights / f"{corpus}_labels"
-    labels = teaching.label_in_parts(Ensemble(teachers), chosen, parts)
+    vote_id = f"vote {[_digest(corpus, name, workspace) for name in labelling.teachers]}"
+    labels = Labels.from_teacher(Ensemble(teachers), vote_id, chosen)
     labels.targets = False
     labels.write(arguments.output or candidates.labels_of(corpus))
     record |= {"sentences": len(chosen), "with_a_majority": len(labels.rows)}
@@ -91,6 +93,13 @@ def _teacher(corpus: str, candidate: str, workspace: Workspace) -> Any:
     # Labelling takes half the time so, and a label need not be the same on every processor.
     model.mixed_precision = has_bfloat16(torch.device(workspace.device))
     return model
+
+
+def _digest(corpus: str, candidate: str, workspace: Workspace) -> str:
+    if candidate == candidates.PACKAGED:
+        return digest_of(PACKAGED_MODEL / checksums.FILE)
+    name = run_name(candidates.config_of(corpus, candidate), 1)
+    return digest_of(workspace.weights / name / "best.th")
 
 
 def _dev_f1(teachers: Sequence[Any], row: best_system.Task) -> float:

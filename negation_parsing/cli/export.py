@@ -12,16 +12,16 @@ from negation_parsing.annotation import Sentence, require_labels
 from negation_parsing.cli import note, options
 from negation_parsing.common.files import atomic_folder
 from negation_parsing.corpora import read_corpus
-from negation_parsing.decoding.gate import Gate, learn_gate, write_gate
+from negation_parsing.decoding.gate import Gate
 from negation_parsing.errors import InputError, import_extra
 from negation_parsing.inference.loading import load_sentence_model
 from negation_parsing.inference.raw_text import read_raw_text
 from negation_parsing.inference.sentence_wrapper import SentenceWrapper
 from negation_parsing.models.export import report
 from negation_parsing.models.export.trimming import SPARE_PIECES
-from negation_parsing.runtime.checksums import write_checksums
 from negation_parsing.runtime.folder import TOKENIZER, is_export
 from negation_parsing.runtime.model import ExportedModel
+from negation_parsing.training.exporting import export
 
 _ENOUGH_SENTENCES = 3000
 
@@ -84,20 +84,23 @@ def run(arguments: Namespace) -> None:
             for names in (arguments.gate_text, arguments.trim_to)
         )
         require_labels(dev, model.phenomena)
-        from negation_parsing.models.export.writing import write_export  # Brings in torch.
-
         try:
-            write_export(
-                model, folder, arguments.int8, not arguments.no_fusion, trim_to, spare_pieces
+            gate = export(
+                model,
+                folder,
+                text,
+                gated=not arguments.no_gate,
+                int8=arguments.int8,
+                fuse=not arguments.no_fusion,
+                trim_to=trim_to,
+                spare_pieces=spare_pieces,
             )
         except InputError as error:
             raise error.at(arguments.model) from None
         if trim_to:
             _note_trimming(model, folder)
-        gate = None if arguments.no_gate else _gate(model.gate, ExportedModel(folder), text)
-        if gate:
-            write_gate(gate, folder)
-        write_checksums(folder)
+        if not arguments.no_gate:
+            _note_weak_gate(gate, model, len(text))
         if dev:
             before, after = _answers(model, dev), _answers(ExportedModel(folder), dev)
             changes = report.compare(dev, before, after, model.phenomena, gate)
@@ -123,18 +126,14 @@ def _answers(model: Any, sentences: Sequence[Sentence]) -> list[Sentence]:
     return list(SentenceWrapper(model).annotate_sentences(sentences))
 
 
-def _gate(from_training: Gate | None, model: ExportedModel, text: list[Sentence]) -> Gate | None:
-    gate = from_training or Gate()
-    if text:
-        gate |= learn_gate(_answers(model, text), model.phenomena, model.language)
-    if gate.cues and not from_training and len(text) < _ENOUGH_SENTENCES:
-        note(
-            f"the gate knows only the cues of these {len(text)} sentences, and will lose others; "
-            f"give --gate-text {_ENOUGH_SENTENCES:,} or more, or use --no-gate"
-        )
-    if not gate.cues:
+def _note_weak_gate(gate: Gate | None, model: Any, sentences: int) -> None:
+    if not gate:
         note(
             "the export has no gate, and is slower for it: the archive does not list its cues; "
             "give --gate-text a few thousand sentences to learn them from"
         )
-    return gate if gate.cues else None
+    elif not model.gate and sentences < _ENOUGH_SENTENCES:
+        note(
+            f"the gate knows only the cues of these {sentences} sentences, and will lose others; "
+            f"give --gate-text {_ENOUGH_SENTENCES:,} or more, or use --no-gate"
+        )

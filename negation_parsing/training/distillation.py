@@ -1,26 +1,22 @@
 """Gold corpora, and raw text that a stronger model labels."""
 
 import logging
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from allennlp.data import DatasetReader, Instance
 
-from negation_parsing.annotation import Negation, Part, Piece, Sentence
+from negation_parsing.annotation import Sentence
 from negation_parsing.common.files import digest_of, expand_folders
-from negation_parsing.corpora.syntax.cache import Tokens, cached_parses
+from negation_parsing.corpora.syntax.cache import Tokens
 from negation_parsing.dataset_readers.corpus_reader import CorpusReader
 from negation_parsing.errors import InputError
 from negation_parsing.inference.raw_text import read_raw_text
 from negation_parsing.models.loading import load_teacher
 from negation_parsing.text import MAX_SENTENCE_TOKENS
-from negation_parsing.text.batching import group_by_length
+from negation_parsing.training.pseudo_labels import pseudo_label
 
 logger = logging.getLogger(__name__)
-
-# Labels are stored after each batch of this many sentences.
-_BATCH_SIZE = 256
 
 
 @DatasetReader.register("negation_distillation")
@@ -78,44 +74,22 @@ class DistillationReader(CorpusReader):
         new = dict.fromkeys(
             sentence.tokens for sentence in sentences if sentence.tokens not in known
         )
-        wanted = [tokens for tokens in new if len(tokens) <= self._max_tokens]
+        wanted = [Sentence(tokens) for tokens in new if len(tokens) <= self._max_tokens]
         teacher = Path(expand_folders(self._teacher))
         if not teacher.is_file():
             raise InputError("the teacher must be a model.tar.gz", str(teacher))
-        identity = f"teacher {self._task.phenomena} {self._gated} {digest_of(teacher)}"
-        labels = cached_parses(identity, wanted, lambda missing: self._label(teacher, missing))
+        phenomena = self._task.phenomena
+        teacher_id = f"distillation {phenomena} {self._gated} {digest_of(teacher)}"
+        labelled = pseudo_label(wanted, teacher_id, lambda: self._load(teacher), self._gated)
         return [
-            Sentence(tokens).with_annotation(
-                {name: map(_negation, stored) for name, stored in labels[tokens].items()}
-            )
-            for tokens in wanted
-            if labels[tokens] is not None
+            sentence.with_annotation({name: sentence.instances(name) for name in phenomena})
+            for sentence in filter(None, labelled)
         ]
 
-    def _label(self, teacher: Path, missing: Sequence[Tokens]) -> Iterator[tuple[Tokens, Any]]:
+    def _load(self, teacher: Path) -> Any:
         model = load_teacher(teacher, self._device)
         if lacking := [name for name in self._task.phenomena if name not in model.phenomena]:
             raise InputError(f"the teacher does not mark {lacking[0]}", str(teacher))
-        if self._gated and (gate := getattr(model, "gate", None)):
-            yield from ((tokens, None) for tokens in missing if not gate.admits(tokens))
-            missing = list(filter(gate.admits, missing))
-        elif self._gated:
+        if self._gated and not model.gate:
             logger.warning("%s has no gate, so it labels every sentence", teacher)
-        for group in group_by_length(list(map(len, missing)), max_size=_BATCH_SIZE):
-            for sentence in model.annotate([Sentence(missing[index]) for index in group]):
-                labels = {
-                    name: list(map(_parts, sentence.instances(name)))
-                    for name in self._task.phenomena
-                }
-                yield sentence.tokens, labels
-
-
-def _parts(instance: Negation) -> list[Part]:
-    """What the cache keeps of an instance. It has a fourth part if the teacher marks targets."""
-    parts = [instance.cue, instance.scope, instance.event]
-    return parts if instance.target is None else [*parts, instance.target]
-
-
-def _negation(parts: list[list[list[Any]]]) -> Negation:
-    cue, scope, event, *target = (tuple(Piece(*piece) for piece in part) for part in parts)
-    return Negation(cue, scope, event, target=target[0] if target else None)
+        return model

@@ -1,4 +1,4 @@
-"""The steps that the recipes share. Each finds its work done when a build is run again."""
+"""The steps that the recipes share. A build that is run again skips those that are done."""
 
 import json
 import os
@@ -16,14 +16,12 @@ from negation_parsing.corpora.detection import data_folder
 from negation_parsing.corpora.distributions import DISTRIBUTIONS
 from negation_parsing.corpora.downloading import download
 from negation_parsing.corpora.formats import jsonl
-from negation_parsing.decoding.gate import write_gate
 from negation_parsing.errors import InputError
 from negation_parsing.inference.loading import load_sentence_model
-from negation_parsing.runtime.checksums import write_checksums
 from negation_parsing.runtime.folder import is_export
+from negation_parsing.training.exporting import export
 from negation_parsing.training.recipes import runs
 from negation_parsing.training.recipes.raw_text import RawSentence, gather, without
-from negation_parsing.training.recipes.teaching import widened_gate
 
 CORPORA = ("conandoyle", "chia_assertion", "phee")
 CONANDOYLE = "$NEGATION_DATA/starsem-st-2012-data/cd-sco/corpus"
@@ -73,7 +71,7 @@ class Build:
                 download(distribution.files(), Path(data_folder(), distribution.folder), print)
 
     def _hold_to_inputs(self, text: Sequence[RawSentence]) -> None:
-        """Finished steps are skipped, so a build must go on with what it began with."""
+        """Note the build's inputs, or refuse others than it began with: finished steps stay."""
         inputs = {
             "format_version": _FORMAT_VERSION,
             "recipe": self.recipe,
@@ -117,8 +115,6 @@ class Build:
 
         The gate also learns the cues that the export finds in `gate_text`.
         """
-        from negation_parsing.models.export.writing import write_export  # Brings in torch.
-
         self.announce("Export")
         run = self.folder / name
         digest, noted = digest_of(run / "best.th"), output.with_suffix(".sha256")
@@ -130,7 +126,6 @@ class Build:
             stream.write(digest)
         with atomic_folder(output) as staged:
             model: Any = load_sentence_model(run, "cpu")
-            write_export(model, staged, "all", trim_to=trim_to)
-            gate = widened_gate(model.gate, staged, gate_text) if gate_text else model.gate
-            write_gate(gate, staged)
-            write_checksums(staged)
+            tokenised = (raw.tokenised() for raw in gate_text)
+            skipped = [sentence for sentence in tokenised if not model.gate.admits(sentence.tokens)]
+            export(model, staged, skipped, int8="all", trim_to=trim_to)

@@ -21,14 +21,14 @@ CARD, SCORES = "MODEL_CARD.md", "scores.json"
 # A folder of raw text can say where its files came from, in a table of this name.
 SOURCES = "sources.tsv"
 
-_OF_TRAINING = ("commit", "hardware", "threads", "versions", "wall_seconds")
+_TRAINING_KEYS = ("commit", "hardware", "threads", "versions", "wall_seconds")
 CONANDOYLE_COLUMNS = {
     "cue_f1": "Cues",
     "scope_f1": "Scopes",
     "event_f1": "Events",
     "full_negation_f1": "Full negation",
 }
-_OF_LESSON = "\nThat hybrid began with raw fiction, labelled by a vote of three earlier models."
+_SELF_TRAINED = "\nThat hybrid began with raw fiction, labelled by a vote of three earlier models."
 
 
 def write(
@@ -36,9 +36,9 @@ def write(
     labelled: Sequence[Labelled],
     text: Sequence[RawSentence],
     trainings: Mapping[str, Mapping[str, Any]],
-    taught: int,
+    pseudo_labelled: int,
 ) -> None:
-    """`trainings` says how each model was trained, and `taught` counts the teacher's sentences."""
+    """Score the model, and write its card. `pseudo_labelled` counts the teacher's sentences."""
     build.announce("Evaluate")
     model = load(build.output)
     scores = {
@@ -47,18 +47,18 @@ def write(
         "trainings": {name: how_trained(training) for name, training in trainings.items()},
         "sentences": {
             "model_labelled": sum(not example.is_dev for example in labelled),
-            "taught": taught,
+            "taught": pseudo_labelled,
         },
         "conandoyle": {split: evaluation.on_conandoyle(model, split) for split in ("dev", "test")},
         "model_labelled_dev": evaluation.on_model_labelled(model, labelled),
-        "gate": evaluation.of_gate(build.output, text),
+        "gate": evaluation.gate_by_domain(build.output, text),
     }
     finish(build, scores, card(scores, build.text), _conandoyle_table(scores))
 
 
 def how_trained(training: Mapping[str, Any]) -> dict[str, Any]:
     """What a model's scores keep of a run's log, whose other entries name the builder's files."""
-    kept = {key: training[key] for key in _OF_TRAINING}
+    kept = {key: training[key] for key in _TRAINING_KEYS}
     if runs.RESUMED_KEY in training:
         kept[runs.RESUMED_KEY] = training[runs.RESUMED_KEY]
     return kept
@@ -76,7 +76,7 @@ def card(scores: Mapping[str, Any], text: Path | None) -> str:
     dev = scores["model_labelled_dev"]
     corpora = [[DISTRIBUTIONS[name].credit, DISTRIBUTIONS[name].terms] for name in CORPORA]
     method = read_text(RECIPE_DATA / f"{scores['recipe']}.md").format(
-        **scores["sentences"], lesson=_OF_LESSON if "lesson" in scores["trainings"] else ""
+        **scores["sentences"], lesson=_SELF_TRAINED if "lesson" in scores["trainings"] else ""
     )
     return read_text(RECIPE_DATA / "card.md").format(
         recipe=scores["recipe"],

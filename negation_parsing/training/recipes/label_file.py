@@ -8,7 +8,7 @@ header, the empty targets mean that nobody marked any.
 
 import json
 import lzma
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -18,24 +18,33 @@ from negation_parsing.annotation import Negation, Sentence, Span
 from negation_parsing.common.files import atomic_file
 from negation_parsing.documents.spans import attach_spans, to_spans
 from negation_parsing.errors import InputError
+from negation_parsing.training.pseudo_labels import pseudo_label
 from negation_parsing.training.recipes.raw_text import RawSentence
 
 FORMAT_VERSION = 1
-
-Row = list[list[Any]]
 
 
 @dataclass
 class Labels:
     phenomena: Sequence[str]
-    rows: dict[str, Row]
+    rows: dict[str, list[list[Any]]]
     targets: bool = True
+
+    @classmethod
+    def from_teacher(cls, teacher: Any, teacher_id: str, text: Sequence[RawSentence]) -> "Labels":
+        """Label `text`, less the sentences that the teacher gives no answer."""
+        labels = cls(teacher.phenomena, {})
+        answers = pseudo_label([raw.tokenised() for raw in text], teacher_id, lambda: teacher)
+        for raw, answer in zip(text, answers, strict=True):
+            if answer:
+                labels.add(raw.key, answer)
+        return labels
 
     def add(self, key: str, sentence: Sentence) -> None:
         self.rows[key] = [
-            [place, *map(_offsets, (found.cue, found.scope, found.event, found.target or ()))]
+            [place, *map(_offsets, (each.cue, each.scope, each.event, each.target or ()))]
             for place, name in enumerate(self.phenomena)
-            for found in to_spans(sentence, name)
+            for each in to_spans(sentence, name)
         ]
 
     def labelled(self, raw: RawSentence) -> Sentence:
@@ -45,6 +54,10 @@ class Labels:
             instance = Negation(cue, scope, event, None, target if self.targets else None)
             instances[self.phenomena[place]].append(instance)
         return attach_spans([raw.tokenised()], instances)[0]
+
+    def joined_with(self, text: Iterable[RawSentence]) -> Iterator[Sentence]:
+        """The sentences of `text` that have labels here, with those labels."""
+        return (self.labelled(raw) for raw in text if raw.key in self.rows)
 
     def write(self, path: Path) -> None:
         header = {"format_version": FORMAT_VERSION, "phenomena": list(self.phenomena)}

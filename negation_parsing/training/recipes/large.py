@@ -8,7 +8,7 @@ from typing import Any
 
 from negation_parsing.corpora.detection import data_folder
 from negation_parsing.errors import InputError
-from negation_parsing.training.recipes import RECIPE_DATA, card, labelled_data, runs, teaching
+from negation_parsing.training.recipes import RECIPE_DATA, card, labelled_data, runs
 from negation_parsing.training.recipes.build import Build
 from negation_parsing.training.recipes.label_file import Labels
 from negation_parsing.training.recipes.labelled_data import Labelled
@@ -18,10 +18,10 @@ COST = """\
 With raw text, it takes about 80 minutes on two cores with bfloat16. Allow three times that without
 bfloat16, and 8 GB of memory, 5 GB of disk and 0.6 GB of downloads."""
 
-_LESSON_LABELS = RECIPE_DATA / "taught_conandoyle.jsonl.xz"
+_PSEUDO_LABELS = RECIPE_DATA / "taught_conandoyle.jsonl.xz"
 # Any text has a few of the labelled sentences by chance, such as "I do not know."
-_LEAST_SHARE_FOR_LESSON = 0.1
-# The lesson has data of its own, so overrides of these are not meant for it.
+_LEAST_SHARE_OF_TEXT = 0.1
+# Self-training has data of its own, so overrides of these are not meant for it.
 _DATA_KEYS = ("train_data_path", "dataset_reader.affixes", "dataset_reader.phenomenon")
 
 
@@ -34,26 +34,26 @@ def run(build: Build) -> None:
     text = build.start()
     labelled = labelled_data.model_labelled(text)
     write_labelled_data(build, text, labelled)
-    lesson = in_lesson(build, text)
-    trainings = train(build, lesson)
+    fiction = self_training_text(build, text)
+    trainings = train(build, fiction)
     build.export("large", build.output)
-    # The card must not score the model on what the lesson showed it.
-    seen = {raw.key for raw in lesson}
+    # The card must not score the model on what self-training showed it.
+    seen = {raw.key for raw in fiction}
     labelled = [example for example in labelled if not (example.is_dev and example.raw.key in seen)]
     unseen = [raw for raw in text if raw.key not in seen]
-    card.write(build, labelled, unseen, trainings, taught=len(lesson))
+    card.write(build, labelled, unseen, trainings, pseudo_labelled=len(fiction))
 
 
-def in_lesson(build: Build, text: Sequence[RawSentence]) -> list[RawSentence]:
-    """The sentences of `text` for the lesson, the self-training stage. With none, it is skipped."""
-    stored = Labels.read(_LESSON_LABELS).rows
+def self_training_text(build: Build, text: Sequence[RawSentence]) -> list[RawSentence]:
+    """The sentences of `text` for the self-training stage. With none, it is skipped."""
+    stored = Labels.read(_PSEUDO_LABELS).rows
     found = [raw for raw in text if raw.key in stored]
-    print(f"The raw text (--text) has {len(found):,} of the lesson's {len(stored):,} sentences.")
-    if len(found) < _LEAST_SHARE_FOR_LESSON * len(stored):
+    print(f"The raw text (--text) has {len(found):,} of the {len(stored):,} pseudo-labelled ones.")
+    if len(found) < _LEAST_SHARE_OF_TEXT * len(stored):
         reason = "those are too few"
     elif "model.start_from" in build.overrides:
         reason = "--overrides names another model to start from"
-    elif _began_without_lesson(build):
+    elif _began_without_self_training(build):
         reason = "this build began without it"
     else:
         return found
@@ -61,17 +61,17 @@ def in_lesson(build: Build, text: Sequence[RawSentence]) -> list[RawSentence]:
     return []
 
 
-def _began_without_lesson(build: Build) -> bool:
+def _began_without_self_training(build: Build) -> bool:
     training = runs.saved_run(build.folder / "large")
     return training is not None and Path(training["config"]).stem == "large"
 
 
-def train(build: Build, lesson: Sequence[RawSentence]) -> dict[str, dict[str, Any]]:
+def train(build: Build, fiction: Sequence[RawSentence]) -> dict[str, dict[str, Any]]:
     """Train the model in the folder "large", and say how each of its stages went."""
-    if not lesson:
+    if not fiction:
         return {"large": build.train("large", "recipes/large")}
-    labels = Labels.read(_LESSON_LABELS)
-    build.write_data("lesson", lambda: teaching.taught(labels, lesson))
+    labels = Labels.read(_PSEUDO_LABELS)
+    build.write_data("lesson", lambda: labels.joined_with(fiction))
     overrides = {
         key: value for key, value in build.overrides.items() if not key.startswith(_DATA_KEYS)
     }

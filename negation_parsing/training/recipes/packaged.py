@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from negation_parsing.annotation import Sentence
+from negation_parsing.common.files import digest_of
 from negation_parsing.decoding.gate import learn_gate
 from negation_parsing.errors import InputError
 from negation_parsing.inference.loading import load_sentence_model
 from negation_parsing.inference.sentence_wrapper import SentenceModel
-from negation_parsing.training.recipes import RECIPE_DATA, card, labelled_data, large, teaching
+from negation_parsing.training.recipes import RECIPE_DATA, card, labelled_data, large
 from negation_parsing.training.recipes.build import Build
 from negation_parsing.training.recipes.label_file import Labels
 from negation_parsing.training.recipes.labelled_data import WRITTEN, Labelled
@@ -48,14 +49,14 @@ def run(build: Build) -> None:
     if build.labels:
         labels = Labels.read(build.labels)
     else:
-        trainings = large.train(build, large.in_lesson(build, text))
+        trainings = large.train(build, large.self_training_text(build, text))
         trainings["teacher"] = trainings.pop("large")
         labels = _teachers_labels(build, candidates, labelled)
-    taught = sum(raw.key in labels.rows for raw in candidates)
-    print(f"The text has {taught:,} of the teacher's {len(labels.rows):,} sentences.")
-    if not taught:
+    count = sum(raw.key in labels.rows for raw in candidates)
+    print(f"The text has {count:,} of the teacher's {len(labels.rows):,} sentences.")
+    if not count:
         raise InputError("none of these labels is for a sentence of the text", str(build.labels))
-    build.write_data("taught", lambda: teaching.taught(labels, candidates))
+    build.write_data("taught", lambda: labels.joined_with(candidates))
 
     encoder = build.folder / "encoder"
     if not encoder.exists():
@@ -65,7 +66,7 @@ def run(build: Build) -> None:
     trainings["student"] = build.train("student", "recipes/student", {_ENCODER_KEY: str(encoder)})
     build.export("student", build.output, gate_text=candidates)
     shutil.copyfile(RECIPE_DATA / _LICENCE, build.output / _LICENCE)
-    card.write(build, labelled, text, trainings, taught)
+    card.write(build, labelled, text, trainings, count)
 
 
 def _variants_of(labelled: Sequence[Labelled]) -> Iterator[Sentence]:
@@ -92,7 +93,8 @@ def _teachers_labels(
         teacher = _fastest_teacher(build)
         build.announce("Label the text")
         chosen = chosen_for_teacher(candidates, labelled)
-        teaching.label_in_parts(teacher, chosen, build.folder / "labels").write(path)
+        teacher_id = f"build {build.device} {digest_of(build.folder / 'large/best.th')}"
+        Labels.from_teacher(teacher, teacher_id, chosen).write(path)
     return Labels.read(path)
 
 

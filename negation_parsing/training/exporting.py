@@ -1,0 +1,31 @@
+"""A whole export of a trained model: its graphs, its gate and its checksums."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from negation_parsing.annotation import Sentence
+from negation_parsing.decoding.gate import Gate, learn_gate, write_gate
+from negation_parsing.runtime.checksums import write_checksums
+from negation_parsing.runtime.model import ExportedModel
+from negation_parsing.training.pseudo_labels import answers
+
+
+def export(
+    model: Any, folder: Path, gate_text: Sequence[Sentence] = (), gated: bool = True, **options: Any
+) -> Gate | None:
+    """Write the export, and return its gate if it has one. `options` are `write_export`'s.
+
+    The gate has the cues of the training data, and those that the export finds in `gate_text`.
+    """
+    from negation_parsing.models.export.writing import write_export  # Brings in torch.
+
+    write_export(model, folder, **options)
+    gate = (gated and model.gate) or Gate()
+    if gate_text:
+        labelled = filter(None, answers(ExportedModel(folder), gate_text))
+        gate |= learn_gate(labelled, model.phenomena, model.language)
+    if gate.cues:
+        write_gate(gate, folder)
+    write_checksums(folder)
+    return gate if gate.cues else None
