@@ -1,35 +1,36 @@
-"""Fetching files so that only verified ones get their names, and an interruption loses little."""
+"""Fetching a corpus's files. Only a file that matches its checksum gets its name."""
 
 import hashlib
-import time
+import tarfile
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import requests
+import urllib3
+from requests.adapters import HTTPAdapter
 from tqdm import tqdm
 
+from negation_parsing.common.files import atomic_file, digest_of
 from negation_parsing.corpora.detection import INCOMPLETE_MARKER
 from negation_parsing.corpora.distributions import RemoteFile
 from negation_parsing.errors import InputError
 
-# The seconds before each further attempt. An attempt that gets further starts the count again.
-RETRY_WAITS: Sequence[float] = (0.5, 2, 6)
+# Without a Retry-After header, the waits between attempts add up to thirty times this.
+BACKOFF_SECONDS = 2.0
 TIMEOUT_SECONDS = 30
+# A repository holds more than the corpus, so up to this many files are fetched one by one.
+FEW_FILES = 10
 
-_CHUNK_BYTES = 1 << 14
-_PASSING_STATUSES = (408, 429)
-_NETWORK_ERRORS = (
-    requests.ConnectionError,
-    requests.Timeout,
-    requests.exceptions.ChunkedEncodingError,
-)
+# For a file that arrives cut short or damaged, which urllib3 does not try again.
+_ATTEMPTS = 3
+_BROKEN_TRANSFER = (urllib3.exceptions.HTTPError, tarfile.TarError, EOFError)
 
-
-class _Retry(Exception):
-    """A failure that another attempt may not meet."""
+Report = Callable[[str], None]
 
 
-def download(files: Sequence[RemoteFile], folder: Path, report: Callable[[str], None]) -> int:
+def download(files: Sequence[RemoteFile], folder: Path, report: Report) -> int:
     """Make `folder` hold `files`, and return how many had to be fetched."""
     missing = [file for file in files if not _is_verified(folder / file.path, file)]
     marker = folder / INCOMPLETE_MARKER
@@ -37,34 +38,26 @@ def download(files: Sequence[RemoteFile], folder: Path, report: Callable[[str], 
         folder.mkdir(parents=True, exist_ok=True)
         # Half of a folder would otherwise read as a smaller corpus.
         marker.touch()
-        for file in missing:
-            _set_aside(folder / file.path, report)
-        total = sum(file.size for file in missing)
-        with (
-            requests.Session() as session,
-            tqdm(total=total, unit="B", unit_scale=True, leave=False, disable=None) as bar,
-        ):
-            for file in missing:
-                _fetch(session, file, folder / file.path, bar)
-    if marker.exists():
-        marker.unlink()
+    for file in missing:
+        _set_aside(folder / file.path, report)
+    with _session(report) as session:
+        for archive in {file.archive for file in missing if file.archive}:
+            members = {file.member: file for file in missing if file.archive == archive}
+            if len(members) > FEW_FILES:
+                _unpack(session, archive, members, folder)
+        rest = [file for file in missing if not (folder / file.path).exists()]
+        for file in tqdm(rest, unit="file", leave=False, disable=None):
+            _fetch(session, file, folder)
+    marker.unlink(missing_ok=True)
     return len(missing)
 
 
-def _size(path: Path) -> int:
-    return path.stat().st_size if path.exists() else 0
-
-
 def _is_verified(path: Path, file: RemoteFile) -> bool:
-    return (
-        path.is_file()
-        and _size(path) == file.size
-        and hashlib.sha256(path.read_bytes()).hexdigest() == file.sha256
-    )
+    return path.is_file() and digest_of(path) == file.sha256
 
 
-def _set_aside(path: Path, report: Callable[[str], None]) -> None:
-    """A file that fails its checksum may hold someone's edits, so it is kept."""
+def _set_aside(path: Path, report: Report) -> None:
+    """Rename a file that fails its checksum, since it may hold someone's edits."""
     if not path.exists():
         return
     copy = 1
@@ -74,69 +67,83 @@ def _set_aside(path: Path, report: Callable[[str], None]) -> None:
     report(f"{path} fails its checksum; it is now {aside.name}")
 
 
-def _fetch(session: requests.Session, file: RemoteFile, target: Path, bar: tqdm) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(f".{target.name}.part")
-    before = bar.n
-    furthest, failures = _size(partial), 0
-    while True:
-        try:
-            if _size(partial) < file.size:
-                _transfer(session, file, partial, lambda size: bar.update(before + size - bar.n))
-            # An empty file needs no request.
-            partial.touch()
-            _verify(partial, file)
-        except _Retry as error:
-            if _size(partial) > furthest:
-                furthest, failures = _size(partial), 0
-            if failures == len(RETRY_WAITS):
-                raise InputError(
-                    f"{error}; run the command again to resume, or try --mirror", file.url
-                ) from None
-            time.sleep(RETRY_WAITS[failures])
-            failures += 1
-        else:
-            partial.replace(target)
-            bar.update(before + file.size - bar.n)
-            return
+def _session(report: Report) -> requests.Session:
+    class Retry(urllib3.Retry):
+        # GitHub answers too many requests with 403 as well.
+        RETRY_AFTER_STATUS_CODES = frozenset({403, 429, 503})
+
+        def sleep(self, response: Any = None) -> None:
+            if response and (seconds := self.get_retry_after(response)):
+                report(f"the server asks us to wait for {seconds:.0f} s")
+            super().sleep(response)
+
+    retry = Retry(
+        total=5,
+        connect=2,
+        read=2,
+        status_forcelist=(408, 429, 500, 502, 503, 504),
+        backoff_factor=BACKOFF_SECONDS,
+        raise_on_status=False,
+    )
+    session = requests.Session()
+    for scheme in "http://", "https://":
+        session.mount(scheme, HTTPAdapter(max_retries=retry))
+    return session
 
 
-def _verify(partial: Path, file: RemoteFile) -> None:
-    if _size(partial) < file.size:
-        raise _Retry(f"the server sent {_size(partial):,} of {file.size:,} bytes")
-    if not _is_verified(partial, file):
-        partial.unlink()
-        raise _Retry("the file fails its SHA-256 checksum")
-
-
-def _transfer(
-    session: requests.Session, file: RemoteFile, partial: Path, progress: Callable[[int], object]
-) -> None:
-    """Add to `partial` what one request gives."""
-    start = _size(partial)
-    # A range of a compressed answer would not be a range of the file.
-    headers = {"Accept-Encoding": "identity", **({"Range": f"bytes={start}-"} if start else {})}
+def _get(session: requests.Session, url: str) -> requests.Response:
     try:
-        with session.get(file.url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS) as answer:
-            if answer.status_code == 416:
-                partial.unlink(missing_ok=True)
-                raise _Retry("the server's file is too short to match its checksum")
-            _check_status(answer, file.url)
-            with partial.open("ab" if answer.status_code == 206 else "wb") as stream:
-                for chunk in answer.iter_content(_CHUNK_BYTES):
-                    stream.write(chunk)
-                    if stream.tell() > file.size:
-                        break
-                    progress(stream.tell())
-    except _NETWORK_ERRORS as error:
-        raise _Retry(f"the connection failed ({type(error).__name__})") from None
+        answer = session.get(url, stream=True, timeout=TIMEOUT_SECONDS)
     except requests.RequestException as error:
-        raise InputError(f"the request failed: {error}", file.url) from None
-
-
-def _check_status(answer: requests.Response, url: str) -> None:
-    cause = f"the server answered {answer.status_code} {answer.reason}"
-    if answer.status_code >= 500 or answer.status_code in _PASSING_STATUSES:
-        raise _Retry(cause)
+        raise _failure(f"the connection failed ({type(error).__name__})", url) from None
     if not answer.ok:
-        raise InputError(f"{cause}; --mirror names another server", url)
+        answer.close()
+        raise _failure(f"the server answered {answer.status_code} {answer.reason}", url)
+    answer.raw.decode_content = True
+    return answer
+
+
+def _failure(cause: str, url: str) -> InputError:
+    return InputError(f"{cause}; run the command again to resume, or try --mirror", url)
+
+
+def _unpack(
+    session: requests.Session, url: str, members: dict[str, RemoteFile], folder: Path
+) -> None:
+    """Take `members` from a repository's archive as it arrives, and stop after the last of them."""
+    for _ in range(_ATTEMPTS):
+        with (
+            suppress(*_BROKEN_TRANSFER),
+            _get(session, url) as answer,
+            tarfile.open(fileobj=answer.raw, mode="r|gz") as archive,
+        ):
+            for member in archive:
+                # The first folder is named for the repository and the commit.
+                file = members.get(member.name.partition("/")[2])
+                if file and member.isfile():
+                    _save(archive.extractfile(member), file, folder)
+                    del members[file.member]
+                if not members:
+                    break
+            return
+    raise _failure("the archive arrives damaged or cut short", url)
+
+
+def _fetch(session: requests.Session, file: RemoteFile, folder: Path) -> None:
+    for _ in range(_ATTEMPTS):
+        with suppress(*_BROKEN_TRANSFER), _get(session, file.url) as answer:
+            if _save(answer.raw, file, folder):
+                return
+    raise _failure("the file fails its SHA-256 checksum", file.url)
+
+
+def _save(stream: Any, file: RemoteFile, folder: Path) -> bool:
+    """Write the stream's content as `file`, if it has the right checksum."""
+    content = b""
+    while len(content) <= file.size and (block := stream.read(1 << 20)):
+        content += block
+    if hashlib.sha256(content).hexdigest() != file.sha256:
+        return False
+    with atomic_file(folder / file.path) as staged:
+        staged.write_bytes(content)
+    return True

@@ -1,9 +1,13 @@
 """Every request here goes to a server that the test starts."""
 
+import contextlib
 import csv
 import hashlib
+import io
 import re
+import tarfile
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import unquote
 
@@ -26,32 +30,30 @@ FILES = {
 
 
 class Handler(BaseHTTPRequestHandler):
-    """Serves `server.folder`. Each request for `BIG` first uses up one of `server.faults`."""
+    """Serves `server.folder`. A request for `BIG` or an archive uses up one of `server.faults`."""
 
     def do_GET(self):
-        name, wanted = unquote(self.path[1:]), self.headers["Range"]
-        self.server.requests.append((name, wanted))
-        fault = self.server.faults.pop(0) if name == BIG and self.server.faults else None
+        name = unquote(self.path[1:])
+        self.server.requests.append(name)
+        is_faulty = name == BIG or "/tar.gz/" in name
+        fault = self.server.faults.pop(0) if is_faulty and self.server.faults else None
         if fault == "hang up":
             return
-        if isinstance(fault, int):
-            self.send_error(fault)
+        if isinstance(fault, tuple):
+            self.send_response(fault[0])
+            self.send_header("Retry-After", fault[1])
+            self.end_headers()
             return
-        if not (self.server.folder / name).is_file():
-            self.send_error(404)
+        if isinstance(fault, int) or not (self.server.folder / name).is_file():
+            self.send_error(fault or 404)
             return
         body = (self.server.folder / name).read_bytes()
         body = {"corrupt": body[::-1], "short": b"<html>", "long": body * 2}.get(fault, body)
-        start = int(wanted[6:-1]) if wanted and fault != "no ranges" else 0
-        if start >= len(body):
-            self.send_error(416)
-            return
-        self.send_response(206 if start else 200)
-        if start:
-            self.send_header("Content-Range", f"bytes {start}-{len(body) - 1}/{len(body)}")
-        self.send_header("Content-Length", str(len(body) - start))
+        self.send_response(200)
+        self.send_header("Content-Length", str(len(body)))
         self.end_headers()
-        self.wfile.write(body[start : start + 2**15 if fault == "cut" else None])
+        with contextlib.suppress(ConnectionError):
+            self.wfile.write(body[: len(body) // 2] if fault == "cut" else body)
 
     def log_message(self, *arguments):
         pass
@@ -60,11 +62,12 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(downloading, "RETRY_WAITS", (0, 0))
+    monkeypatch.setattr(downloading, "BACKOFF_SECONDS", 0)
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.requests, server.faults = [], []
         server.url = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setattr(distributions, "GITHUB", server.url)
+        monkeypatch.setattr(distributions, "GITHUB_ARCHIVES", server.url)
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
         yield server
@@ -95,10 +98,6 @@ def fetch(server, save, run, tmp_path, monkeypatch):
 def contents(folder):
     files = filter(lambda path: path.is_file(), folder.rglob("*"))
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
-
-
-def ranges(server):
-    return [wanted for name, wanted in server.requests if name == BIG]
 
 
 def test_the_three_corpora_come_with_credit_and_terms(fetch, data):
@@ -134,60 +133,78 @@ def test_verified_files_are_skipped_and_a_changed_one_is_kept_aside(fetch, serve
     server.requests.clear()
     (data / BIG).write_bytes(CONTENT[::-1])
     assert "fails its checksum" in fetch().err
-    assert server.requests == [(BIG, None)]
+    assert server.requests == [BIG]
     assert (data / BIG).read_bytes() == CONTENT
     assert (data / "bioscope/.abstracts.xml.old1").read_bytes() == CONTENT[::-1]
 
 
-@pytest.mark.parametrize(
-    "faults, starts",
-    [
-        ([503, 429], [0, 0, 0]),
-        (["hang up"], [0, 0]),
-        (["cut"] * 4, [0, 32768, 65536, 98304, 131072]),
-        (["cut", "no ranges"], [0, 32768]),
-        (["cut", "corrupt"], [0, 32768, 0]),
-        (["short", "short"], [0, 6, 0]),
-    ],
-)
-def test_passing_faults(fetch, server, data, faults, starts):
+@pytest.mark.parametrize("faults", [[503, 429], ["hang up"], ["cut", "corrupt"], ["short", "long"]])
+def test_passing_faults(fetch, server, data, faults):
     server.faults = list(faults)
     fetch()
     assert contents(data) == dict(list(FILES.items())[:4])
-    assert ranges(server) == [f"bytes={start}-" if start else None for start in starts]
+    assert server.requests.count(BIG) == len(faults) + 1
+
+
+@pytest.mark.parametrize("status", [403, 429, 503])
+def test_it_waits_as_long_as_the_server_asks(fetch, server, monkeypatch, status):
+    waits = []
+    monkeypatch.setattr(time, "sleep", waits.append)
+    server.faults = [(status, "90")]
+    assert "wait for 90 s" in fetch().err
+    assert waits == [90]
+
+
+def write_archive(path, files):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tarfile.open(path, "w:gz", compresslevel=1) as archive:
+        for name, content in files.items():
+            member = tarfile.TarInfo(f"repository-commit/{name}")
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+
+
+@pytest.mark.parametrize("faults", [[], ["cut", 429, "short"]])
+def test_many_files_come_in_one_archive(fetch, run, server, save, data, monkeypatch, faults):
+    monkeypatch.setattr(downloading, "FEW_FILES", 1)
+    server.faults, archive = list(faults), "owner/corpora/tar.gz/c0ffee"
+    packed = {f"all data/{name}": content for name, content in FILES.items()}
+    # Git can change a file's line ends as it packs it.
+    changed = "all data/bioscope/BioScope.dtd"
+    save(f"served/owner/corpora/c0ffee/{changed}", packed[changed])
+    write_archive(server.folder / archive, {"../other": b"x", **packed, changed: b"changed"})
+    run("download", "--only", "bioscope")
+    assert contents(data) == dict(list(FILES.items())[1:3])
+    assert server.requests == [archive] * (len(faults) + 1) + [f"owner/corpora/c0ffee/{changed}"]
 
 
 @pytest.mark.parametrize(
     "fault, attempts, message",
     [
         (404, 1, "404"),
-        (500, 3, "500"),
+        (500, 6, "500"),
         ("hang up", 3, "connection failed"),
         ("corrupt", 3, "checksum"),
         ("long", 3, "checksum"),
-        ("short", 3, "6 of 204,800 bytes"),
+        ("short", 3, "checksum"),
+        ("cut", 3, "checksum"),
     ],
 )
 def test_lasting_faults(fetch, server, data, fault, attempts, message):
     server.faults = [fault] * 9
     assert re.search(f"{BIG}: .*{message}", fetch(fails=True).err)
-    assert len(ranges(server)) == attempts
+    assert server.requests.count(BIG) == attempts
     assert not (data / BIG).exists()
     with pytest.raises(InputError, match="download is incomplete"):
         read_corpus(data / "bioscope")
 
 
-def test_an_interrupted_run_resumes(fetch, server, data, monkeypatch):
-    def interrupt(seconds):
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(downloading.time, "sleep", interrupt)
-    server.faults = ["cut"]
+def test_a_failed_run_resumes(fetch, server, data):
+    server.faults = [404]
     fetch(fails=True)
-    assert not (data / BIG).exists()
     server.requests.clear()
     fetch()
-    assert server.requests[0] == (BIG, "bytes=32768-")
+    assert server.requests[0] == BIG
     assert contents(data) == dict(list(FILES.items())[:4])
 
 
@@ -242,8 +259,13 @@ def test_the_real_corpora_come_from_a_server_laid_out_like_github(
     for local, remote in remote_paths.items():
         (server.folder / remote).parent.mkdir(parents=True, exist_ok=True)
         (server.folder / remote).symlink_to(corpora / local)
+    for commit in {"/".join(remote.split("/")[:3]) for remote in remote_paths.values()}:
+        repository, _, digest = commit.rpartition("/")
+        archive = server.folder / repository / "tar.gz" / digest
+        write_archive(archive, contents(server.folder / commit))
     run("download", data, *(f"--also={name}" for name in DISTRIBUTIONS))
     assert contents(data) == {local: (corpora / local).read_bytes() for local in remote_paths}
+    assert len(server.requests) < 50
 
 
 def test_the_real_corpora_come_from_a_mirror(corpora, server, cli, data):
