@@ -78,16 +78,16 @@ def scores(
     for name in predictions[0].annotated:
         pairs = list(zip(gold, predictions, strict=True))
         counts = [
-            thesis.sentence_counts(expected.instances(name), found.instances(name), as_published)
-            for expected, found in pairs
-        ]
-        of_phenomenon = thesis.columns(add_up(counts))
-        if any(sentence.flat_spans is not None for sentence in gold):
-            of_phenomenon |= flat.columns(
-                add_up(flat.sentence_counts(*pair, name) for pair in pairs)
+            thesis.sentence_counts(
+                expected.instances(name), predicted.instances(name), as_published
             )
+            for expected, predicted in pairs
+        ]
+        figures = thesis.columns(add_up(counts))
+        if any(sentence.flat_spans is not None for sentence in gold):
+            figures |= flat.columns(add_up(flat.sentence_counts(*pair, name) for pair in pairs))
         prefix = "" if name == NEGATION else f"{name}_"
-        columns |= {prefix + key: value for key, value in of_phenomenon.items()}
+        columns |= {prefix + key: value for key, value in figures.items()}
     return columns
 
 

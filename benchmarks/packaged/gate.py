@@ -7,7 +7,7 @@ from benchmarks.results_folder import add_record_option, write_result
 from benchmarks.systems.models import add_model_option, export_digest
 from negation_parsing.decoding.gate import read_gate
 from negation_parsing.errors import InputError
-from negation_parsing.training.recipes.evaluation import of_gate
+from negation_parsing.training.recipes.evaluation import gate_by_domain
 from negation_parsing.training.recipes.raw_text import gather
 
 RECORD = "packaged_gate"
@@ -23,7 +23,7 @@ def run(arguments: argparse.Namespace) -> None:
     digest = export_digest(arguments.model)
     if not read_gate(arguments.model):
         raise InputError("this export has no gate", str(arguments.model))
-    domains = of_gate(arguments.model, gather(arguments.text))
+    domains = gate_by_domain(arguments.model, gather(arguments.text))
     if not domains:
         raise InputError("there is too little text here to hold any out", str(arguments.text))
     write_result(RECORD, {"model_sha256": digest, "domains": domains}, arguments.record)

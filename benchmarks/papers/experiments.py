@@ -120,7 +120,7 @@ EXPERIMENTS = {
         *_each("thesis", DOMAINS[1:], (*_NEGBERTS, *_MAIN_MAPPINGS), _THESIS_SEEDS),
     ],
 }
-ALL_EXPERIMENTS = [experiment for of_set in EXPERIMENTS.values() for experiment in of_set]
+ALL_EXPERIMENTS = [experiment for members in EXPERIMENTS.values() for experiment in members]
 
 PARSERS = (
     CONFIGS / "ud_minilm.jsonnet",

@@ -37,23 +37,23 @@ def as_typed(tokens: Sequence[str]) -> tuple[str, Offsets]:
     return text, offsets
 
 
-def _f1(right: int, gold: int, found: int) -> float:
-    return round(200 * right / (gold + found), 2)
+def _f1(right: int, gold: int, predicted: int) -> float:
+    return round(200 * right / (gold + predicted), 2)
 
 
 def _token_agreement(sentences: Sequence[Sentence], language: Language) -> dict[str, float]:
-    right = gold_count = found_count = same_sentences = 0
+    right = gold_count = predicted_count = same_sentences = 0
     for sentence in sentences:
         text, gold = as_typed(sentence.tokens)
         (ours,) = sentences_of(Source(text), split=False, language=language)
         placed = zip(ours.starts, ours.tokens, strict=True)
-        found = {(start, start + len(token)) for start, token in placed}
-        right += len(gold & found)
+        predicted = {(start, start + len(token)) for start, token in placed}
+        right += len(gold & predicted)
         gold_count += len(gold)
-        found_count += len(found)
-        same_sentences += gold == found
+        predicted_count += len(predicted)
+        same_sentences += gold == predicted
     return {
-        "token_f1": _f1(right, gold_count, found_count),
+        "token_f1": _f1(right, gold_count, predicted_count),
         "same_tokens": round(100 * same_sentences / len(sentences), 2),
     }
 
@@ -65,11 +65,11 @@ def _sentence_f1(sentences: Sequence[Sentence], language: Language) -> float:
         typed, _ = as_typed(sentence.tokens)
         gold.add((len(text), len(text) + len(typed)))
         text += typed + (" " if typed[-1] in _SENTENCE_STOPS else "\n\n")
-    found = {
+    predicted = {
         (ours.starts[0], ours.starts[-1] + len(ours.tokens[-1]))
         for ours in sentences_of(Source(text), language=language)
     }
-    return _f1(len(gold & found), len(gold), len(found))
+    return _f1(len(gold & predicted), len(gold), len(predicted))
 
 
 def _from_gold_tags(sentence: Sentence, affixes: Affixes) -> Sentence:

@@ -55,13 +55,13 @@ def _test_sets() -> Iterator[tuple[str, str, list[Sentence], list[Sentence]]]:
 
 def _scores(gold: Sequence[Sentence], system: Sequence[Sentence]) -> dict[str, float]:
     pairs = [
-        (_left_words(expected), _left_words(found))
+        (_left_words(expected), _left_words(predicted))
         for sentence, restored in zip(gold, system, strict=True)
-        for expected, found in zip(sentence.negations, restored.negations, strict=True)
+        for expected, predicted in zip(sentence.negations, restored.negations, strict=True)
     ]
-    right = sum(len(expected & found) for expected, found in pairs)
+    right = sum(len(expected & predicted) for expected, predicted in pairs)
     recall, precision = (ratio(right, sum(map(len, side))) for side in zip(*pairs, strict=True))
-    exact = sum(expected == found for expected, found in pairs)
+    exact = sum(expected == predicted for expected, predicted in pairs)
     rows = score(gold, system, suite="official").figures["rows"]
     return {
         "scopes": len(pairs),

@@ -145,8 +145,8 @@ def runs_of(comparison: Comparison) -> list[list[Path]]:
 def _tally(folder: Path, label: str) -> Tally:
     pairs = zip(read_gold(folder, label), read_predictions(folder, label=label), strict=True)
     counts = [
-        thesis.sentence_counts(expected.negations, found.negations, as_published=True)
-        for expected, found in pairs
+        thesis.sentence_counts(expected.negations, predicted.negations, as_published=True)
+        for expected, predicted in pairs
     ]
     return Tally(counts, add_up(counts))
 

@@ -28,9 +28,14 @@ def _splitting() -> str:
 def _affixes() -> str:
     record = read_result(language_fit.RECORD)
     rows = [
-        [f"`{language}`", _AFFIXES[kind], found["lost_in_graph"], f"{found['hybrid_ceiling']:.2f}"]
+        [
+            f"`{language}`",
+            _AFFIXES[kind],
+            figures["lost_in_graph"],
+            f"{figures['hybrid_ceiling']:.2f}",
+        ]
         for language, kinds in record["affixes"].items()
-        for kind, found in kinds.items()
+        for kind, figures in kinds.items()
     ]
     lost = f"Lost in a graph, of {record['norec_neg_negations']}"
     return table(["Language", "Affixes", lost, "The hybrid's ceiling"], rows)

@@ -88,8 +88,8 @@ def _texts_right() -> str:
     return table(["File", "Texts", *_system_titles(result)], rows)
 
 
-def _kept(kept: int, found: int) -> str:
-    return f"{kept:,} of {found:,} ({kept / found:.2%})" if found else NO_VALUE
+def _kept(kept: int, total: int) -> str:
+    return f"{kept:,} of {total:,} ({kept / total:.2%})" if total else NO_VALUE
 
 
 def _gate() -> str:

@@ -87,10 +87,12 @@ def predict(model: Annotator, evaluation: Evaluation, split: str) -> list[Senten
     marks_events = any(negation.event for sentence in gold for negation in sentence.negations)
     predictions = []
     for answer in model.annotate_sentences(gold, evaluation.gold_cues):
-        found = {name: answer.instances(name) for name in phenomena}
-        if NEGATION in found and not marks_events:
-            found[NEGATION] = tuple(replace(negation, event=()) for negation in found[NEGATION])
-        predictions.append(answer.with_annotation(found))
+        instances = {name: answer.instances(name) for name in phenomena}
+        if NEGATION in instances and not marks_events:
+            instances[NEGATION] = tuple(
+                replace(negation, event=()) for negation in instances[NEGATION]
+            )
+        predictions.append(answer.with_annotation(instances))
     # One phenomenon's scopes can swallow another's cues, which a *SEM file of either cannot show.
     if gold[0].flat_spans is not None:
         return [without_overlaps(sentence, phenomena) for sentence in predictions]

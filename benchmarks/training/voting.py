@@ -23,8 +23,8 @@ class Ensemble:
         verdicts: list[Sentence | None] = [None] * len(sentences)
         for model in self._models:
             still_open = [index for index, verdict in enumerate(verdicts) if verdict is None]
-            found = model.annotate([sentences[index] for index in still_open], gold_cues)
-            for index, answer in zip(still_open, found, strict=True):
+            votes = model.annotate([sentences[index] for index in still_open], gold_cues)
+            for index, answer in zip(still_open, votes, strict=True):
                 answers[index].append(answer)
                 verdicts[index] = vote(answers[index], len(self._models))
         return verdicts
@@ -40,11 +40,11 @@ def vote(answers: Sequence[Sentence], voters: int) -> Sentence | None:
         for negation in answer.negations:
             by_cue[negation.cue].append(negation)
     agreed = []
-    for cue, found in sorted(by_cue.items()):
-        if len(found) + unheard < majority:
+    for cue, votes in sorted(by_cue.items()):
+        if len(votes) + unheard < majority:
             continue
-        scope = _agreed_part([negation.scope for negation in found], majority)
-        event = _agreed_part([negation.event for negation in found], majority)
+        scope = _agreed_part([negation.scope for negation in votes], majority)
+        event = _agreed_part([negation.event for negation in votes], majority)
         if scope is None or event is None:
             return None
         agreed.append(Negation(cue, scope, event))

@@ -1,6 +1,7 @@
 """Fetching a corpus's files. Only a file that matches its checksum gets its name."""
 
 import hashlib
+import io
 import tarfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -130,6 +131,8 @@ def _unpack(
 
 
 def _fetch(session: requests.Session, file: RemoteFile, folder: Path) -> None:
+    if not file.size and _save(io.BytesIO(), file, folder):
+        return
     for _ in range(_ATTEMPTS):
         with suppress(*_BROKEN_TRANSFER), _get(session, file.url) as answer:
             if _save(answer.raw, file, folder):

@@ -19,7 +19,10 @@ class FatalInputError(InputError, SystemExit):
 
 @contextmanager
 def without_traceback(location: str = "") -> Iterator[None]:
-    """Python callers get the error itself, since a `SystemExit` would stop their event loop."""
+    """Under the `allennlp` command, end with a bad input's message and no traceback.
+
+    Python callers get the error itself, since a `SystemExit` would stop their event loop.
+    """
     try:
         yield
     except InputError as error:

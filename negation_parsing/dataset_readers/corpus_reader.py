@@ -84,7 +84,7 @@ class CorpusReader(DatasetReader):
             self._mapping = self._task.build_mapping()
 
     def _language(self, setting: Any) -> Language:
-        """An archive's copy comes first: the file may be gone, or a shipped list changed."""
+        """Load the language, from the archive if there is one: its file may be gone or changed."""
         if setting and self.serialization_dir:
             folder = Path(self.serialization_dir, "vocabulary")
             if folder.is_dir():
@@ -109,7 +109,7 @@ class CorpusReader(DatasetReader):
         yield from chain(*corpora)
 
     def _check_phenomena(self, sentences: list[Sentence]) -> None:
-        """Any name can be a phenomenon, so only the data can show that one is misspelt."""
+        """Refuse a phenomenon that no training sentence is labelled for, as probably misspelt."""
         if all(sentence.split != "train" for sentence in sentences):
             return
         labelled = in_order(name for sentence in sentences for name in sentence.annotated)
@@ -169,7 +169,7 @@ class CorpusReader(DatasetReader):
             self._mapping = replace(task, affixes=affixes).build_mapping()
 
     def _with_trees(self, sentences: list[Sentence]) -> list[Sentence]:
-        """An archive's reader also serves evaluation, so only training refuses a missing tree."""
+        """Add trees to training sentences. Evaluation needs none, so a missing source warns."""
         if all(sentence.split in ("dev", "test") for sentence in sentences):
             return sentences
         try:
@@ -226,12 +226,14 @@ def _phenomena(setting: Any) -> tuple[str, ...]:
 
 
 def _flag_unknown_events(corpora: Sequence[Sequence[Instance]]) -> None:
-    """Beside a corpus that marks events, one that marks none must not teach that there are none."""
+    """If some corpora mark events, flag the events of the other corpora as unknown."""
     fields = [[instance["sentences"] for instance in corpus] for corpus in corpora]
     eventless = [
-        of_corpus
-        for of_corpus in fields
-        if not any(negation.event for field in of_corpus for negation in field.metadata.negations)
+        corpus_fields
+        for corpus_fields in fields
+        if not any(
+            negation.event for field in corpus_fields for negation in field.metadata.negations
+        )
     ]
     if len(eventless) < len(fields):
         for field in chain(*eventless):

@@ -16,7 +16,7 @@ ENHANCED_NAMESPACE = "enhanced_labels"
 
 
 def enhanced_graph(syntax: Syntax) -> Graph:
-    """Subtypes are dropped, since most of them are words, as in *obl:because_of*."""
+    """The enhanced graph without its subtypes, most of which are words: *obl:because_of*."""
     return {(head, word): relation.partition(":")[0] for head, word, relation in syntax.enhanced}
 
 

@@ -25,6 +25,9 @@ class FromArchive(Model):
 
     @classmethod
     def from_params(cls, params: Params, **extras: Any) -> Model:
+        # These would make `Model.from_params` build this class again.
+        extras.pop("constructor_to_call", None)
+        extras.pop("constructor_to_inspect", None)
         with without_traceback():
             archive = expand_folders(params.pop("archive_file"))
         if "://" in archive:

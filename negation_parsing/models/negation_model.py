@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 
 class NegationModel(EncoderModel):
-    """A subclass gives `_training_loss` and `_annotate_group`."""
+    """A model that marks cues and scopes. Implement `_training_loss` and `_annotate_group`."""
 
     default_predictor = "negation"
     marks_targets = False
@@ -103,8 +103,8 @@ class NegationModel(EncoderModel):
         predictions = [sentence.with_annotation(nothing) for sentence in sentences]
         for indices in self._groups(sentences):
             with prediction_autocast(self.mixed_precision, self._device):
-                found = self._annotate_group([sentences[index] for index in indices], gold_cues)
-            for index, predicted in zip(indices, found, strict=True):
+                answers = self._annotate_group([sentences[index] for index in indices], gold_cues)
+            for index, predicted in zip(indices, answers, strict=True):
                 predictions[index] = predicted
         return predictions
 
@@ -131,10 +131,10 @@ class NegationModel(EncoderModel):
         predictions = list(sentences)
         losses = []
         for indices in self._groups(sentences):
-            found, loss = self._evaluate_group([sentences[index] for index in indices])
+            answers, loss = self._evaluate_group([sentences[index] for index in indices])
             if loss is not None:
                 losses.append(loss * len(indices) / len(sentences))
-            for index, predicted in zip(indices, found, strict=True):
+            for index, predicted in zip(indices, answers, strict=True):
                 predictions[index] = predicted
         for name, metric in self._metrics.items():
             labelled = [i for i, sentence in enumerate(sentences) if name in sentence.annotated]

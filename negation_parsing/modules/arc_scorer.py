@@ -98,7 +98,7 @@ class BiaffineArcScorer(ArcScorer):
     def cell_logits(
         self, words: torch.Tensor, lengths: Sequence[int], rows: list[list[int]]
     ) -> torch.Tensor:
-        """Where every word is a head, most of a CPU's work would be on padding. This skips it."""
+        """As in the base class, but on a CPU skip the padding when every word is a head."""
         all_rows = all(
             heads == list(range(length + 1)) for heads, length in zip(rows, lengths, strict=True)
         )

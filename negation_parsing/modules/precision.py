@@ -27,4 +27,4 @@ def has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.get_device_capability(device)[0] >= 8
     # The classic stack's torch cannot tell.
-    return bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())
+    return hasattr(torch.cpu, "_is_avx512_bf16_supported") and torch.cpu._is_avx512_bf16_supported()

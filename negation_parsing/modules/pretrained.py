@@ -91,7 +91,7 @@ def _read_tokenizer(folder: Path, **settings: Any) -> Any:
 
 
 def _is_cased_but_does_not_say(tokenizer: Any, folder: Path) -> bool:
-    """BERT's tokenizer lower-cases unless its files forbid it, and BioBERT's files do not."""
+    """Whether the vocabulary has capitals, but the tokenizer lower-cases by default: BioBERT."""
     if not getattr(tokenizer, "do_lower_case", False):
         return False
     if "do_lower_case" in get_tokenizer_config(str(folder)):

@@ -8,7 +8,7 @@ from negation_parsing.common.cores import usable_cores
 
 
 def limit_threads() -> None:
-    """torch counts the host's cores, whatever a container's quota. OMP_NUM_THREADS still rules."""
+    """Limit torch's threads to the container's CPU quota, unless OMP_NUM_THREADS is set."""
     if os.environ.get("OMP_NUM_THREADS"):
         return
     # The workers of a distributed run share the cores.

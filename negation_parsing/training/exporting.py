@@ -1,6 +1,7 @@
 """A whole export of a trained model: its graphs, its gate and its checksums."""
 
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,8 @@ from negation_parsing.decoding.gate import Gate, learn_gate, write_gate
 from negation_parsing.runtime.checksums import write_checksums
 from negation_parsing.runtime.model import ExportedModel
 from negation_parsing.training.pseudo_labels import answers
+
+_BATCH_SIZE = 5000
 
 
 def export(
@@ -23,8 +26,11 @@ def export(
     write_export(model, folder, **options)
     gate = (gated and model.gate) or Gate()
     if gate_text:
-        labelled = filter(None, answers(ExportedModel(folder), gate_text))
-        gate |= learn_gate(labelled, model.phenomena, model.language)
+        exported, starts = ExportedModel(folder), range(0, len(gate_text), _BATCH_SIZE)
+        batches = (answers(exported, gate_text[start : start + _BATCH_SIZE]) for start in starts)
+        gate |= learn_gate(
+            filter(None, chain.from_iterable(batches)), model.phenomena, model.language
+        )
     if gate.cues:
         write_gate(gate, folder)
     write_checksums(folder)

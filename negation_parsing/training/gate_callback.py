@@ -12,7 +12,7 @@ from negation_parsing.models import bundle
 
 @TrainerCallback.register("learn_gate")
 class LearnGate(TrainerCallback):
-    """Puts the gate in the archive's bundle. A fine-tuned model's adds to its earlier one."""
+    """Learns the gate, adds it to any that `start_from` had, and writes it to the bundle."""
 
     def on_start(self, trainer: Any, is_primary: bool = True, **kwargs: Any) -> None:
         super().on_start(trainer, is_primary, **kwargs)

@@ -287,7 +287,7 @@ def test_a_changed_text_is_refused_until_the_sidecar_goes(exported):
     [
         ({"format_version": 3}, "format version 3"),
         ({"position": "1"}, '"position" is missing or'),
-        ({"annotated": ["negations"]}, '"annotated" may list only'),
+        ({"annotated": ["Not a name"]}, "Not a name"),
         ({"sentences": []}, "does not fit"),
         ({"sentences": [{"tokens": [[0, 9999]]}]}, "does not fit"),
         ({"sentences": [{"tokens": [[0, 3]], "tags": []}]}, "does not fit"),

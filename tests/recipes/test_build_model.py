@@ -13,8 +13,8 @@ from negation_parsing.training.recipes.label_file import Labels
 from negation_parsing.training.recipes.public_data import CHIA_FILE, PHEE_FILE
 from negation_parsing.training.recipes.raw_text import RawSentence
 
-# So common a sentence that the lesson has labels for it.
-IN_LESSON = RawSentence.of("I cannot.", "fiction")
+# So common a sentence that self-training has labels for it.
+PSEUDO_LABELLED = RawSentence.of("I cannot.", "fiction")
 
 
 @pytest.fixture
@@ -83,27 +83,29 @@ def test_the_packaged_recipe_builds_a_model_and_a_rerun_repeats_nothing(
 
 
 @pytest.fixture
-def short_lesson(monkeypatch, tmp_path):
+def one_pseudo_label(monkeypatch, tmp_path):
     """The stored labels of one sentence stand in for all, since the tests have no fiction."""
-    labels = Labels.read(large._LESSON_LABELS)
-    labels.rows = {IN_LESSON.key: labels.rows[IN_LESSON.key]}
+    labels = Labels.read(large._PSEUDO_LABELS)
+    labels.rows = {PSEUDO_LABELLED.key: labels.rows[PSEUDO_LABELLED.key]}
     labels.write(tmp_path / "lesson.jsonl.xz")
-    monkeypatch.setattr(large, "_LESSON_LABELS", tmp_path / "lesson.jsonl.xz")
+    monkeypatch.setattr(large, "_PSEUDO_LABELS", tmp_path / "lesson.jsonl.xz")
 
 
-def test_the_large_model_goes_on_from_a_lesson_on_the_text_that_has_labels(
-    monkeypatch, short_lesson, tiny_encoder, small_inputs, tmp_path
+def test_the_large_model_goes_on_from_self_training_on_the_text_that_has_labels(
+    monkeypatch, one_pseudo_label, tiny_encoder, small_inputs, tmp_path
 ):
     text, environment = small_inputs
     folder = tmp_path / "build"
     monkeypatch.setenv("NEGATION_DATA", environment["NEGATION_DATA"])
     monkeypatch.setenv("NEGATION_RUNS", str(folder))
-    (text / "stories/more.txt").write_text(f"{IN_LESSON.text}\n\nNo zebra has read this.", "utf-8")
+    (text / "stories/more.txt").write_text(
+        f"{PSEUDO_LABELLED.text}\n\nNo zebra has read this.", "utf-8"
+    )
     overrides = {"data_loader.batches_per_epoch": 10, "dataset_reader.affixes.prefixes": ["un"]}
     assert main(list(map(str, short_build("large", folder, text, tiny_encoder, overrides)))) == 0
 
-    (taught,) = read_corpus(str(folder / "data/lesson.jsonl"))
-    assert (taught.text, len(taught.negations)) == (IN_LESSON.text, 1)
+    (labelled,) = read_corpus(str(folder / "data/lesson.jsonl"))
+    assert (labelled.text, len(labelled.negations)) == (PSEUDO_LABELLED.text, 1)
     config = json.loads((folder / "large/config.json").read_bytes())
     assert config["model"]["start_from"] == "$NEGATION_RUNS/lesson/model.tar.gz"
     scores = json.loads((folder / "model/scores.json").read_bytes())
@@ -111,34 +113,34 @@ def test_the_large_model_goes_on_from_a_lesson_on_the_text_that_has_labels(
     assert "by a vote" in (folder / "model/MODEL_CARD.md").read_text("utf-8")
 
 
-def test_a_sentence_that_has_labels_by_chance_makes_no_lesson(tmp_path, capsys):
-    assert large.in_lesson(Build("large", tmp_path), [IN_LESSON]) == []
+def test_a_sentence_that_has_labels_by_chance_is_too_little_to_self_train_on(tmp_path, capsys):
+    assert large.self_training_text(Build("large", tmp_path), [PSEUDO_LABELLED]) == []
     assert "has 1 of" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
-    "config, progress, lesson",
+    "config, progress, fiction",
     [
         ("large", "finished", []),
         ("large", "checkpoint", []),
-        ("large", "nothing saved", [IN_LESSON]),
-        ("large_taught", "checkpoint", [IN_LESSON]),
+        ("large", "nothing saved", [PSEUDO_LABELLED]),
+        ("large_taught", "checkpoint", [PSEUDO_LABELLED]),
     ],
 )
-def test_a_build_that_saved_anything_goes_on_with_or_without_a_lesson_as_it_began(
-    config, progress, lesson, short_lesson, tmp_path
+def test_a_build_that_saved_anything_goes_on_as_it_began(
+    config, progress, fiction, one_pseudo_label, tmp_path
 ):
     log = {"config": f"recipes/{config}.jsonnet", "finished": progress == "finished"}
     (tmp_path / "large.json").write_text(json.dumps(log))
     (tmp_path / "large").mkdir()
     if progress == "checkpoint":
         (tmp_path / "large/training_state_e1_b0.th").touch()
-    assert large.in_lesson(Build("large", tmp_path), [IN_LESSON]) == lesson
+    assert large.self_training_text(Build("large", tmp_path), [PSEUDO_LABELLED]) == fiction
 
 
-def test_a_model_to_start_from_replaces_the_lesson(short_lesson, tmp_path):
+def test_a_model_to_start_from_replaces_self_training(one_pseudo_label, tmp_path):
     build = Build("large", tmp_path, overrides={"model.start_from": "mine.tar.gz"})
-    assert large.in_lesson(build, [IN_LESSON]) == []
+    assert large.self_training_text(build, [PSEUDO_LABELLED]) == []
 
 
 @pytest.mark.parametrize(

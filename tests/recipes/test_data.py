@@ -6,10 +6,10 @@ from negation_parsing import InputError, Negation, Piece
 from negation_parsing.annotation import whole_tokens
 from negation_parsing.documents.spans import to_spans
 from negation_parsing.training.recipes import labelled_data
+from negation_parsing.training.recipes.augmentation import augmented
 from negation_parsing.training.recipes.label_file import Labels
 from negation_parsing.training.recipes.public_data import read_chia, read_phee
 from negation_parsing.training.recipes.raw_text import RawSentence, gather
-from negation_parsing.training.recipes.variants import variants
 
 
 def denial(text, cue, target):
@@ -68,7 +68,7 @@ def test_a_variant_takes_its_target_from_the_same_cue():
         denial("She denies night sweats today.", [1], [2, 3]),
         denial("It came without batteries.", [2], [3]),
     ]
-    assert variants(sentences, 30) == [
+    assert augmented(sentences, 30) == [
         denial("He denies night sweats.", [1], [2, 3]),
         denial("She denies pain today.", [1], [2]),
     ]
@@ -78,7 +78,7 @@ def test_a_variant_keeps_every_cue_and_target_in_place():
     sentences = [example.sentence for example in labelled_data.model_labelled([])][::5]
     cues = {cue_words(sentence) for sentence in sentences}
     phrases = {phrase for sentence in sentences for phrase in target_phrases(sentence)}
-    found = variants(sentences, 2)
+    found = augmented(sentences, 2)
     assert len(found) > 500
     assert {cue_words(variant) for variant in found} <= cues
     for variant in found:

@@ -14,7 +14,7 @@ _LEAST_DIVISOR = 0.25
 
 
 def random_input(framing: Framing, pieces: int) -> np.ndarray:
-    """Outlying channels are the same for any text, so random pieces find them."""
+    """Random pieces to calibrate on. They will do, since any text has the same outliers."""
     drawn = np.random.RandomState(0).randint(pieces, size=(_SENTENCES, _PIECES))
     rows = [[*framing.opening, *row[: framing.window], *framing.closing] for row in drawn]
     return np.array(rows, np.int64)
@@ -27,8 +27,8 @@ def probe(path: Path, given: dict[str, np.ndarray], names: Sequence[str]) -> dic
     model = onnx.load(path, load_external_data=False)
     model.graph.output.extend(map(onnx.helper.make_empty_tensor_value_info, names))
     onnx.save(model, probing := path.with_name(f"probing-{path.name}"))
-    found = open_graph(probing).run(names, given)
-    rows = (values.reshape(-1, values.shape[-1]) for values in found)
+    outputs = open_graph(probing).run(names, given)
+    rows = (values.reshape(-1, values.shape[-1]) for values in outputs)
     return dict(zip(names, rows, strict=True))
 
 

@@ -122,13 +122,13 @@ def _fuse(path: Path, heads: int, size: int) -> None:
 def _verify(
     module: torch.nn.Module, inputs: Inputs, path: Path, used: Callable[[Any], Any]
 ) -> None:
-    """Tracing can freeze a size or a branch unnoticed, so try the graph on another shape."""
+    """Compare the graph with torch on another shape, since tracing can freeze a size."""
     with torch.no_grad():
         expected = np.asarray(used(module(*inputs.values()).numpy()))
     arrays = {name: tensor.numpy() for name, tensor in inputs.items()}
     try:
-        found = used(open_graph(path).run(None, arrays)[0])
-        np.testing.assert_allclose(found, expected, 0, _TOLERANCE * np.abs(expected).max())
+        actual = used(open_graph(path).run(None, arrays)[0])
+        np.testing.assert_allclose(actual, expected, 0, _TOLERANCE * np.abs(expected).max())
     except Exception as error:  # ONNX Runtime's errors have no narrower base.
         cause = " ".join(str(error).split())[:200]
         raise InputError(f"ONNX Runtime does not give this model's scores ({cause})") from None

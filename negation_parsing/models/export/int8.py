@@ -94,7 +94,7 @@ def _arrays(source: str, values: np.ndarray, matrices: Arrays, balance: bool) ->
 
 
 def _table_arrays(name: str, table: np.ndarray) -> Arrays:
-    """Embeddings are most of a small model's size. Each gets a scale of its own."""
+    """Quantise a table of embeddings, with a scale for each row."""
     scales = np.maximum(np.abs(table).max(1, keepdims=True), _CONSTANTS["int8/least"]) / _LEVELS
     return {f"{name}/int8": np.rint(table / scales).astype(np.int8), f"{name}/scales": scales}
 
@@ -111,7 +111,7 @@ def _look_up(table: str, ids: str, output: str) -> list["NodeProto"]:
 
 
 def _column_scales(matrix: np.ndarray) -> np.ndarray:
-    """Without VNNI, each two neighbouring products are added in 16 bits, and that must fit."""
+    """Each column's scale. Without VNNI, the sum of two products must fit in 16 bits."""
     pairs = np.add.reduceat(matrix, range(0, len(matrix), 2))
     largest = np.maximum(np.abs(matrix).max(0), np.abs(pairs).max(0))
     return np.maximum(largest, _CONSTANTS["int8/least"]) / _LEVELS

@@ -29,10 +29,10 @@ def agreement(first: Sequence[Sentence], second: Sequence[Sentence]) -> dict[str
 def gate_counts(gate: Gate, predictions: Sequence[Sentence]) -> dict[str, int]:
     """`predictions` are a model's without the gate."""
     admitted = [sentence for sentence in predictions if gate.admits(sentence.tokens)]
-    found = sum(len(sentence.all_instances) for sentence in predictions)
+    total = sum(len(sentence.all_instances) for sentence in predictions)
     kept = sum(len(sentence.all_instances) for sentence in admitted)
     skipped = len(predictions) - len(admitted)
-    return {"sentences": len(predictions), "skipped": skipped, "instances": found, "kept": kept}
+    return {"sentences": len(predictions), "skipped": skipped, "instances": total, "kept": kept}
 
 
 def compare(

@@ -21,13 +21,13 @@ def likeliest_pieces(vocabulary: Vocabulary, words: Iterable[Sequence[int]]) -> 
     """
     spelled = ["".join(map(vocabulary.spelling, word)) for word in words]
     alphabet = set("".join(spelled))
-    of_language = _SpellingModel(spelled)
-    of_vocabulary = _SpellingModel(map(vocabulary.spelling, vocabulary.pieces))
+    language_model = _SpellingModel(spelled)
+    vocabulary_model = _SpellingModel(map(vocabulary.spelling, vocabulary.pieces))
     scores = {}
     for rank, piece_id in enumerate(vocabulary.commonest_first(), 1):
         spelling = vocabulary.spelling(piece_id)
         if alphabet.issuperset(spelling):
-            likeness = of_language.log_chance(spelling) - of_vocabulary.log_chance(spelling)
+            likeness = language_model.log_chance(spelling) - vocabulary_model.log_chance(spelling)
             # By Zipf's law, a frequency is about the inverse of a rank.
             scores[piece_id] = _SPELLING_WEIGHT * likeness - math.log(rank)
     return sorted(scores, key=lambda piece_id: -scores[piece_id])

@@ -68,7 +68,7 @@ def pieces_of(tokenizer: Tokenizer, words: Sequence[str]) -> list[list[int]]:
 
 
 def _check_pieces(whole: Tokenizer, smaller: Tokenizer, kept: Sequence[int]) -> None:
-    """A tokenizer numbers its added pieces itself, and a wrong id would get another's vector."""
+    """Check that each kept piece has its new id. A tokenizer numbers added pieces itself."""
     for new_id, old_id in enumerate(kept):
         piece = whole.id_to_token(old_id)
         if smaller.id_to_token(new_id) != piece:

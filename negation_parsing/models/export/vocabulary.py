@@ -117,8 +117,8 @@ class _WordPiece(Vocabulary):
         }
         return {
             piece_id
-            for piece_id, of_piece in characters.items()
-            if len(of_piece) == 1 or not known.issuperset(of_piece)
+            for piece_id, spelt in characters.items()
+            if len(spelt) == 1 or not known.issuperset(spelt)
         }
 
 

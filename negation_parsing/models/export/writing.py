@@ -122,7 +122,7 @@ def write_export(
         trimmed = trim(tokenizer, framing, words, spare_pieces)
         tokenizer, framing = trimmed.tokenizer, trimmed.framing
     writer = GraphWriter(folder, encoder, int8, fuse, trimmed)
-    of_kind = model.export(writer)
+    own_settings = model.export(writer)
     if trimmed and not writer.has_trimmed:
         raise InputError("this model cannot be trimmed: its export does not call write_encoder")
 
@@ -135,5 +135,5 @@ def write_export(
         framing,
         int8,
         language=model.language,
-        **of_kind,
+        **own_settings,
     ).write(folder)

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from allennlp.common.checks import ConfigurationError
 
-from negation_parsing.models.hybrid.halves import Halves, Layout, attend, is_piece, passes
+from negation_parsing.models.hybrid.halves import Halves, Padding, attend, is_piece, passes
 from negation_parsing.modules.word_encoder import TransformerWordEncoder
 
 
@@ -58,21 +58,21 @@ def through(layers: Sequence[Any], packed: torch.Tensor, sizes: Sequence[int]) -
     return torch.cat([_pass(layers, *part) for part in passes(packed, sizes)])
 
 
-def _pass(layers: Sequence[Any], hidden: torch.Tensor, layout: Layout) -> torch.Tensor:
+def _pass(layers: Sequence[Any], hidden: torch.Tensor, padding: Padding) -> torch.Tensor:
     """Run the layers on unpadded pieces. Only attention needs a padded batch."""
     for layer in layers:
-        context = _attend(layer.attention.self, hidden, layout)
+        context = _attend(layer.attention.self, hidden, padding)
         hidden = layer.feed_forward_chunk(layer.attention.output(context, hidden))
     return hidden.float()
 
 
-def _attend(attention: Any, hidden: torch.Tensor, layout: Layout) -> torch.Tensor:
+def _attend(attention: Any, hidden: torch.Tensor, padding: Padding) -> torch.Tensor:
     def by_head(projection: torch.nn.Module) -> torch.Tensor:
-        padded = layout.pad(projection(hidden))
-        heads = padded.view(*layout.real.shape, attention.num_attention_heads, -1)
+        padded = padding.pad(projection(hidden))
+        heads = padded.view(*padding.real.shape, attention.num_attention_heads, -1)
         return heads.transpose(1, 2).float()
 
     query, key, value = map(by_head, (attention.query, attention.key, attention.value))
     dropout = attention.dropout.p if attention.training else 0.0
-    visible = layout.real[:, None, None]
-    return layout.pack(attend(query, key, value, visible, attention.attention_head_size, dropout))
+    visible = padding.real[:, None, None]
+    return padding.pack(attend(query, key, value, visible, attention.attention_head_size, dropout))

@@ -60,7 +60,7 @@ class Halves:
 
     @classmethod
     def check_variant(cls, config: Any) -> None:
-        """Where a subclass refuses the variants of its model types that it cannot run."""
+        """Override this to refuse the variants of a model type that the subclass cannot run."""
 
     def lower(self, ids: torch.Tensor, sizes: Sequence[int]) -> torch.Tensor:
         """(pieces, dimension), from packed piece ids."""
@@ -90,7 +90,7 @@ def is_piece(sizes: Sequence[int], device: Any) -> torch.Tensor:
     return (torch.arange(max(sizes)) < torch.tensor(sizes).unsqueeze(1)).to(device)
 
 
-class Layout:
+class Padding:
     """Where the pieces of a packed batch stand in a padded one, which attention needs."""
 
     def __init__(self, sizes: Sequence[int], device: torch.device) -> None:
@@ -107,13 +107,13 @@ class Layout:
         return padded.flatten(0, 1).index_select(0, self._places)
 
 
-def passes(packed: torch.Tensor, sizes: Sequence[int]) -> Iterator[tuple[torch.Tensor, Layout]]:
+def passes(packed: torch.Tensor, sizes: Sequence[int]) -> Iterator[tuple[torch.Tensor, Padding]]:
     """A packed batch, in parts whose attention fits in memory."""
     cells = _CELLS_PER_PASS.get(packed.device.type, _CELLS_PER_PASS["cpu"])
     rows = max(cells // max(sizes) ** 2, 1)
     parts = [sizes[first : first + rows] for first in range(0, len(sizes), rows)]
-    layouts = (Layout(part, packed.device) for part in parts)
-    return zip(packed.split(list(map(sum, parts))), layouts, strict=True)
+    paddings = (Padding(part, packed.device) for part in parts)
+    return zip(packed.split(list(map(sum, parts))), paddings, strict=True)
 
 
 def attend(

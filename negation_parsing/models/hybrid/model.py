@@ -49,7 +49,7 @@ class Hybrid(NegationModel):
     boundaries : also score where a scope or event opens and closes, so that an instance is chosen
         whole. Without them, each word is decided alone.
     targets : also mark the words that each cue really denies or qualifies.
-    disguised_cues : the share of training sentences in which a random piece stands in for one cue.
+    disguised_cues : cue masking: the share of training sentences with a random piece for one cue.
         That teaches the upper layers to trust the mark, as they must for a cue that a user adds.
     narrow_upper : new, narrow layers as the upper half. The whole encoder is then the lower half.
 
@@ -80,7 +80,7 @@ class Hybrid(NegationModel):
         if narrow_upper:
             lower_layers = ALL_LAYERS
         self.marks_targets = targets
-        self._disguised_cues = disguised_cues
+        self._cue_masking = disguised_cues
         self._crf_scores = crf.ALL_SCORES if boundaries else crf.WORD_SCORES
         check_config = partial(Halves.check, lower_layers=lower_layers)
         with self._building(encoder, start_from, from_archive, check_config):
@@ -97,8 +97,8 @@ class Hybrid(NegationModel):
             self.arc_scorer = scorer.construct(input_dim=size, num_labels=arc_scores)
             # The upper layers must see the cue from the first step, and the rest as they know it.
             marks = torch.zeros(len(self.phenomena), len(MARKS), size)
-            for of_phenomenon in marks:
-                of_phenomenon[[WORD_CUE, AFFIX_CUE]] = torch.randn(size) * _MARK_DEVIATION
+            for phenomenon_marks in marks:
+                phenomenon_marks[[WORD_CUE, AFFIX_CUE]] = torch.randn(size) * _MARK_DEVIATION
             self.marks = torch.nn.Parameter(marks.flatten(0, 1))
 
     def export(self, writer: GraphWriter) -> dict[str, Any]:
@@ -117,9 +117,9 @@ class Hybrid(NegationModel):
             return torch.zeros((), device=self._device, requires_grad=True)
         pieces = self._pieces(sentences)
         tags = list(map(self._gold_tags, sentences))
-        if self._disguised_cues:
-            for words, of_words in zip(pieces, tags, strict=True):
-                self._disguise_a_cue(words, of_words)
+        if self._cue_masking:
+            for words, word_tags in zip(pieces, tags, strict=True):
+                self._mask_a_cue(words, word_tags)
         stretches = [cut(words, self.halves.encoder.framing) for words in pieces]
         scores = _Scores(self, stretches)
         loss = self._cue_loss(scores, tags, stretches)
@@ -134,16 +134,16 @@ class Hybrid(NegationModel):
         return loss / len(sentences)
 
     def _gold_tags(self, sentence: Sentence) -> np.ndarray:
-        """(words, phenomena)"""
+        """The gold cue tag of each word for each phenomenon, as (words, phenomena)."""
         tags = np.full((len(sentence.tokens), len(self.phenomena)), _IGNORED)
         for column, name in enumerate(self.phenomena):
             if name in sentence.annotated:
                 tags[:, column] = cue_tags.to_tags(sentence.tokens, sentence.instances(name))
         return tags
 
-    def _disguise_a_cue(self, words: list[list[int]], tags: np.ndarray) -> None:
-        """Now and then, and in place. The tagger could not know the stand-in, so it is excused."""
-        if random.random() >= self._disguised_cues:
+    def _mask_a_cue(self, words: list[list[int]], tags: np.ndarray) -> None:
+        """Sometimes replace a cue word with a random piece, and leave it out of the cue loss."""
+        if random.random() >= self._cue_masking:
             return
         if cues := np.flatnonzero((tags == cue_tags.WORD).any(1)).tolist():
             position = random.choice(cues)
@@ -156,9 +156,9 @@ class Hybrid(NegationModel):
         logits = scores.cue_logits()
         gold = np.full((*logits.shape[:2], len(self.phenomena)), _IGNORED)
         windows = (
-            of_words[stretch.window]
-            for of_words, of_sentence in zip(tags, stretches, strict=True)
-            for stretch in of_sentence
+            word_tags[stretch.window]
+            for word_tags, sentence_windows in zip(tags, stretches, strict=True)
+            for stretch in sentence_windows
         )
         for row, window in zip(gold, windows, strict=True):
             row[: len(window)] = window
@@ -180,8 +180,8 @@ class Hybrid(NegationModel):
             right.append(labels[window])
         # One pass over the words serves both sums.
         allowed = crf.pad_labels(possible + right, arcs.size(1))
-        of_possible, of_right = log_total(torch.cat([arcs, arcs]), allowed).chunk(2)
-        return (of_possible - of_right).sum()
+        all_paths, gold_paths = log_total(torch.cat([arcs, arcs]), allowed).chunk(2)
+        return (all_paths - gold_paths).sum()
 
     def _annotate_group(self, sentences: Sequence[Sentence], gold_cues: bool) -> list[Sentence]:
         stretches = [cut(words, self.halves.encoder.framing) for words in self._pieces(sentences)]

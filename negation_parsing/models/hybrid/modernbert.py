@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from negation_parsing.models.hybrid.halves import Halves, Layout, attend, passes
+from negation_parsing.models.hybrid.halves import Halves, Padding, attend, passes
 from negation_parsing.modules.word_encoder import TransformerWordEncoder
 
 # ModernBERT does not normalise between layers, and halfway up the base model a word's vector has
@@ -61,14 +61,14 @@ class _PaddedLayers(torch.nn.Module):
 
 
 def _run_packed(layers: list[Any], packed: torch.Tensor, sizes: Sequence[int]) -> torch.Tensor:
-    outputs = [_run(layers, part, layout.real, layout) for part, layout in passes(packed, sizes)]
+    outputs = [_run(layers, part, padding.real, padding) for part, padding in passes(packed, sizes)]
     return torch.cat(outputs).float()
 
 
 def _run(
-    layers: list[Any], hidden: torch.Tensor, real: torch.Tensor, layout: Layout | None
+    layers: list[Any], hidden: torch.Tensor, real: torch.Tensor, padding: Padding | None
 ) -> torch.Tensor:
-    """`hidden` is packed if it has a `layout`, and padded if not."""
+    """`hidden` is packed if it has a `padding`, and padded if not."""
     positions = torch.arange(real.size(1), device=real.device)
     # Global layers are all alike in what they see and how they rotate, and so are local ones.
     views: dict[tuple[int, int], tuple[torch.Tensor, torch.Tensor, torch.Tensor]] = {}
@@ -77,9 +77,9 @@ def _run(
         if attention.local_attention not in views:
             views[attention.local_attention] = _view(attention, positions, real)
         projected = attention.Wqkv(layer.attn_norm(hidden))
-        padded = layout.pad(projected) if layout else projected
+        padded = padding.pad(projected) if padding else projected
         context = _attend(attention, padded.float(), *views[attention.local_attention])
-        context = layout.pack(context) if layout else context
+        context = padding.pack(context) if padding else context
         hidden = hidden + attention.out_drop(attention.Wo(context))
         hidden = hidden + layer.mlp(layer.mlp_norm(hidden))
     return hidden

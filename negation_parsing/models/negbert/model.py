@@ -70,7 +70,7 @@ class NegBert(NegationModel):
             del self.encoder
 
     def _take_weights(self, weights: dict[str, torch.Tensor], archive: str) -> None:
-        """An archive with one encoder gives it to every tagger."""
+        """Load the weights. If the archive has a single encoder, every tagger starts from it."""
         shared = {
             f"taggers.{tagger}.{name}": tensor
             for tagger in self.taggers
@@ -124,21 +124,21 @@ class NegBert(NegationModel):
         else:
             cues = self._find_cues(sentences)
         if self._limits_cues:
-            for sentence, of_sentence in zip(sentences, cues, strict=True):
-                check_cue_count(sentence, len(of_sentence))
+            for sentence, sentence_cues in zip(sentences, cues, strict=True):
+                check_cue_count(sentence, len(sentence_cues))
         # Each cue gets a copy of its sentence.
         copies = [
             sentence.with_annotation({"negation": [cue]})
-            for sentence, of_sentence in zip(sentences, cues, strict=True)
-            for cue in of_sentence
+            for sentence, sentence_cues in zip(sentences, cues, strict=True)
+            for cue in sentence_cues
         ]
         resolved: dict[int, Negation] = {}
         for indices in self._groups(copies):
             resolved.update(zip(indices, self._resolve([copies[i] for i in indices]), strict=True))
         in_order = (resolved[index] for index in range(len(copies)))
         return [
-            sentence.with_annotation({name: [next(in_order) for _ in of_sentence]})
-            for sentence, of_sentence in zip(sentences, cues, strict=True)
+            sentence.with_annotation({name: [next(in_order) for _ in sentence_cues]})
+            for sentence, sentence_cues in zip(sentences, cues, strict=True)
         ]
 
     def _find_cues(self, sentences: Sequence[Sentence]) -> list[list[Negation]]:

@@ -20,15 +20,15 @@ _GATE_SENTENCES_PER_DOMAIN = 4000
 
 
 def on_conandoyle(model: Annotator, split: str) -> dict[str, float]:
-    """By the scorer of Sineva's thesis, as it was published."""
+    """Score the model on a split, with the scorer of Sineva's thesis as it was published."""
     gold = read_corpus(f"{CONANDOYLE}#{split}").sentences
-    found = list(model.annotate_sentences(gold))
-    rows = score(gold, found, suite="extended", as_published=True).figures["scope_level_a"]
+    predicted = list(model.annotate_sentences(gold))
+    rows = score(gold, predicted, suite="extended", as_published=True).figures["scope_level_a"]
     return {name: round(row["f1"], 2) for name, row in rows.items() if isinstance(row, dict)}
 
 
 def on_model_labelled(model: Annotator, labelled: Sequence[Labelled]) -> dict[str, Any]:
-    """On the dev split: each phenomenon in all of it, and negation in each domain."""
+    """Score each phenomenon on the whole dev split, and negation on each domain of it."""
     dev = [example for example in labelled if example.is_dev]
     gold = [example.sentence for example in dev]
     pairs = list(zip(gold, model.annotate_sentences(gold), strict=True))
@@ -47,16 +47,16 @@ def _cues_and_targets(pairs: Sequence[tuple[Sentence, Sentence]], name: str) -> 
     """A cue counts if it is exact. Targets are compared word by word, whatever their cue."""
     cues, targets = [], []
     for side in zip(*pairs, strict=True):
-        found = [
+        instances = [
             (number, instance)
             for number, sentence in enumerate(side)
             for instance in sentence.instances(name)
         ]
-        cues.append({(number, instance.cue) for number, instance in found})
+        cues.append({(number, instance.cue) for number, instance in instances})
         targets.append(
             {
                 (number, piece.token)
-                for number, instance in found
+                for number, instance in instances
                 for piece in instance.target or ()
                 if any(map(str.isalnum, piece.text))
             }
@@ -64,12 +64,12 @@ def _cues_and_targets(pairs: Sequence[tuple[Sentence, Sentence]], name: str) -> 
     return {"cues": len(cues[0]), "cue_f1": _f1(*cues), "target_f1": _f1(*targets)}
 
 
-def _f1(gold: set[Any], found: set[Any]) -> float:
-    total = len(gold) + len(found)
-    return round(200 * len(gold & found) / total, 1) if total else 0.0
+def _f1(gold: set[Any], predicted: set[Any]) -> float:
+    total = len(gold) + len(predicted)
+    return round(200 * len(gold & predicted) / total, 1) if total else 0.0
 
 
-def of_gate(export: Path, text: Iterable[RawSentence]) -> dict[str, dict[str, int]]:
+def gate_by_domain(export: Path, text: Iterable[RawSentence]) -> dict[str, dict[str, int]]:
     """What the gate skips and keeps in each domain, on sentences that it has not learned from."""
     gate, ungated = read_gate(export), load(export, gate=False)
     assert gate
@@ -79,11 +79,11 @@ def of_gate(export: Path, text: Iterable[RawSentence]) -> dict[str, dict[str, in
         by_domain[raw.domain].append(raw.tokenised())
     counts = {}
     for domain, sentences in sorted(by_domain.items()):
-        found = list(ungated.annotate_sentences(sentences[:_GATE_SENTENCES_PER_DOMAIN]))
-        negations = [answer.with_annotation({NEGATION: answer.negations}) for answer in found]
-        of_negations = gate_counts(gate, negations)
-        counts[domain] = gate_counts(gate, found) | {
-            "negations": of_negations["instances"],
-            "negations_kept": of_negations["kept"],
+        predicted = list(ungated.annotate_sentences(sentences[:_GATE_SENTENCES_PER_DOMAIN]))
+        negations = [answer.with_annotation({NEGATION: answer.negations}) for answer in predicted]
+        negation_counts = gate_counts(gate, negations)
+        counts[domain] = gate_counts(gate, predicted) | {
+            "negations": negation_counts["instances"],
+            "negations_kept": negation_counts["kept"],
         }
     return counts

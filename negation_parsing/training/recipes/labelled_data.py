@@ -23,7 +23,7 @@ MODEL_LABELS = RECIPE_DATA / "model_labels.jsonl.xz"
 _DEV_ONE_IN = 10
 # A word that is a cue this often cannot be taken for none where nobody looked at it.
 _USUAL_CUE_SHARE = 0.2
-_EXAMPLES_OF_CUE, _EXAMPLES_OF_LOOKALIKE = 2, 1
+_EXAMPLES_OF_CUE, _EXAMPLES_OF_NON_CUE = 2, 1
 _MOST_EXAMPLE_WORDS = 30
 _AFFIXED = re.compile(r"(?P<before>.*?)-?\{(?P<affix>.+)\}-?(?P<after>.*)")
 
@@ -40,9 +40,11 @@ class Labelled(NamedTuple):
 def model_labelled(text: Sequence[RawSentence]) -> list[Labelled]:
     """The sentences written for the project, and those of `text` whose labels it holds."""
     written = read_corpus(str(shipped_folder("fixtures") / "assertions" / "sentences.jsonl"))
-    found = [Labelled(RawSentence.of(sentence.text, WRITTEN), sentence) for sentence in written]
+    examples = [Labelled(RawSentence.of(sentence.text, WRITTEN), sentence) for sentence in written]
     labels = Labels.read(MODEL_LABELS)
-    return found + [Labelled(raw, labels.labelled(raw)) for raw in text if raw.key in labels.rows]
+    return examples + [
+        Labelled(raw, labels.labelled(raw)) for raw in text if raw.key in labels.rows
+    ]
 
 
 def training_split(labelled: Iterable[Labelled]) -> list[Sentence]:
@@ -118,12 +120,12 @@ def affix_examples(text: Iterable[RawSentence], usual: UsualCues) -> Iterator[Se
                 negation = _affixal(sentence.tokens[cues[0]], cues[0], listed[word])
                 examples[word].append(sentence.with_annotation({NEGATION: [negation]}))
         elif not cues:
-            lookalikes = (word for word in words if word in listed)
-            wanted = [word for word in lookalikes if len(examples[word]) < _EXAMPLES_OF_LOOKALIKE]
+            hard_negatives = (word for word in words if word in listed)
+            wanted = [word for word in hard_negatives if len(examples[word]) < _EXAMPLES_OF_NON_CUE]
             if wanted:
                 examples[wanted[0]].append(sentence.with_annotation({NEGATION: []}))
-    for of_word in examples.values():
-        yield from of_word
+    for word_examples in examples.values():
+        yield from word_examples
 
 
 def _affixal(token: str, position: int, entry: str) -> Negation:

@@ -57,15 +57,15 @@ def write(
         "pieces": Tokenizer.from_file(str(build.output / TOKENIZER)).get_vocab_size(),
         "suite": corpus.suite,
         "f1": {name: _f1(model, gold, corpus) for name, gold in splits.items()},
-        "gate": _of_gate(build.output, splits["dev"]),
+        "gate": _gate_counts(build.output, splits["dev"]),
     }
     card.finish(build, scores, _card(scores, corpus), _f1_table(scores, corpus))
 
 
 def _f1(model: Annotator, gold: Corpus, corpus: ScoredCorpus) -> dict[str, float]:
-    found = list(model.annotate_sentences(gold.sentences))
+    predicted = list(model.annotate_sentences(gold.sentences))
     figures = {
-        name: score(gold.sentences, found, suite=corpus.suite, phenomenon=name).figures
+        name: score(gold.sentences, predicted, suite=corpus.suite, phenomenon=name).figures
         for name in {measure.phenomenon for measure in corpus.measures}
     }
     return {
@@ -74,7 +74,7 @@ def _f1(model: Annotator, gold: Corpus, corpus: ScoredCorpus) -> dict[str, float
     }
 
 
-def _of_gate(export: Path, dev: Corpus) -> dict[str, int]:
+def _gate_counts(export: Path, dev: Corpus) -> dict[str, int]:
     gate = read_gate(export)
     assert gate
     return gate_counts(gate, list(load(export, gate=False).annotate_sentences(dev.sentences)))

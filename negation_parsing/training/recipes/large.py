@@ -47,16 +47,18 @@ def run(build: Build) -> None:
 def self_training_text(build: Build, text: Sequence[RawSentence]) -> list[RawSentence]:
     """The sentences of `text` for the self-training stage. With none, it is skipped."""
     stored = Labels.read(_PSEUDO_LABELS).rows
-    found = [raw for raw in text if raw.key in stored]
-    print(f"The raw text (--text) has {len(found):,} of the {len(stored):,} pseudo-labelled ones.")
-    if len(found) < _LEAST_SHARE_OF_TEXT * len(stored):
+    matching = [raw for raw in text if raw.key in stored]
+    print(
+        f"The raw text (--text) has {len(matching):,} of the {len(stored):,} pseudo-labelled ones."
+    )
+    if len(matching) < _LEAST_SHARE_OF_TEXT * len(stored):
         reason = "those are too few"
     elif "model.start_from" in build.overrides:
         reason = "--overrides names another model to start from"
     elif _began_without_self_training(build):
         reason = "this build began without it"
     else:
-        return found
+        return matching
     print(f"There is no self-training, since {reason}.")
     return []
 
@@ -84,9 +86,9 @@ def train(build: Build, fiction: Sequence[RawSentence]) -> dict[str, dict[str, A
 def write_labelled_data(
     build: Build, text: Sequence[RawSentence], labelled: Sequence[Labelled]
 ) -> None:
-    found = sum(example.raw.domain != labelled_data.WRITTEN for example in labelled)
+    count = sum(example.raw.domain != labelled_data.WRITTEN for example in labelled)
     stored = len(Labels.read(labelled_data.MODEL_LABELS).rows)
-    print(f"The raw text (--text) has {found:,} of the {stored:,} sentences with model labels.")
+    print(f"The raw text (--text) has {count:,} of the {stored:,} sentences with model labels.")
     sentences = labelled_data.training_split(labelled)
     usual = labelled_data.UsualCues(sentences)
     build.write_data("model_labelled", lambda: sentences)

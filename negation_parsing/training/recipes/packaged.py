@@ -11,13 +11,13 @@ from negation_parsing.errors import InputError
 from negation_parsing.inference.loading import load_sentence_model
 from negation_parsing.inference.sentence_wrapper import SentenceModel
 from negation_parsing.training.recipes import RECIPE_DATA, card, labelled_data, large
+from negation_parsing.training.recipes.augmentation import augmented
 from negation_parsing.training.recipes.build import Build
 from negation_parsing.training.recipes.label_file import Labels
 from negation_parsing.training.recipes.labelled_data import WRITTEN, Labelled
 from negation_parsing.training.recipes.raw_text import RawSentence
 from negation_parsing.training.recipes.selection import choose
 from negation_parsing.training.recipes.small_encoder import write_small_encoder
-from negation_parsing.training.recipes.variants import variants
 
 COST = """\
 It takes nearly three hours on two cores with bfloat16: 80 minutes for the teacher, 15 to label,
@@ -31,7 +31,7 @@ STUDENT_FEED_FORWARD = 512
 _ENCODER_KEY = "model.encoder.model_name"
 _SENTENCES_FOR_CUTTING = 1500
 _LICENCE = "LICENSE-encoder.txt"
-_VARIANTS_OF_DOMAIN = {WRITTEN: 3, "clinical": 3}
+_COPIES_BY_DOMAIN = {WRITTEN: 3, "clinical": 3}
 
 
 def check(build: Build) -> None:
@@ -43,7 +43,7 @@ def run(build: Build) -> None:
     text = build.start()
     labelled = labelled_data.model_labelled(text)
     large.write_labelled_data(build, text, labelled)
-    build.write_data("variants", lambda: _variants_of(labelled))
+    build.write_data("variants", lambda: _augmented(labelled))
     candidates = labelled_data.unlabelled(text, labelled)
     trainings: dict[str, dict[str, Any]] = {}
     if build.labels:
@@ -69,12 +69,12 @@ def run(build: Build) -> None:
     card.write(build, labelled, text, trainings, count)
 
 
-def _variants_of(labelled: Sequence[Labelled]) -> Iterator[Sentence]:
+def _augmented(labelled: Sequence[Labelled]) -> Iterator[Sentence]:
     dev = {example.raw.text for example in labelled if example.is_dev}
-    for domain, copies in _VARIANTS_OF_DOMAIN.items():
-        of_domain = (example for example in labelled if example.raw.domain == domain)
-        found = variants(labelled_data.training_split(of_domain), copies)
-        yield from (variant for variant in found if variant.text not in dev)
+    for domain, copies in _COPIES_BY_DOMAIN.items():
+        examples = (example for example in labelled if example.raw.domain == domain)
+        new_sentences = augmented(labelled_data.training_split(examples), copies)
+        yield from (variant for variant in new_sentences if variant.text not in dev)
 
 
 def chosen_for_teacher(

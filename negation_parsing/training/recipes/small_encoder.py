@@ -35,8 +35,8 @@ def write_small_encoder(
         for first in range(0, len(text), _SENTENCES_PER_BATCH)
     ]
     with torch.no_grad():
-        of_layers = _activations(transformer, batches)
-        for layer, activations in zip(transformer.encoder.layer, of_layers, strict=True):
+        by_layer = _activations(transformer, batches)
+        for layer, activations in zip(transformer.encoder.layer, by_layer, strict=True):
             _narrow(layer.intermediate.dense, layer.output.dense, activations, feed_forward)
     transformer.config.update(
         {"num_hidden_layers": len(transformer.encoder.layer), "intermediate_size": feed_forward}
@@ -56,14 +56,14 @@ def _activations(transformer: Any, batches: Sequence[Any]) -> list[Any]:
         layer.intermediate.register_forward_hook(lambda _, __, output: seen.append(output))
         for layer in transformer.encoder.layer
     ]
-    of_batches = []
+    by_batch = []
     for batch in batches:
         transformer(**batch)
-        of_batches.append([values[batch["attention_mask"].bool()] for values in seen])
+        by_batch.append([values[batch["attention_mask"].bool()] for values in seen])
         seen.clear()
     for hook in hooks:
         hook.remove()
-    return [torch.cat(of_layer) for of_layer in zip(*of_batches, strict=True)]
+    return [torch.cat(batch_values) for batch_values in zip(*by_batch, strict=True)]
 
 
 def _narrow(widening: Any, narrowing: Any, activations: Any, units: int) -> None:

@@ -60,10 +60,10 @@ def compare(kind: str, folder: Path, device: str) -> Iterator[Check]:
 
 
 def _check(
-    kind: str, name: str, found: set[Label], expected: set[Label], source: str = "the CPU's"
+    kind: str, name: str, predicted: set[Label], expected: set[Label], source: str = "the CPU's"
 ) -> Check:
     # Two models that find nothing do not count as agreeing.
-    f1 = 200 * len(found & expected) / max(len(found) + len(expected), 1)
+    f1 = 200 * len(predicted & expected) / max(len(predicted) + len(expected), 1)
     detail = f"F1 {f1:.1f} against {source} {len(expected)} labels (needs {_LEAST_F1[name]})"
     return Check(kind, name, f1 >= _LEAST_F1[name], detail)
 

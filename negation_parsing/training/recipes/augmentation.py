@@ -31,7 +31,7 @@ class _Claim(NamedTuple):
 Slot = frozenset[_Claim]
 
 
-def variants(sentences: Sequence[Sentence], copies: int) -> list[Sentence]:
+def augmented(sentences: Sequence[Sentence], copies: int) -> list[Sentence]:
     """Up to `copies` of each sentence, all distinct and new."""
     labels = [spans_by_phenomenon([sentence], sentence.annotated) for sentence in sentences]
     slots = [dict(sorted(_slots(instances))) for instances in labels]
@@ -40,19 +40,19 @@ def variants(sentences: Sequence[Sentence], copies: int) -> list[Sentence]:
         phrases[slot].append(span.text)
     draw = random.Random(0)
     known = {sentence.text for sentence in sentences}
-    found = []
-    for sentence, instances, of_sentence in zip(sentences, labels, slots, strict=True):
+    new_sentences = []
+    for sentence, instances, sentence_slots in zip(sentences, labels, slots, strict=True):
         for _ in range(copies):
             exchanges = {
                 span: _in_case_of(span.text, draw.choice(phrases[slot]))
-                for span, slot in of_sentence.items()
+                for span, slot in sentence_slots.items()
                 if draw.random() < _EXCHANGED_SHARE
             }
             variant = _exchanged(sentence.text, instances, exchanges)
             if variant.text not in known:
                 known.add(variant.text)
-                found.append(variant)
-    return found
+                new_sentences.append(variant)
+    return new_sentences
 
 
 def _slots(instances: Instances) -> Iterator[tuple[Span, Slot]]:
@@ -96,9 +96,9 @@ def _exchanged(text: str, instances: Instances, exchanges: Mapping[Span, str]) -
                 moved(instance.event),
                 target=moved(instance.target or ()),
             )
-            for instance in of_phenomenon
+            for instance in labelled
         ]
-        for name, of_phenomenon in instances.items()
+        for name, labelled in instances.items()
     }
     return attach_spans([RawSentence.of(text, "variants").tokenised()], labels)[0]
 
