@@ -13,7 +13,6 @@ from allennlp.training.learning_rate_schedulers import LearningRateScheduler
 
 from negation_parsing import Negation, Piece, Sentence, plugin  # noqa: F401
 from negation_parsing.corpora import read_corpus
-from negation_parsing.decoding.gate import learn_gate
 from negation_parsing.modules.augmentation import SpellingNoise
 from negation_parsing.training.sampler import NegationBatchSampler
 
@@ -160,12 +159,13 @@ def test_the_sampler_can_keep_every_hard_negative():
 
 
 def test_the_sampler_learns_its_gate_in_the_readers_language():
-    reader = DatasetReader.by_name("negation_corpus")(language="spanish")
-    negated = Sentence(("No", "es"), (Negation((Piece(0, "No"),)),))
-    batches = NegationBatchSampler(16, keep_lookalikes=True)
-    batches.get_batch_indices([reader.text_to_instance(negated)])
-    in_spanish = learn_gate([negated], ["negation"], reader.language)
-    assert batches._gate == in_spanish != learn_gate([negated], ["negation"])
+    """Only outside English does a prefix of one letter make a hard negative of *utenfor*."""
+    affixal = Sentence(("umulig",), (Negation((Piece(0, "u"),)),))
+    for language, expected in ("english", [0]), ("norwegian", [0, 1]):
+        reader = DatasetReader.by_name("negation_corpus")(language=language)
+        instances = list(map(reader.text_to_instance, [affixal, Sentence(("utenfor",))]))
+        sampler = NegationBatchSampler(16, cue_free_share=0, keep_lookalikes=True)
+        assert sorted(*sampler.get_batch_indices(instances)) == expected
 
 
 def test_the_sampler_divides_only_the_batches_with_too_many_words():

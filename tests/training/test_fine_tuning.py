@@ -52,7 +52,7 @@ def test_from_archive_gives_an_archive_that_needs_no_other(
     assert_same_weights(run, archive.parent)
     (tmp_path / "model.tar.gz").unlink()
     tuned = run / "model.tar.gz"
-    answer = cli("annotate", "--model", tuned, input=TEXT).stdout
+    answer = cli("annotate", tuned, "-", input=TEXT).stdout
     assert json.loads(answer)["negations"][0]["cue"][0]["text"] == "not"
     cli("export", tuned, tmp_path / "fast", "--int8", "none")
     assert str(load(tmp_path / "fast")(TEXT)) == str(model(TEXT))
