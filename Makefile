@@ -19,6 +19,8 @@ $(INSTALLED): requirements/lock.txt setup.cfg
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --no-deps --requirement requirements/lock.txt
 	$(BIN)/pip install --no-deps --no-build-isolation --editable .
+	@# An editable install leaves out setup.cfg's data_files.
+	mkdir -p .venv/nltk_data/tokenizers/punkt
 	touch $@
 
 quickstart: $(INSTALLED)

@@ -50,8 +50,8 @@ def test_so_it_does_past_the_window_and_on_odd_words(exact, model):
     long = "the old pump did not start and " * 40
     texts = [long, "x" * 500 + " is not it", "", "No", {"tokens": ["\u200b", "not", "[SEP]", "é"]}]
     for expected, found in zip(model(texts), load(exact)(texts), strict=True):
-        assert [parts[:3] for parts in found.negations] == [
-            parts[:3] for parts in expected.negations
+        assert [(each.cue, each.scope, each.event) for each in found.negations] == [
+            (each.cue, each.scope, each.event) for each in expected.negations
         ]
 
 
@@ -152,7 +152,7 @@ def test_spacy_runs_it_in_several_processes(export):
 @pytest.mark.parametrize(
     "name, change, cause",
     [
-        ("export.json", lambda data: data.replace(b'version": 1', b'version": 99'), "upgrade"),
+        ("export.json", lambda data: data.replace(b'version": 4', b'version": 99'), "upgrade"),
         ("export.json", lambda data: data[:40], "damaged"),
         ("encoder.weights", lambda data: data[:1000], "damaged"),
         ("negation.onnx", lambda data: data[:1000], "damaged"),
