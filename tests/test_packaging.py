@@ -54,7 +54,9 @@ def test_the_wheel_holds_every_tracked_file_of_the_package_and_no_other(wheel, t
         elif folder in BESIDE_THE_PACKAGE:
             expected.add(f"negation_parsing/{name}")
     with zipfile.ZipFile(wheel) as archive:
-        assert {name for name in archive.namelist() if ".dist-info/" not in name} == expected
+        assert {
+            name for name in archive.namelist() if not name.startswith("negation_parsing-")
+        } == expected
 
 
 def test_a_wheel_trains_and_predicts_outside_the_checkout(
