@@ -127,7 +127,7 @@ def _check_trees(arguments: Namespace, syntactic: bool) -> None:
 
 def _misplaced_report(sentences: Iterable[Sentence]) -> str:
     cells = [
-        f"{sentence.location}: {piece.text!r} for {sentence.tokens[piece.token]!r}"
+        f"{sentence.location}, token {piece.token}"
         for sentence in sentences
         for instance in sentence.all_instances
         for piece in (*instance.cue, *instance.scope, *instance.event)

@@ -69,8 +69,8 @@ def run(arguments: Namespace) -> None:
     if any(negation.target for sentence in corpus for negation in sentence.negations):
         note("left out the negations' targets, since the rules keep only the cues")
     if arguments.explain:
-        for sentence, of_sentence in zip(corpus, resolutions, strict=True):
-            for resolution in of_sentence:
+        for sentence, sentence_resolutions in zip(corpus, resolutions, strict=True):
+            for resolution in sentence_resolutions:
                 print(spell_out_controls(_explanation(sentence, resolution)), file=sys.stderr)
 
 
@@ -99,7 +99,7 @@ def _resolve(sentences: Sequence[Sentence], arguments: Namespace) -> list[list[R
     resolutions = []
     for sentence, tree in pairs:
         try:
-            of_sentence = [
+            sentence_resolutions = [
                 Resolution(negation.cue, (), (_NO_PARSE,))
                 if tree is None
                 else resolve(tree, negation.cue, rules, sentence.tokens)
@@ -107,15 +107,14 @@ def _resolve(sentences: Sequence[Sentence], arguments: Namespace) -> list[list[R
             ]
         except InputError as error:
             raise error.at(sentence.location) from None
-        resolutions.append(of_sentence)
+        resolutions.append(sentence_resolutions)
     return resolutions
 
 
 def _no_tree(missing: Sequence[Sentence], tree_file: str | None) -> InputError:
     cause = "this sentence has a cue but no tree; give bracketed trees with --trees FILE"
     if tree_file:
-        words = " ".join(missing[0].tokens)[:80]
-        cause = f"this sentence has a cue, but no tree in {tree_file} has its words, {words!r}"
+        cause = f"this sentence has a cue, but no tree in {tree_file} has its words"
     others = f" ({len(missing)} sentences with cues have none)" if missing[1:] else ""
     return InputError(cause + others, missing[0].location)
 

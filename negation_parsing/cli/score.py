@@ -88,7 +88,7 @@ def show(result: Scores | Comparison | Breakdown, as_json: bool) -> None:
     for remark in result.notes:
         note(remark)
     if as_json:
-        print_result(_RAW_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", result.as_json()))
+        print_result(_RAW_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", result.as_json()))
     else:
         print_result(spell_out_controls(result.as_text()))
 

@@ -33,8 +33,8 @@ def run(arguments: Namespace) -> None:
     if arguments.json:
         print_result(json.dumps(counts, indent=2))
         return
-    for name, of_phenomenon in counts.pop(OTHERS_KEY, {}).items():
-        counts |= {f"{name} {key}": value for key, value in of_phenomenon.items()}
+    for name, totals in counts.pop(OTHERS_KEY, {}).items():
+        counts |= {f"{name} {key}": value for key, value in totals.items()}
     for key, value in counts.items():
         print_result(f"{key.replace('_', ' '):<24}{'unlabelled' if value is None else value:>10}")
 

@@ -64,7 +64,7 @@ def _tree_texts(text: str, name: str) -> Iterator[tuple[str, str]]:
                 if item == ")":
                     raise InputError("this line has a ) that closes nothing", start)
                 if item != "(":
-                    raise InputError(f"expected ( to open a tree, not {item[:40]!r}", start)
+                    raise InputError("expected ( to open a tree", start)
             items.append(item)
             depth += (item == "(") - (item == ")")
             if depth > MAX_DEPTH:
@@ -88,12 +88,15 @@ def column_tree(sentence: Sentence) -> "Tree | None":
 
     # Words go in as they are: as text, a bracket among them would need escaping.
     stack = [Tree("", [])]
-    for word, tag, cell in zip(sentence.tokens, tags_of(sentence), sentence.parses, strict=True):
+    rows = zip(sentence.tokens, tags_of(sentence), sentence.parses, strict=True)
+    for token, (word, tag, cell) in enumerate(rows):
         if tag == _EMPTY != word:
-            raise InputError(f"this sentence has a tree but no tag for {word!r}", sentence.location)
+            raise InputError(
+                f"this sentence has a tree but no tag for token {token}", sentence.location
+            )
         match = _PARSE_CELL.fullmatch(cell)
         if not match:
-            raise _column_error(sentence, f"has {cell[:40]!r} for {word!r}, not a cell like (NP*)")
+            raise _column_error(sentence, f"has no cell like (NP*) for token {token}")
         if len(stack) + cell.count("(") >= MAX_DEPTH:
             raise InputError(TOO_DEEP, sentence.location)
         for label in match[1].split("(")[1:]:
@@ -101,7 +104,7 @@ def column_tree(sentence: Sentence) -> "Tree | None":
             stack.append(stack[-1][-1])
         stack[-1].append(Tree(tag, [word]))
         if len(match[2]) >= len(stack):
-            raise _column_error(sentence, f"has a ) at {word!r} that closes nothing")
+            raise _column_error(sentence, f"has a ) at token {token} that closes nothing")
         del stack[len(stack) - len(match[2]) :]
     if len(stack) > 1:
         raise _column_error(sentence, "lacks a )")

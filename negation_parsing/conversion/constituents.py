@@ -74,7 +74,7 @@ def _add(tree: "Tree", parent: Node | None, leaves: list[Node], depth: int) -> N
             leaves.append(node)
         else:
             raise InputError(
-                f"{child[:40]!r} has no tag of its own in this tree; write a word as (TAG word)"
+                f"word {len(leaves)} has no tag of its own in this tree; write a word as (TAG word)"
             )
     node.end = len(leaves)
     if parent and node.span:

@@ -97,10 +97,10 @@ def _with_words_of(sentence: Sentence, candidates: Sequence[FileTree]) -> list[F
     if finer := [joined for candidate in candidates if (joined := _joined(candidate, sentence))]:
         return finer
     pairs = zip_longest(_plain(candidates[0].words), words)
-    theirs, ours = next(pair for pair in pairs if pair[0] != pair[1])
+    token = next(token for token, (theirs, ours) in enumerate(pairs) if theirs != ours)
     raise InputError(
-        f"this tree has the token {theirs!r} where its sentence ({sentence.location}) has "
-        f"{ours!r}; give the parser the sentence's own tokens, with contractions split",
+        f"this tree differs from its sentence ({sentence.location}) at token {token}; "
+        "give the parser the sentence's own tokens, with contractions split",
         candidates[0].location,
     )
 

@@ -76,7 +76,7 @@ class Corpus:
 
 
 def cell_splitter(text: str) -> Callable[[str], list[str]]:
-    """What cuts a stretch of `text` into cells. A word can hold a space that is not ASCII."""
+    """What cuts a part of `text` into cells. A word can hold a space that is not ASCII."""
     return str.split if text.isascii() else _CELL.findall
 
 
@@ -95,13 +95,14 @@ def first_row(head: str) -> list[str]:
 
 def check_cells(sentence: Sentence, format_name: str) -> None:
     """Refuse tokens, lemmas and tags that a file of columns cannot hold."""
-    for token in (*sentence.tokens, *sentence.lemmas, *sentence.tags, *sentence.parses):
-        if not token.strip() or _CELL_BREAK.search(token):
-            raise InputError(
-                f"the {format_name} format cannot hold {token!r}, which is empty or "
-                "has white space; write JSON Lines instead",
-                sentence.location,
-            )
+    for column in sentence.tokens, sentence.lemmas, sentence.tags, sentence.parses:
+        for token, cell in enumerate(column):
+            if not cell.strip() or _CELL_BREAK.search(cell):
+                raise InputError(
+                    f"the {format_name} format cannot hold token {token}, where a word, lemma or "
+                    "tag is empty or has white space; write JSON Lines instead",
+                    sentence.location,
+                )
 
 
 def by_source(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:

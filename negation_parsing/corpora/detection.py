@@ -56,7 +56,7 @@ def split_entries(folder: Path) -> dict[str, Path]:
         for entry in sorted(folder.iterdir())
         if not brat.Brat.recognises(entry) and not _NOT_CORPUS_FILES.fullmatch(entry.name)
     ]
-    found = {}
+    entry_of_split = {}
     for split, names in _SPLIT_NAMES.items():
         for name in names:
             matches = [entry for entry in entries if entry.stem.lower() == name]
@@ -64,9 +64,9 @@ def split_entries(folder: Path) -> dict[str, Path]:
                 listed = " and ".join(entry.name for entry in matches)
                 raise InputError(f"{listed} could each be the {split} split", str(folder))
             if matches:
-                found[split] = matches[0]
+                entry_of_split[split] = matches[0]
                 break
-    return found
+    return entry_of_split
 
 
 def published_files(folder: Path) -> dict[Path, str]:

@@ -120,7 +120,7 @@ def _survey(
     names = dict.fromkeys(str(format_of_file[file]) for file in wanted)
     for name in names:
         reader = CorpusFormat.registered()[name](settings)
-        in_format = [file for file, found in format_of_file.items() if found == name]
+        in_format = [file for file in format_of_file if format_of_file[file] == name]
         readers |= dict.fromkeys(reader.survey(in_format), reader)
     if len(names) > 1:
         return readers, wanted
@@ -160,7 +160,7 @@ def _unrecognised(path: Path) -> InputError:
             f"{path}:{number}",
         )
     return InputError(
-        f"no corpus format begins with {line[:40]!r}; expected one of "
+        "no corpus format begins like this line; expected one of "
         + ", ".join(CorpusFormat.registered()),
         f"{path}:{number}",
     )

@@ -1,5 +1,6 @@
 """Writing sentences in any format that we can write."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -33,18 +34,28 @@ def write_corpus(
     if isinstance(mapping, str):
         mapping = Mapping.by_name(mapping)
     writer = writable_format(format)(FormatSettings(mapping))
+    place = ""
+
+    def noting_place() -> Iterator[Sentence]:
+        nonlocal place
+        for sentence in sentences:
+            if not place and _SURROGATE.search(sentence.text):
+                place = sentence.location
+            yield sentence
+
     try:
-        writer.save(sentences, path)
-    except UnicodeEncodeError as error:
-        context = error.object[max(error.start - 20, 0) : error.end]
+        writer.save(noting_place(), path)
+    except UnicodeEncodeError:
         raise InputError(
-            f"UTF-8 cannot hold the lone surrogate in {context!r}; write JSON Lines instead",
-            str(path),
+            "a text has a lone surrogate, which UTF-8 cannot hold; write JSON Lines instead",
+            place or str(path),
         ) from None
 
 
 def writable_formats() -> dict[str, type[CorpusFormat]]:
-    return {name: found for name, found in CorpusFormat.registered().items() if found.is_writable()}
+    return {
+        name: writer for name, writer in CorpusFormat.registered().items() if writer.is_writable()
+    }
 
 
 def writable_format(name: str) -> type[CorpusFormat]:
@@ -59,7 +70,7 @@ def format_for_output(path: str | Path, chosen: str | None = None) -> str:
     """The format that was `chosen`, or else that `path` implies. Refuses a misleading name."""
     suffix = Path(path).suffix.lower()
     formats = writable_formats()
-    implied = [name for name, found in formats.items() if suffix in found.suffixes]
+    implied = [name for name, writer in formats.items() if suffix in writer.suffixes]
     name = chosen or (implied[-1] if implied else DEFAULT_FORMAT)
     if suffix not in writable_format(name).suffixes and suffix in _OTHER_KINDS_OF_FILE:
         raise InputError(

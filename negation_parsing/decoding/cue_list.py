@@ -78,7 +78,7 @@ def _by_phenomenon(phrases: Phrases) -> dict[str, list[str]]:
     found: dict[str, list[str]] = defaultdict(list)
     for name, listed in by_phenomenon.items():
         if isinstance(listed, str) or not isinstance(listed, Iterable):
-            raise InputError(f"the cues of {name} must be a list of phrases, not {listed!r:.40}")
+            raise InputError(f"the cues of {name} must be a list of phrases")
         found[FLAGS.get(name, name)].extend(listed)
     return dict(found)
 
@@ -101,7 +101,7 @@ def _by_first_word(
 def _token_forms(phrase: object, language: Language) -> set[Words]:
     """Raw text and a corpus can have different tokens for one phrase, such as *yes/no*."""
     if not isinstance(phrase, str) or not tokenise(phrase)[0]:
-        raise InputError(f"a cue must be a word or phrase, not {phrase!r:.40}")
+        raise InputError("a cue must be a word or phrase, as a string that is not blank")
     return {_folded(tokenise(phrase, 0, raw, language)[0], language) for raw in (True, False)}
 
 

@@ -165,9 +165,8 @@ def _list(value: Any, key: str) -> list[Record]:
 
 def _instance(instance: Record, text: str) -> Negation[Span]:
     if unknown := sorted(instance.keys() - {*ROLES, TARGET, "confidence"}):
-        raise InputError(
-            f'unknown key "{unknown[0]}"; expected cue, scope, event, target or confidence'
-        )
+        name = f' "{unknown[0]}"' if _PLAIN_NAME.fullmatch(unknown[0]) else ""
+        raise InputError(f"unknown key{name}; expected cue, scope, event, target or confidence")
 
     def spans(role: str) -> tuple[Span, ...]:
         return tuple(_span(span, role, text) for span in _list(instance.get(role, []), role))

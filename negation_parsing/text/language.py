@@ -131,7 +131,7 @@ def _parsed(key: str, value: Any, default: Any) -> Any:
         return tuple(_parsed_words(key, group) for group in value)
     if type(value) is not type(default):
         expected = "true or false" if isinstance(default, bool) else "a string"
-        raise InputError(f"{key} must be {expected}, not {value!r:.40}")
+        raise InputError(f"{key} must be {expected}")
     if key != "contraction_ending":
         return value
     if len(value) > _LONGEST_ENDING:
@@ -141,10 +141,10 @@ def _parsed(key: str, value: Any, default: Any) -> Any:
 
 def _parsed_words(key: str, value: Any) -> Words:
     if not isinstance(value, list | tuple):
-        raise InputError(f"{key} must be a list of words, not {value!r:.40}")
-    for word in value:
+        raise InputError(f"{key} must be a list of words")
+    for number, word in enumerate(value, 1):
         if fault := _word_fault(key, word):
-            raise InputError(f"{key} has {word!r:.40}, which {fault}")
+            raise InputError(f"item {number} of {key} {fault}")
     if key in ("marks", "stops"):
         return frozenset(value)
     if key.endswith("abbreviations"):

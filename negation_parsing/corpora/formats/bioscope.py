@@ -71,7 +71,7 @@ def _sentence(path: Path, element: xml.Element, split: str) -> Sentence | Droppe
     for cue in element.iter("cue"):
         reference = xml.attribute(path, cue, "ref")
         if reference not in scopes:
-            raise InputError(f"a cue's ref {reference!r} names no xcope of its sentence", location)
+            raise InputError("a cue's ref names no xcope of its sentence", location)
         if not positions(cue):
             raise InputError("a cue is empty", location)
         cues.setdefault((xml.phenomenon_of(path, cue), reference), set()).update(positions(cue))

@@ -55,7 +55,7 @@ def read(path: Path, mapping: Mapping) -> Iterator[Sentence]:
             yield _sentence(block, mapping)
             block = []
         if row[0] != str(len(block) + 1):
-            raise InputError(f"expected token number {len(block) + 1}, not {row[0]!r}", location)
+            raise InputError(f"expected token number {len(block) + 1}", location)
         block.append((location, row))
     if block:
         yield _sentence(block, mapping)
@@ -80,7 +80,7 @@ def _sentence(block: list[tuple[str, list[str]]], mapping: Mapping) -> Sentence:
             if head not in nodes or label.lower() not in labels:
                 raise InputError(
                     f"expected an arc as head:label, with a head from 0 to {len(block)} and one "
-                    f"of the labels {', '.join(mapping.labels)}, not {arc!r}",
+                    f"of the labels {', '.join(mapping.labels)}",
                     location,
                 )
             label = labels[label.lower()]

@@ -52,8 +52,8 @@ class Nerubios(CorpusFormat):
         split = self.published_split(_original(path))
         if split and self.settings.split not in (split, ""):
             return
-        for number, (entry, location) in enumerate(objects_in(path, "data")):
-            tokens, tags = _tokens_and_tags(entry, location)
+        for number, (record, location) in enumerate(objects_in(path, "data")):
+            tokens, tags = _tokens_and_tags(record, location)
             if not tokens:
                 yield Dropped("the sentence is empty", location, split)
                 continue
@@ -73,10 +73,10 @@ class Nerubios(CorpusFormat):
                 continuations.add(spans[-1])
         instances = {}
         for phenomenon in PHENOMENA:
-            of_phenomenon = [span for span in spans if span.phenomenon == phenomenon]
-            instances[phenomenon] = link(sentence.tokens, of_phenomenon, continuations)
-            if of_phenomenon and not instances[phenomenon]:
-                self.ignored[_NO_CUE] += len(of_phenomenon)
+            own_spans = [span for span in spans if span.phenomenon == phenomenon]
+            instances[phenomenon] = link(sentence.tokens, own_spans, continuations)
+            if own_spans and not instances[phenomenon]:
+                self.ignored[_NO_CUE] += len(own_spans)
         return replace(sentence.with_annotation(instances), flat_spans=tuple(spans))
 
 
@@ -84,22 +84,23 @@ def _original(path: Path) -> Path:
     return path.with_name(path.name.replace(_COPY_SUFFIX, ""))
 
 
-def _tokens_and_tags(entry: dict[str, Any], location: str) -> tuple[tuple[str, ...], list[str]]:
-    tokens, given_tags = entry.get("tokens"), entry.get("ner_tags")
+def _tokens_and_tags(record: dict[str, Any], location: str) -> tuple[tuple[str, ...], list[str]]:
+    tokens, given_tags = record.get("tokens"), record.get("ner_tags")
     if not isinstance(tokens, list) or not isinstance(given_tags, list):
         raise InputError('a sentence needs the lists "tokens" and "ner_tags"', location)
     if len(tokens) != len(given_tags):
         raise InputError(f"there are {len(tokens)} tokens and {len(given_tags)} tags", location)
-    for token in tokens:
+    for number, token in enumerate(tokens):
         if not isinstance(token, str) or not token.strip():
-            raise InputError(f"the token {token!r:.40} is blank or is not a string", location)
+            raise InputError(f"token {number} is blank or is not a string", location)
     tags = []
-    for given in given_tags:
+    for number, given in enumerate(given_tags):
         # A table library may have made the numbers floats.
         tag = _TAG_BY_SPELLING.get(str(given).strip().lower().removesuffix(".0"))
         if tag is None:
             raise InputError(
-                f"unknown tag {given!r:.40}; expected 0 to {len(TAGS) - 1}, or {', '.join(TAGS)}",
+                f"token {number} has an unknown tag; expected 0 to {len(TAGS) - 1}, or "
+                f"{', '.join(TAGS)}",
                 location,
             )
         tags.append(tag)

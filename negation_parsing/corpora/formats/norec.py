@@ -31,15 +31,15 @@ class NorecNeg(CorpusFormat):
         split = self.published_split(path)
         if split and self.settings.split not in (split, ""):
             return
-        for entry, location in objects_in(path):
+        for record, location in objects_in(path):
             try:
-                yield replace(_sentence(entry, location), split=split)
+                yield replace(_sentence(record, location), split=split)
             except InputError as error:
                 raise error.at(location) from None
 
 
-def _sentence(entry: dict[str, Any], location: str) -> Sentence | Dropped:
-    text, negations = entry.get("text"), entry.get("negations")
+def _sentence(record: dict[str, Any], location: str) -> Sentence | Dropped:
+    text, negations = record.get("text"), record.get("negations")
     if not isinstance(text, str) or not isinstance(negations, list):
         raise InputError('a sentence needs a string "text" and a list "negations"')
     instances = [_instance(negation, text) for negation in negations]
@@ -47,7 +47,7 @@ def _sentence(entry: dict[str, Any], location: str) -> Sentence | Dropped:
     if not tokens:
         return Dropped("the text is blank", location)
     # An id is the review's, and then the paragraph's and the sentence's numbers.
-    identifier = str(entry.get("sent_id") or "")
+    identifier = str(record.get("sent_id") or "")
     document, _, number = identifier.partition("-")
     sentence = Sentence(
         tuple(token[0] for token in tokens),
@@ -79,12 +79,12 @@ def _spans(part: object, role: str, text: str) -> tuple[Span, ...]:
             raise InputError(expected)
     spans = []
     for quote, given in pairs:
-        found = _OFFSETS.fullmatch(str(given))
-        if not found or not isinstance(quote, str):
+        bounds = _OFFSETS.fullmatch(str(given))
+        if not bounds or not isinstance(quote, str):
             raise InputError(expected)
-        start, end = int(found[1]), int(found[2])
+        start, end = int(bounds[1]), int(bounds[2])
         if not start < end <= len(text):
-            raise InputError(f"{given} is not a stretch of the {len(text)}-character text")
+            raise InputError(f"{given} is not a span of the {len(text)}-character text")
         if fault := quote_fault(text[start:end], quote):
             raise InputError(f'the "{role}" at {given} {fault}')
         spans.append(Span(start, end, text[start:end]))

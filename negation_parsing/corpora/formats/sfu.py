@@ -72,7 +72,7 @@ def _tokens(
         else:
             outside += element.text or ""
         if outside.strip():
-            raise InputError(f"the text {outside.strip()[:40]!r} is in no <W>", location)
+            raise InputError(f"text near token {len(tokens)} is in no <W>", location)
     return tuple(tokens), positions
 
 

@@ -104,8 +104,7 @@ def _blocks(rows: list[list[str]], name: str) -> Iterator[tuple[list[list[str]],
         if row[2] != numbers[len(block)]:
             if row[2] != numbers[0]:
                 raise InputError(
-                    f"expected token number {numbers[len(block)]} in the third column, "
-                    f"not {row[2]!r}",
+                    f"expected token number {numbers[len(block)]} in the third column",
                     f"{name}:{line}",
                 )
             yield block, lines
@@ -142,8 +141,7 @@ def _sentence(columns: _Columns, lines: Sequence[int], name: str) -> Sentence:
     elif len(cells) > 1 or cells[0].count(_NO_NEGATION) != len(tokens):
         odd = next((i for i, cell in enumerate(cells[0]) if cell != _NO_NEGATION), 0)
         raise InputError(
-            f"after the seventh column, expected {_NO_NEGATION} or three columns for each "
-            f"negation, not {' '.join(column[odd] for column in cells)!r}",
+            f"after the seventh column, expected {_NO_NEGATION} or three columns for each negation",
             f"{name}:{lines[odd]}",
         )
     return Sentence(
@@ -231,7 +229,7 @@ def _cells(sentence: Sentence, part: Part) -> list[str]:
     for piece in part:
         if cells[piece.token] != _EMPTY:
             raise InputError(
-                f"the *SEM format cannot hold two pieces of {sentence.tokens[piece.token]!r} in "
+                f"the *SEM format cannot hold two pieces of token {piece.token} in "
                 "one part; write JSON Lines instead",
                 sentence.location,
             )

@@ -20,8 +20,8 @@ _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 def root_tag(head: str) -> str:
     """The first tag of a file that begins with `head`, in small letters. Empty unless it is XML."""
-    found = _TAG.search(_COMMENT.sub("", head)) if head.startswith("<") else None
-    return found[1].lower() if found else ""
+    match = _TAG.search(_COMMENT.sub("", head)) if head.startswith("<") else None
+    return match[1].lower() if match else ""
 
 
 def parse(path: Path) -> Element:
@@ -37,7 +37,10 @@ def parse(path: Path) -> Element:
     try:
         root = etree.fromstring(path.read_bytes(), parser)
     except etree.XMLSyntaxError as error:
-        raise InputError(f"invalid XML: {error.msg}", f"{path}:{error.lineno}") from None
+        # The library's own message quotes the file.
+        fault = parser.error_log[0].type_name.split("ERR_")[-1].replace("_", " ").lower()
+        line, column = error.position
+        raise InputError(f"invalid XML at column {column}: {fault}", f"{path}:{line}") from None
     for entity in root.iter(etree.Entity):
         parent = entity.getparent()
         assert parent is not None
@@ -65,9 +68,7 @@ def attribute(path: Path, element: Element, name: str) -> str:
 def phenomenon_of(path: Path, cue: Element) -> str:
     kind = attribute(path, cue, "type")
     if kind.lower() not in PHENOMENA:
-        raise InputError(
-            f"a cue's type must be negation or speculation, not {kind!r}", locate(path, cue)
-        )
+        raise InputError("a cue's type must be negation or speculation", locate(path, cue))
     return kind.lower()
 
 

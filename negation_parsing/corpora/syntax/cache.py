@@ -31,7 +31,7 @@ def cached_parses(
         tokens: hashlib.sha256(json.dumps([parser_id, tokens]).encode()).digest()
         for tokens in sentences
     }
-    found = {}
+    parses_by_tokens = {}
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as store:
@@ -39,16 +39,16 @@ def cached_parses(
             store.execute("CREATE TABLE IF NOT EXISTS parses (key BLOB PRIMARY KEY, parse TEXT)")
             for tokens, key in keys.items():
                 for (text,) in store.execute("SELECT parse FROM parses WHERE key = ?", [key]):
-                    found[tokens] = json.loads(text)
-            if missing := [tokens for tokens in keys if tokens not in found]:
+                    parses_by_tokens[tokens] = json.loads(text)
+            if missing := [tokens for tokens in keys if tokens not in parses_by_tokens]:
                 for tokens, result in parse(missing):
                     text = json.dumps(result)
                     store.execute("REPLACE INTO parses VALUES (?, ?)", [keys[tokens], text])
-                    found[tokens] = json.loads(text)
+                    parses_by_tokens[tokens] = json.loads(text)
     except sqlite3.Error as error:
         raise InputError(
             f"the cache of parses cannot be used ({error}); delete it, or set {CACHE_VARIABLE} to "
             "another folder",
             str(path),
         ) from None
-    return found
+    return parses_by_tokens

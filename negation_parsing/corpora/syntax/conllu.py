@@ -83,7 +83,7 @@ def _sentence(rows: list[tuple[str, list[str]]]) -> Sentence:
     for word, (location, cells) in enumerate(rows, 1):
         if cells[0] != str(word):
             raise InputError(
-                f"expected word {word}, not {cells[0][:20]!r}; a blank line ends each sentence",
+                f"expected word {word}; a blank line ends each sentence",
                 location,
             )
         heads.append(_head(cells[_HEAD], len(rows), location))
@@ -104,7 +104,7 @@ def _sentence(rows: list[tuple[str, list[str]]]) -> Sentence:
 
 def _head(cell: str, length: int, location: str) -> int:
     if not _NUMBER.fullmatch(cell) or int(cell) > length:
-        raise InputError(f"a head must be a number from 0 to {length}, not {cell[:20]!r}", location)
+        raise InputError(f"a head must be a number from 0 to {length}", location)
     return int(cell)
 
 

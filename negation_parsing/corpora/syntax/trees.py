@@ -88,7 +88,7 @@ def _parse(
             for tokens, tree in zip(batch, parser.parse(list(map(Sentence, batch))), strict=True):
                 yield tokens, (tree.heads, tree.relations)
 
-    found = cached_parses(
+    parses = cached_parses(
         f"ud {digest_of(weights)}", (sentence.tokens for sentence in sentences), parse
     )
-    return {tokens: Syntax(*map(tuple, tree)) for tokens, tree in found.items()}
+    return {tokens: Syntax(*map(tuple, tree)) for tokens, tree in parses.items()}

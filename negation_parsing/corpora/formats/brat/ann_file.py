@@ -88,11 +88,7 @@ def parse(path: Path, names: TypeNames) -> AnnFile:
 
 def _add_line(parsed: AnnFile, identifier: str, rest: str, names: TypeNames, location: str) -> None:
     if not _IDENTIFIER.fullmatch(identifier) or not (rest or identifier[0] == "#"):
-        raise InputError(
-            f"expected a brat line, such as 'T1<tab>Negation 6 9<tab>not'; this one starts with "
-            f"{identifier[:40]!r}",
-            location,
-        )
+        raise InputError("expected a brat line, such as 'T1<tab>Negation 6 9<tab>not'", location)
     if identifier in parsed.entities or identifier in parsed.triggers:
         raise InputError(f"the id {identifier} is used twice", location)
     if identifier[0] == "T":
@@ -135,15 +131,15 @@ def _bad_link(location: str) -> InputError:
 
 
 def _entity(line: str, names: TypeNames, location: str) -> Entity:
-    found = _ENTITY.fullmatch(line)
-    if not found or not found[3]:
+    match = _ENTITY.fullmatch(line)
+    if not match or not match[3]:
         raise InputError(
             "expected a type, offsets and the quoted text, as in 'Scope 0 5;10 14<tab>It is good'",
             location,
         )
-    offsets = list(map(int, re.findall(r"\d+", found[2])))
+    offsets = list(map(int, re.findall(r"\d+", match[2])))
     ranges = list(zip(offsets[::2], offsets[1::2], strict=True))
-    return Entity(found[1], names.of_entity(found[1], location), ranges, found[3], location)
+    return Entity(match[1], names.of_entity(match[1], location), ranges, match[3], location)
 
 
 def configuration(phenomena: Iterable[str]) -> str:
@@ -154,10 +150,10 @@ def configuration(phenomena: Iterable[str]) -> str:
 
 def format_lines(instances: Mapping[str, Sequence[Negation[Span]]]) -> Iterator[str]:
     entities, relations, attributes, notes = count(1), count(1), count(1), count(1)
-    for phenomenon, of_phenomenon in instances.items():
+    for phenomenon, listed in instances.items():
         if phenomenon in RESERVED:
             raise InputError(f"brat cannot hold a phenomenon named {phenomenon}; rename it")
-        for instance in of_phenomenon:
+        for instance in listed:
             cue = f"T{next(entities)}"
             if not (line := _format_entity(phenomenon, instance.cue)):
                 raise InputError("brat cannot hold a cue that is only white space")
@@ -175,9 +171,9 @@ def format_lines(instances: Mapping[str, Sequence[Negation[Span]]]) -> Iterator[
 
 def _format_entity(name: str, spans: Iterable[Span]) -> str:
     fragments = [
-        Span(span.start + found.start(), span.start + found.end(), found[0])
+        Span(span.start + match.start(), span.start + match.end(), match[0])
         for span in spans
-        for found in _FRAGMENT.finditer(span.text)
+        for match in _FRAGMENT.finditer(span.text)
     ]
     if not fragments:
         return ""

@@ -45,7 +45,7 @@ class LinkedCues:
         """The instances of each phenomenon that occurs. `ranges` places `entities` in `text`."""
 
         def spans(keys: Iterable[str]) -> tuple[Span, ...]:
-            return _spans(text, [stretch for key in keys for stretch in ranges[key]])
+            return _spans(text, [bounds for key in keys for bounds in ranges[key]])
 
         instances: dict[str, list[Negation[Span]]] = {}
         for key, cue in self._cues.items():

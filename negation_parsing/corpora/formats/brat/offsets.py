@@ -24,10 +24,10 @@ class _Counting:
         self._text = text
         # Places after which the count and the text run in step again.
         self._counted, self._real = [bom_width], [0]
-        for found in _COUNTED_VARIOUSLY.finditer(text):
-            width = (line_end_width or len(found[0])) if found[1] else emoji_width
-            self._counted.append(self._counted[-1] + found.start() - self._real[-1] + width)
-            self._real.append(found.end())
+        for match in _COUNTED_VARIOUSLY.finditer(text):
+            width = (line_end_width or len(match[0])) if match[1] else emoji_width
+            self._counted.append(self._counted[-1] + match.start() - self._real[-1] + width)
+            self._real.append(match.end())
 
     def ranges(self, entity: Entity) -> Ranges:
         return [(self._place(start), self._place(end)) for start, end in entity.ranges]
@@ -38,7 +38,7 @@ class _Counting:
         for (start, end), given in zip(ranges, entity.ranges, strict=True):
             if not start < end <= len(self._text):
                 length = len(self._text)
-                return f"{given[0]}-{given[1]} is not a stretch of the {length}-character text"
+                return f"{given[0]}-{given[1]} is not a span of the {length}-character text"
         covered = " ".join(self._text[start:end] for start, end in ranges)
         fault = quote_fault(covered.lstrip(BOM), entity.quote.lstrip(BOM))
         return fault and f"the span {fault}"

@@ -90,14 +90,14 @@ class FolderReader:
         cues, sidecar = LinkedCues(self._parsed[path]), self._sidecars[path]
         ignored.update(cues.ignored)
         try:
-            found = cues.instances(text, offsets.place(cues.entities, text))
+            instances = cues.instances(text, offsets.place(cues.entities, text))
         except InputError as error:
             hint = _offset_hint(path.with_suffix(".txt"))
             raise InputError(error.cause + hint, error.location) from None
         if not (sidecar and sidecar.cues_in_scopes):
-            found = {name: list(map(without_cue, listed)) for name, listed in found.items()}
-        labelled = in_order([*found, *(sidecar.annotated if sidecar else self._phenomena)])
-        return {name: found.get(name, []) for name in labelled}
+            instances = {name: list(map(without_cue, listed)) for name, listed in instances.items()}
+        labelled = in_order([*instances, *(sidecar.annotated if sidecar else self._phenomena)])
+        return {name: instances.get(name, []) for name in labelled}
 
 
 def _as_written(saved: str, sidecar: Sidecar, path: Path) -> str:
