@@ -281,7 +281,7 @@ def test_the_limits_themselves_are_allowed():
         (nested(2), [1], None, "cue must be among"),
         (nested(2), [], None, "cue must be among"),
         (nested(2), [0], ["not", "so"], "has 1 words, and its sentence 2"),
-        (Tree("S", ["not", "so"]), [0], None, "'not' has no tag"),
+        (Tree("S", ["not", "so"]), [0], None, "word 0 has no tag"),
     ],
     ids=range(6),
 )

@@ -90,15 +90,15 @@ def test_the_same_spelling_is_preferred(find):
 BAD_FILES = [
     (f"{OTHER}\n{TREE[:-1]}\n{OTHER}", r"mrg:2: the tree that starts here lacks a \)"),
     (f"{OTHER}\n\n{TREE})", r"mrg:3: this line has a \) that closes nothing"),
-    (f"{OTHER}\n-41.5 {TREE}", r"mrg:2: expected \( to open a tree, not '-41.5'"),
-    (f"{OTHER}\n(S (NP the boat))", "mrg:2: 'the' has no tag"),
+    (f"{OTHER}\n-41.5 {TREE}", r"mrg:2: expected \( to open a tree$"),
+    (f"{OTHER}\n(S (NP the boat))", "mrg:2: word 0 has no tag"),
     ("(S " * 100_000, "mrg:1: this tree is nested more than 200 deep"),
     ("\n \n", "mrg: there are no trees"),
     (TREE.encode("utf-16"), "mrg:1: this is not UTF-8"),
     (f"{TREE}\n{TREE.replace('CC', 'RB')}", r"mrg:2: .*mrg:1 differ.* in.txt:7; keep one"),
     (
         TREE.replace("did) (RB n't", "didn't"),
-        "mrg:1: this tree has the token \"didn't\" where its sentence .in.txt:7. has 'did'",
+        "mrg:1: this tree differs from its sentence .in.txt:7. at token 2",
     ),
 ]
 
@@ -129,10 +129,10 @@ def test_an_empty_column_is_no_tree(parses):
     "example, message",
     [
         (with_column("(S* * * * *"), r"lacks a \)"),
-        (with_column("(S* *)) * (S* *"), r"has a \) at 'so' that closes nothing"),
-        (with_column("(S* * _ * *)"), r"has '_' for '\)'"),
+        (with_column("(S* *)) * (S* *"), r"has a \) at token 1 that closes nothing"),
+        (with_column("(S* * _ * *)"), r"has no cell like .* for token 2"),
         (with_column("(S" * 5000 + "* * * * *" + ")" * 5000), "nested more than 200"),
-        (replace(with_column("(S* * * * *)"), tags=tuple("(_)__")), "no tag for 'so'"),
+        (replace(with_column("(S* * * * *)"), tags=tuple("(_)__")), "no tag for token 1"),
         (replace(with_column("(S* * * * *)"), tags=()), "no tag for"),
     ],
 )

@@ -135,7 +135,7 @@ def test_wrong_offsets_in_a_crlf_text_name_that_cause(document):
     "second, message",
     [
         ("T2\tNegation 0 3\tnot", "covers other words"),
-        ("T2\tNegation 20 99\tnot", "not a stretch"),
+        ("T2\tNegation 20 99\tnot", "not a span"),
         ("T2\tNegation 17 20", "expected a type, offsets and the quoted text"),
         ("T2\tNegation 17-20\tnot", "expected a type"),
         (CUE, "T1 is used twice"),

@@ -67,7 +67,7 @@ def test_cells_that_are_not_in_their_word(save, run, show, tmp_path, target):
     path = save("a.txt", "d 0 0 Tea _ _ _ _ tae _\nd 0 1 unfit _ _ _ un fat fit\n")
     output = run("convert", path, tmp_path / "b", "--to", target)
     assert "2 cells hold text that is not in their word" in output.err
-    assert "a.txt:1: 'tae' for 'Tea'" in output.err
+    assert "a.txt:1, token 0" in output.err
     assert list(map(show, read_corpus(tmp_path / "b"))) == [["un | Tea fit | fit"]]
 
 
@@ -93,7 +93,11 @@ def test_the_suffix_picks_json_lines(formats, run, tmp_path):
     [
         ('{"text": "Unlabelled."}', "graph", "in.jsonl:2: this sentence is unlabelled"),
         ('{"text": "Unlabelled."}', "starsem", "in.jsonl:2: .*unlabelled"),
-        ('{"tokens": ["New York"], "negations": []}', "starsem", "in.jsonl:2: .*'New York'"),
+        (
+            '{"tokens": ["New York"], "negations": []}',
+            "starsem",
+            "in.jsonl:2: .*cannot hold token 0",
+        ),
         ('{"text": "\\ud83d", "negations": []}', "starsem", "lone surrogate"),
         ('{"text": "\\ud83d", "negations": []}', "brat", "lone surrogate"),
         ("{", "jsonl", "in.jsonl:2: invalid JSON"),

@@ -91,14 +91,14 @@ def test_a_file_saved_again_reads_the_same(formats, save, name):
     "name, right, wrong, message",
     [
         (NOREC_TRAIN, '"14:18"', '"13:17"', ":2: .*covers other words"),
-        (NOREC_TRAIN, '"14:18"', '"14:99"', ":2: .*not a stretch"),
+        (NOREC_TRAIN, '"14:18"', '"14:99"', ":2: .*not a span"),
         (NOREC_TRAIN, '"14:18"', "14", ':2: "Cue" must list'),
         (NOREC_TRAIN, '[["Nei"], ["0:3"]]', "[[], []]", ':6: .*"Cue" is empty'),
         (NOREC_TRAIN, '"negations": []', '"negation": []', ":4: a sentence needs"),
         (NOREC_TRAIN, "[]},", "[]}", ":5: invalid JSON"),
-        (NERUBIOS_TRAIN, "[7, 8, 9,", "[7, 8, 11,", ":4: unknown tag 11"),
+        (NERUBIOS_TRAIN, "[7, 8, 9,", "[7, 8, 11,", ":4: token 2 has an unknown tag"),
         (NERUBIOS_TRAIN, "[7, 8, 9,", "[7, 8,", ":4: there are 9 tokens and 8 tags"),
-        (NERUBIOS_TRAIN, '"kiwi"', "null", ":4: the token None"),
+        (NERUBIOS_TRAIN, '"kiwi"', "null", ":4: token 4 is blank"),
     ],
 )
 def test_mistakes(formats, save, name, right, wrong, message):

@@ -188,7 +188,7 @@ def test_conllu_reads_as_people_save_it(treebank, tmp_path, change):
         ("\t3\tdet", "\t_\tdet", ":2: a head must be"),
         ("\t0\troot", "\t3\troot", ":4: the heads form a cycle"),
         ("\t3:det\t_", "", ":2: CoNLL-U has 10 columns, and this line has 8"),
-        ("\n\n", "\n", ":12: expected word 10, not '1'"),
+        ("\n\n", "\n", ":12: expected word 10;"),
     ],
 )
 def test_bad_conllu_is_refused_with_its_line(treebank, tmp_path, old, new, message):
