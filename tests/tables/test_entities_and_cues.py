@@ -90,7 +90,7 @@ def test_cue_files_add_and_bar(annotate, save):
 @pytest.mark.parametrize(
     "content, message",
     [
-        ("nil\nnegaton: zero", "cues.txt:2: this is a cue for negaton, but the model marks"),
+        ("nil\nnegaton: zero", "cues.txt:2: this names a phenomenon that the model lacks"),
         (b"nil\n\xe9", "cues.txt:2: this is not UTF-8"),
         (b"\x1f\x8b\x08", "cues.txt: this is compressed with gzip"),
         (b"PK\x03\x04\xff", "cues.txt: this is a ZIP archive, or an Excel or Word file"),
