@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from negation_parsing.annotation import FLAGS, PHENOMENA, Sentence, Source
+from negation_parsing.documents.entities import flagged_entities
 from negation_parsing.reports.markup import counted, escape, readable
 
 _FLAG_OF = {phenomenon: flag for flag, phenomenon in FLAGS.items()}
@@ -71,23 +72,17 @@ def _entity_html(entity: Entity) -> str:
 
 
 def _entities(source: Source) -> Iterator[Entity]:
-    """The user names the list, so an entity is known by its offsets and flags."""
-    lists = (value for value in source.fields.values() if isinstance(value, list))
-    for item in (item for items in lists for item in items if isinstance(item, dict)):
-        start, end = _offset(item.get("start")), _offset(item.get("end"))
-        has_flags = any(isinstance(item.get(flag), bool) for flag in FLAGS)
-        if has_flags and 0 <= start < end <= len(source.text):
-            text = source.text[start:end]
-            label = item.get("label")
-            flags = {name: _reason(item, flag) for flag, name in FLAGS.items() if item.get(flag)}
-            first_letter = end - len(text.lstrip())
-            yield Entity(first_letter, text.strip(), label if isinstance(label, str) else "", flags)
+    for start, end, fields in flagged_entities(source.fields, source.text):
+        text = source.text[start:end]
+        flags = {FLAGS[flag]: _reason(fields, flag) for flag in FLAGS if fields.get(flag) is True}
+        yield Entity(end - len(text.lstrip()), text.strip(), _label(fields), flags)
 
 
-def _offset(value: Any) -> int:
-    """-1 for what is no offset. A table that had a gap in a column writes 7 as 7.0."""
-    is_whole = type(value) is int or (isinstance(value, float) and value.is_integer())
-    return int(value) if is_whole else -1
+def _label(fields: Mapping[str, Any]) -> str:
+    """Under the key that most tools use, or else Label Studio's or MedCAT's."""
+    label = fields.get("label") or fields.get("labels") or fields.get("pretty_name")
+    names = label if isinstance(label, list) else [label]
+    return ", ".join(name for name in names if isinstance(name, str))
 
 
 def _reason(item: Mapping[str, Any], flag: str) -> str:

@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from negation_parsing.annotation import FLAGS
+from negation_parsing.documents.entities import read_entities
 from negation_parsing.documents.records import instances_under, read_instances
 from negation_parsing.documents.status import Flagger
 from negation_parsing.errors import InputError
-from negation_parsing.inference.entities import read_entities, stored_flag
+from negation_parsing.inference.entities import stored_flag
 from negation_parsing.inference.summary.phrases import folded, phrases_of
 from negation_parsing.text.language import Language
 from negation_parsing.text.languages import ENGLISH
