@@ -7,7 +7,7 @@ from negation_parsing.annotation import NEGATION, NOT_IN_WORD, Sentence
 from negation_parsing.cli import note, options
 from negation_parsing.common.files import refuse_overwrite
 from negation_parsing.conversion.sherlock import SCHEME, to_sherlock
-from negation_parsing.corpora import Corpus, read_corpus, write_corpus
+from negation_parsing.corpora import Corpus, write_corpus
 from negation_parsing.corpora.reading import files_of
 from negation_parsing.corpora.reannotation import reannotate
 from negation_parsing.corpora.writing import (
@@ -22,7 +22,7 @@ from negation_parsing.mappings import Mapping
 from negation_parsing.text.languages import ENGLISH, load_language
 from negation_parsing.text.learned_affixes import learn_affixes
 
-_FORMATS_OF_OFFSETS = ("jsonl", "brat")
+_FORMATS_OF_OFFSETS = ("jsonl", "json", "brat")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FORMAT",
         type=str.lower,
         help=f"the format to write: {', '.join(WRITABLE_FORMATS)} or your own "
-        "(default: jsonl if OUT ends in .jsonl, else starsem)",
+        "(default: jsonl or json if OUT ends so, else starsem)",
     )
     options.add_reading(parser, "how to encode or decode a graph file")
     options.add_trees(parser, "; with --scheme: bracketed constituency trees")
@@ -66,10 +66,7 @@ def run(arguments: Namespace) -> None:
     inputs = [*files_of(arguments.input), arguments.trees, arguments.brat_types]
     refuse_overwrite(arguments.output, [*inputs, options.language_file(arguments)])
 
-    corpus = read_corpus(
-        arguments.input, mapping, brat_types=arguments.brat_types, language=language
-    )
-    note(corpus.dropped_report())
+    corpus = options.read_corpus(arguments.input, arguments)
     sentences, reports = _in_chosen_scheme(corpus, arguments)
     reports.append(left_out_report(sentences, format_name, arguments.phenomenon))
     if not holds_all and arguments.phenomenon != NEGATION:

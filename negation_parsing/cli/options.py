@@ -4,12 +4,16 @@ import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from negation_parsing.annotation import NEGATION
 from negation_parsing.cli import note
 from negation_parsing.errors import InputError
 from negation_parsing.mappings import DEFAULT_MAPPING
 from negation_parsing.text.languages import SHIPPED, names_file
+
+if TYPE_CHECKING:
+    from negation_parsing.corpora import Corpus
 
 CORPUS_HELP = "a file or folder in any format; #train, #dev or #test after it picks a split"
 
@@ -28,6 +32,17 @@ def add_reading(
     add_brat_types(parser)
     add_language(parser, "how to split text that has no tokens, and which affixes can be cues")
     add_packages(parser)
+
+
+def read_corpus(name: str, arguments: Namespace) -> "Corpus":
+    """Read a corpus as the options of `add_reading` say, and report what was left out."""
+    from negation_parsing import corpora  # Commands that read no corpus need not wait for this.
+
+    corpus = corpora.read_corpus(
+        name, arguments.mapping, brat_types=arguments.brat_types, language=arguments.language
+    )
+    note(corpus.dropped_report())
+    return corpus
 
 
 def add_language(parser: ArgumentParser, purpose: str) -> None:

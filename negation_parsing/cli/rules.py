@@ -11,7 +11,7 @@ from negation_parsing.common.files import refuse_overwrite
 from negation_parsing.conversion import RULE_SETS, Resolution, resolve
 from negation_parsing.conversion.brackets import has_column_tree
 from negation_parsing.conversion.trees import find_trees
-from negation_parsing.corpora import read_corpus, write_corpus
+from negation_parsing.corpora import write_corpus
 from negation_parsing.corpora.reading import files_of
 from negation_parsing.corpora.writing import format_for_output, left_out_report
 from negation_parsing.errors import InputError
@@ -54,14 +54,8 @@ def run(arguments: Namespace) -> None:
     format_name = format_for_output(arguments.output)
     inputs = [*files_of(arguments.input), arguments.trees, arguments.brat_types]
     refuse_overwrite(arguments.output, [*inputs, options.language_file(arguments)])
-    corpus = read_corpus(
-        arguments.input,
-        arguments.mapping,
-        brat_types=arguments.brat_types,
-        language=arguments.language,
-    )
+    corpus = options.read_corpus(arguments.input, arguments)
     corpus.require(NEGATION)
-    note(corpus.dropped_report())
     resolutions = _resolve(corpus.sentences, arguments)
     resolved = list(map(_with_resolutions, corpus, resolutions))
     write_corpus(resolved, arguments.output, format_name)

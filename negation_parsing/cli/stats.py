@@ -8,7 +8,7 @@ from typing import Any
 from negation_parsing.annotation import PHENOMENA, in_order
 from negation_parsing.cli import note, options
 from negation_parsing.common.files import print_result
-from negation_parsing.corpora import Corpus, read_corpus
+from negation_parsing.corpora import Corpus
 from negation_parsing.documents.records import OTHERS_KEY
 
 
@@ -20,13 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     options.import_packages(arguments)
-    corpus = read_corpus(
-        arguments.corpus,
-        arguments.mapping,
-        brat_types=arguments.brat_types,
-        language=arguments.language,
-    )
-    note(corpus.dropped_report())
+    corpus = options.read_corpus(arguments.corpus, arguments)
     counts = _count(corpus)
     if counts["unlabelled_sentences"]:
         note(f"{corpus.name}: {counts['unlabelled_sentences']} sentences are unlabelled")

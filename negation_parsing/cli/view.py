@@ -8,7 +8,6 @@ from dataclasses import replace
 
 from negation_parsing.cli import note, options
 from negation_parsing.common.files import atomic_output, refuse_overwrite
-from negation_parsing.corpora import read_corpus
 from negation_parsing.inference.trees import with_trees
 from negation_parsing.reports.page import page_html
 
@@ -27,22 +26,8 @@ def run(arguments: Namespace) -> None:
     options.import_packages(arguments)
     inputs = [arguments.file, arguments.gold, arguments.trees, arguments.brat_types]
     refuse_overwrite(arguments.output, [*inputs, options.language_file(arguments)])
-    corpus = read_corpus(
-        arguments.file,
-        arguments.mapping,
-        brat_types=arguments.brat_types,
-        language=arguments.language,
-    )
-    note(corpus.dropped_report())
-    gold = None
-    if arguments.gold is not None:
-        gold = read_corpus(
-            arguments.gold,
-            arguments.mapping,
-            brat_types=arguments.brat_types,
-            language=arguments.language,
-        )
-        note(gold.dropped_report())
+    corpus = options.read_corpus(arguments.file, arguments)
+    gold = None if arguments.gold is None else options.read_corpus(arguments.gold, arguments)
     if arguments.trees:
         corpus = replace(corpus, sentences=with_trees(corpus.sentences, arguments.trees))
         if gold:

@@ -1,17 +1,20 @@
 """Reading text, and writing it so that a failure leaves nothing half written."""
 
 import errno
+import gzip
 import hashlib
 import os
 import shutil
 import stat
 import sys
 import tempfile
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, TextIO, cast
 
+from negation_parsing.common.file_kinds import GZIP_START
 from negation_parsing.errors import InputError
 
 DATA_VARIABLE = "NEGATION_DATA"
@@ -39,8 +42,19 @@ def decode(data: bytes, name: str, first_line: int = 1) -> str:
         raise InputError("this is not UTF-8 text; save it as UTF-8", f"{name}:{line}") from None
 
 
+def read_bytes(path: Path, limit: int = -1) -> bytes:
+    """A file's content, or its first `limit` bytes. A gzip file is unpacked."""
+    with path.open("rb") as file:
+        if not file.peek(len(GZIP_START)).startswith(GZIP_START):
+            return file.read(limit)
+        try:
+            return gzip.GzipFile(fileobj=file).read(limit)
+        except (EOFError, gzip.BadGzipFile, zlib.error):
+            raise InputError("this gzip file is damaged or cut short", str(path)) from None
+
+
 def read_text(path: Path) -> str:
-    return decode(path.read_bytes(), str(path))
+    return decode(read_bytes(path), str(path))
 
 
 def digest_of(path: Path) -> str:

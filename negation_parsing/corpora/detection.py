@@ -4,7 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from negation_parsing.common.files import DATA_VARIABLE, expand_folders
+from negation_parsing.common import file_kinds
+from negation_parsing.common.files import DATA_VARIABLE, expand_folders, read_bytes
 from negation_parsing.corpora.base import SPLITS
 from negation_parsing.corpora.formats import CorpusFormat, brat
 from negation_parsing.errors import InputError
@@ -13,9 +14,7 @@ INCOMPLETE_MARKER = ".incomplete-download"
 
 # In order of preference: ConanDoyle-neg's `test` folder is unlabelled.
 _SPLIT_NAMES = {"train": ("train", "training"), "dev": ("dev",), "test": ("test-gold", "test")}
-_NOT_CORPUS_FILES = re.compile(
-    r"(?i)\..*|(readme|licen[cs]e).*(?<!\.ann)|.*(\.(dtd|conf|md|pdf|ini|db|bak)|~)"
-)
+_NOT_CORPUS_SUFFIXES = (".md", ".pdf", ".ini", ".db")
 _HEAD_BYTES = 1 << 16
 
 
@@ -40,7 +39,9 @@ def parse_name(name: str | Path) -> tuple[Path, str]:
 
 
 def check_complete(folder: Path) -> None:
-    """Refuse a folder that an interrupted download left with only some of its files."""
+    """Refuse a folder that an interrupted download or `bulk` job left with only some files."""
+    for job in folder.rglob(file_kinds.JOB_FILE):
+        file_kinds.refuse_unfinished(job.parent)
     folder = folder.resolve()
     for place in (folder, *folder.parents):
         if os.path.exists(place / INCOMPLETE_MARKER):
@@ -49,12 +50,23 @@ def check_complete(folder: Path) -> None:
             )
 
 
+def _is_passed_over(name: str) -> bool:
+    """Whether a file of this name, in a corpus's folder, is no part of the corpus."""
+    return bool(
+        name.startswith(".")
+        or name.lower().endswith(_NOT_CORPUS_SUFFIXES)
+        or name in file_kinds.MARKER_FILES
+        or file_kinds.JUNK.fullmatch(name)
+        or file_kinds.PAPERWORK.fullmatch(name)
+    )
+
+
 def split_entries(folder: Path) -> dict[str, Path]:
     """The files or folders in `folder` that are named after a split."""
     entries = [
         entry
         for entry in sorted(folder.iterdir())
-        if not brat.Brat.recognises(entry) and not _NOT_CORPUS_FILES.fullmatch(entry.name)
+        if not brat.Brat.recognises(entry) and not _is_passed_over(entry.name)
     ]
     entry_of_split = {}
     for split, names in _SPLIT_NAMES.items():
@@ -94,7 +106,7 @@ def files_outside_splits(folder: Path) -> list[Path]:
         file
         for entry in sorted(folder.iterdir(), key=natural_order)
         if brat.Brat.recognises(entry) or entry.stem.lower() not in names
-        if not _NOT_CORPUS_FILES.fullmatch(entry.name) and not brat.is_companion(entry)
+        if not _is_passed_over(entry.name) and not brat.is_companion(entry)
         for file in corpus_files(entry)
         if file.is_file()
     ]
@@ -108,7 +120,7 @@ def corpus_files(path: Path) -> list[Path]:
         file
         for file in path.rglob("*")
         if file.is_file()
-        and not _NOT_CORPUS_FILES.fullmatch(file.name)
+        and not _is_passed_over(file.name)
         and not any(part.startswith(".") for part in file.relative_to(path).parts)
         and not brat.is_companion(file)
     ]
@@ -124,8 +136,12 @@ def detect_format(path: Path) -> str | None:
     # The text of a brat document may begin like anything.
     if brat.Brat.recognises(path):
         return "brat"
-    with path.open("rb") as stream:
-        head = stream.read(_HEAD_BYTES).decode("utf-8-sig", "replace").lstrip()
+    start = read_bytes(path, _HEAD_BYTES)
+    head = start.decode("utf-8-sig", "replace").lstrip()
+    is_foreign = file_kinds.foreign_format(start)
     # Formats from outside are asked first, since one may be a special kind of JSON or XML.
-    formats = reversed(CorpusFormat.registered().items())
-    return next((name for name, candidate in formats if candidate.recognises(path, head)), None)
+    for name, candidate in reversed(CorpusFormat.registered().items()):
+        is_ours = candidate.__module__.startswith("negation_parsing.")
+        if not (is_ours and is_foreign) and candidate.recognises(path, head):
+            return name
+    return None

@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from negation_parsing.annotation import Sentence
-from negation_parsing.common.files import read_text, split_lines
+from negation_parsing.common.file_kinds import refuse_unreadable, suffix_of
+from negation_parsing.common.files import read_bytes, read_text, split_lines
 from negation_parsing.corpora.base import Corpus, Dropped
 from negation_parsing.corpora.detection import (
     check_complete,
@@ -25,11 +26,6 @@ from negation_parsing.text.languages import LanguageSetting, load_language
 
 # Where ConanDoyle-neg's splits lie below the upper folders of its distribution.
 _INNER_FOLDERS = ("cd-sco/corpus", "corpus")
-_BINARY_KINDS = {
-    b"\x1f\x8b": "a gzip archive",
-    b"PK\x03\x04": "a zip archive or an Office file",
-    b"PAR1": "a Parquet table",
-}
 
 
 def read_corpus(
@@ -140,24 +136,27 @@ def _check_recognised(format_of_file: dict[Path, str | None]) -> None:
 
 
 def _unrecognised(path: Path) -> InputError:
-    if path.suffix == ".txt" and any(path.parent.glob("*.ann")):
+    is_brat_name = path.suffix.lower() in (".ann", ".txt") and any(
+        path.parent.glob("*.[aA][nN][nN]")
+    )
+    if is_brat_name and not path.suffix.islower():
+        return InputError(
+            "brat's files end in .ann and .txt, in small letters; rename it", str(path)
+        )
+    if path.suffix == ".txt" and is_brat_name:
         return InputError(
             f"this brat text has no {path.stem}.ann; an empty one says that it has no negation",
             str(path),
         )
-    with path.open("rb") as stream:
-        head = stream.read(4)
-    for signature, kind in _BINARY_KINDS.items():
-        if head.startswith(signature):
-            return InputError(f"this is {kind}, which is no corpus format", str(path))
+    refuse_unreadable(read_bytes(path), str(path))
     lines = enumerate(split_lines(read_text(path)), 1)
     number, line = next(((number, line) for number, line in lines if line.strip()), (0, ""))
     if not line:
         return InputError("the file is empty", str(path))
-    if line.lstrip().startswith("["):
+    if suffix_of(path) in (".csv", ".tsv"):
         return InputError(
-            "this looks like a JSON array; JSON Lines has one object a line and no brackets",
-            f"{path}:{number}",
+            "a CSV or TSV table is no corpus format; annotate its texts to .jsonl or .parquet",
+            str(path),
         )
     return InputError(
         "no corpus format begins like this line; expected one of "

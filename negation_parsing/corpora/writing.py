@@ -6,19 +6,18 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from negation_parsing.annotation import NEGATION, PHENOMENA, Sentence
+from negation_parsing.common.file_kinds import UNWRITABLE_SUFFIXES
 from negation_parsing.corpora.formats import CorpusFormat, FormatSettings
 from negation_parsing.errors import InputError
 from negation_parsing.mappings import DEFAULT_MAPPING, Mapping
 
 DEFAULT_FORMAT = "starsem"
 # Those in this package. `writable_formats` has the others too.
-WRITABLE_FORMATS = ("starsem", "graph", "jsonl", "brat")
+WRITABLE_FORMATS = ("starsem", "graph", "jsonl", "json", "brat")
 
 # A name with one of these endings promises what none of our formats is.
-_OTHER_KINDS_OF_FILE = (
-    ".ann .arrow .bz2 .conllu .csv .docx .feather .gz .htm .html .ods .parquet .pdf .spacy .tar "
-    ".tgz .xls .xlsx .xml .xz .zip .zst"
-).split()
+_OTHER_KINDS_OF_FILE = (*UNWRITABLE_SUFFIXES, ".ann", ".csv", ".gz", ".parquet", ".pq")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def write_corpus(
@@ -39,7 +38,7 @@ def write_corpus(
     def noting_place() -> Iterator[Sentence]:
         nonlocal place
         for sentence in sentences:
-            if not place and _SURROGATE.search(sentence.text):
+            if not place and _SURROGATE.search("".join(sentence.tokens)):
                 place = sentence.location
             yield sentence
 
@@ -78,6 +77,8 @@ def format_for_output(path: str | Path, chosen: str | None = None) -> str:
             "use a name such as out.txt or out.jsonl",
             str(path),
         )
+    if implied and name not in implied and name in WRITABLE_FORMATS:
+        raise InputError(f"this name promises {implied[-1]}, but --to is {name}", str(path))
     return name
 
 

@@ -1,17 +1,15 @@
 """Telling a corpus, whose tokens are kept, from people's own texts."""
 
 import os
-import re
 from collections.abc import Callable
 from pathlib import Path
 
+from negation_parsing.common.file_kinds import PAPERWORK
 from negation_parsing.common.files import expand_folders
 from negation_parsing.errors import InputError
 from negation_parsing.inference.listing import STANDARD, folder_files
 from negation_parsing.inference.tables import kinds
 
-# What is published beside a corpus's own files.
-_PAPERWORK = re.compile(r"(?i)(readme|licen[cs]e).*|.*\.(dtd|conf)")
 _HEAD_CHARACTERS = 1 << 16
 
 
@@ -57,5 +55,5 @@ def _kind(file: Path) -> str:
         with file.open(encoding="utf-8-sig", errors="replace") as stream:
             return "corpus" if kinds.has_token_rows(stream.read(_HEAD_CHARACTERS)) else "either"
     if found:
-        return "either" if found == "jsonl" else "corpus"
-    return "either" if _PAPERWORK.fullmatch(file.name) else "text"
+        return "either" if found in ("jsonl", "json", "parquet") else "corpus"
+    return "either" if PAPERWORK.fullmatch(file.name) else "text"

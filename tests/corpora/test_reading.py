@@ -62,8 +62,8 @@ def test_names(save, tmp_path, monkeypatch):
         (row("a"), "#valid", "unknown split 'valid'"),
         (row("a"), "x", "no such file"),
         ("\n", "", "the file is empty"),
-        ("\nJust prose.", "", ":2: no corpus format begins with 'Just prose.'"),
-        ('[{"text": "No."}]', "", ":1: this looks like a JSON array"),
+        ("\nJust prose.", "", ":2: no corpus format begins like this line"),
+        ('[{"text": "No."},\n7]', "", ":2: expected a JSON object"),
         (row("a").encode("utf-16"), "", "not UTF-8"),
         ("1 No _ _ 0:CUE\n2 tea _ 1:S\n", "", ":2: a row needs 5 columns"),
         ("1 No _ _ 0:CUE\n3 tea _ _ 1:S\n", "", ":2: expected token number 2"),
@@ -84,3 +84,10 @@ def test_the_mapping_decodes_a_graph_file(formats, show):
     )
     assert nested == "not | I do think he never rests | think"
     assert direct == "not | I do think never | think"
+
+
+@pytest.mark.parametrize("text, ann", [("a.txt", "a.ANN"), ("a.TXT", "a.ann"), ("a.TXT", "a.ANN")])
+def test_a_brat_name_in_capitals_is_the_cause(run, save, tmp_path, text, ann):
+    save(text, "No tea.")
+    save(ann, "T1\tNegation 0 2\tNo\n")
+    assert "in small letters" in run("stats", tmp_path, fails=True).err

@@ -7,6 +7,7 @@ from negation_parsing.corpora.formats import (
     jsonl,
     nerubios,
     norec,
+    parquet,
     sfu,
     starsem,
 )
@@ -21,6 +22,7 @@ __all__ = [
     "jsonl",
     "nerubios",
     "norec",
+    "parquet",
     "sfu",
     "starsem",
 ]

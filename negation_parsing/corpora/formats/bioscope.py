@@ -27,7 +27,7 @@ _SENTENCE_ID = re.compile(r"S(\d{1,9})\.(\d{1,9})", re.IGNORECASE)
 class BioScope(CorpusFormat):
     @staticmethod
     def recognises(path: Path, head: str) -> bool:
-        return xml.root_tag(head) == "annotation"
+        return xml.root_tag(head) == "annotation" and "<sentence" in head.lower()
 
     def read(self, path: Path) -> Iterator[Sentence | Dropped]:
         for element in xml.parse(path).iter("sentence"):

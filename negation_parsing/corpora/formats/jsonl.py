@@ -1,21 +1,27 @@
-"""JSON Lines: one record a line, with annotation as character spans."""
+"""Records with annotation as character spans: one a line, or in one JSON array."""
 
+import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
-from typing import TextIO
+from typing import Any, ClassVar, TextIO
 
 from negation_parsing.annotation import Sentence
-from negation_parsing.common.files import read_text, split_lines
+from negation_parsing.common.files import read_text, with_plain_line_ends
+from negation_parsing.common.json_values import DECODER, TOO_DEEP, syntax_fault
 from negation_parsing.corpora.base import Dropped, by_source, json_line
 from negation_parsing.corpora.formats.base import CorpusFormat
+from negation_parsing.corpora.formats.json_array import objects_in
 from negation_parsing.documents import records
 from negation_parsing.documents.document import Document
 from negation_parsing.errors import InputError
 from negation_parsing.text.language import Language
 from negation_parsing.text.languages import ENGLISH
 
-SUFFIXES = (".jsonl", ".ndjson", ".json")
+_ARRAY_START = re.compile(r"\[\s*[{\]]")
+_NEXT_VALUE = re.compile(r"[^\s\ufeff]")
 
 # The key under which a record keeps what the *SEM format has and JSON Lines otherwise lacks.
 _COLUMNS_KEY = "starsem"
@@ -25,33 +31,94 @@ _COLUMNS = ("lemmas", "tags", "parses")
 
 @CorpusFormat.register("jsonl")
 class JsonLines(CorpusFormat):
-    suffixes = SUFFIXES
+    suffixes: ClassVar[tuple[str, ...]] = (".jsonl", ".ndjson")
     holds_all_phenomena = True
     holds_targets = True
 
     @staticmethod
     def recognises(path: Path, head: str) -> bool:
-        return head.startswith("{")
+        # A part of a bulk job is empty if its share of the input was blank lines.
+        return head.startswith("{") or (not head and path.suffix == ".jsonl")
 
     def read(self, path: Path) -> Iterator[Sentence | Dropped]:
-        return read(path, self.settings.language)
+        return read_records(_objects_in_turn(path), self.settings.language)
 
     def write(self, sentences: Iterable[Sentence], stream: TextIO) -> None:
         write(sentences, stream)
 
 
-def read(path: Path, language: Language = ENGLISH) -> Iterator[Sentence | Dropped]:
-    for number, line in enumerate(split_lines(read_text(path)), 1):
-        if not line.strip():
-            continue
-        location = f"{path}:{number}"
+@CorpusFormat.register("json")
+class JsonArray(JsonLines):
+    suffixes = (".json",)
+
+    @staticmethod
+    def recognises(path: Path, head: str) -> bool:
+        return bool(_ARRAY_START.match(head))
+
+    def read(self, path: Path) -> Iterator[Sentence | Dropped]:
+        return read_records(objects_in(path), self.settings.language)
+
+    def write(self, sentences: Iterable[Sentence], stream: TextIO) -> None:
+        stream.write("[")
+        for number, line in enumerate(_lines(sentences)):
+            stream.write((",\n" if number else "\n") + line.rstrip("\n"))
+        stream.write("\n]\n")
+
+
+def _objects_in_turn(path: Path) -> Iterator[tuple[object, str]]:
+    """Each JSON value with the line on which it starts. One that is indented takes several."""
+    text = with_plain_line_ends(read_text(path))
+    line, counted_to, position = 1, 0, 0
+    while start := _NEXT_VALUE.search(text, position):
+        line += text.count("\n", counted_to, start.start())
+        counted_to, location = start.start(), f"{path}:{line}"
         try:
-            sentences = sentences_of_record(records.parse_record(line), location, language)
+            value, position = DECODER.raw_decode(text, start.start())
+        except json.JSONDecodeError as error:
+            # A line that is cut short shows only at the next record, or at the end of the file.
+            if error.lineno > line and error.colno == 1:
+                raise InputError("invalid JSON: this record is not closed", location) from None
+            raise InputError(syntax_fault(error), f"{path}:{error.lineno}") from None
+        except RecursionError:
+            raise InputError(TOO_DEEP, location) from None
         except InputError as error:
             raise error.at(location) from None
+        yield from _documents_in(value, location)
+
+
+def _documents_in(value: Any, location: str) -> list[tuple[object, str]]:
+    """The record itself, or each document if it is MedCATtrainer's export."""
+    match value:
+        case {"projects": [{"documents": list()}, *_] as projects} if "text" not in value:
+            lists = [each.get("documents") if isinstance(each, dict) else None for each in projects]
+            if all(isinstance(documents, list) for documents in lists):
+                numbered = enumerate(chain(*filter(None, lists)), 1)
+                return [(record, f"{location}, document {number}") for number, record in numbered]
+    return [(value, location)]
+
+
+def read_records(
+    placed_records: Iterable[tuple[object, str]], language: Language
+) -> Iterator[Sentence | Dropped]:
+    """The sentences of records, each of which comes with its place in a file."""
+    for record, location in placed_records:
+        try:
+            sentences = sentences_of_record(records.check_record(record), location, language)
+        except InputError as error:
+            if not _is_failure(record):
+                raise error.at(location) from None
+            yield Dropped('an "error" stands in place of an answer', location)
+            continue
         yield from sentences
         if not sentences:
             yield Dropped("the text is blank", location)
+
+
+def _is_failure(record: object) -> bool:
+    """Whether this is like what ``--on-error record`` writes for a record that it cannot read."""
+    if not isinstance(record, dict) or not isinstance(record.get(records.ERROR), str):
+        return False
+    return record.keys().isdisjoint(records.ANNOTATION_KEYS)
 
 
 def sentences_of_record(
@@ -92,8 +159,12 @@ def _with_columns(sentence: Sentence, record: records.Record) -> Sentence:
 
 
 def write(sentences: Iterable[Sentence], stream: TextIO) -> None:
+    stream.writelines(_lines(sentences))
+
+
+def _lines(sentences: Iterable[Sentence]) -> Iterator[str]:
     for run in by_source(sentences):
-        stream.write(json_line(document_of(run).to_json(), run[0].location))
+        yield json_line(document_of(run).to_json(), run[0].location)
 
 
 def document_of(sentences: list[Sentence]) -> Document:

@@ -15,6 +15,8 @@ from negation_parsing.documents.spans import attach_spans, quote_fault
 from negation_parsing.errors import InputError
 
 _TOKEN = re.compile(r"\S+")
+# An array of our own records may have a ``sent_id`` too.
+_OUR_KEY = re.compile(r'"(cue|speculations|tokens)"\s*:')
 _OFFSETS = re.compile(r"\s*(\d{1,12})\s*:\s*(\d{1,12})\s*")
 
 
@@ -24,8 +26,8 @@ class NorecNeg(CorpusFormat):
 
     @staticmethod
     def recognises(path: Path, head: str) -> bool:
-        has_its_keys = '"negations"' in head and ('"sent_id"' in head or '"Cue"' in head)
-        return head.startswith("[") and has_its_keys
+        has_its_keys = '"Cue"' in head or ('"sent_id"' in head and not _OUR_KEY.search(head))
+        return head.startswith("[") and '"negations"' in head and has_its_keys
 
     def read(self, path: Path) -> Iterator[Sentence | Dropped]:
         split = self.published_split(path)

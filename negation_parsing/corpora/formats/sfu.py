@@ -26,7 +26,7 @@ _PUNCTUATION = {
 class SfuReview(CorpusFormat):
     @staticmethod
     def recognises(path: Path, head: str) -> bool:
-        return xml.root_tag(head) == "document"
+        return xml.root_tag(head) == "document" and "<sentence" in head.lower()
 
     def read(self, path: Path) -> Iterator[Sentence | Dropped]:
         if not self.settings.split or split_of(path) in (self.settings.split, ""):

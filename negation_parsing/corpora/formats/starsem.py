@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TextIO
 
 from negation_parsing.annotation import NEGATION, NOT_IN_WORD, Negation, Part, Piece, Sentence
-from negation_parsing.common.files import read_text, with_plain_line_ends
+from negation_parsing.common.files import read_bytes, read_text, with_plain_line_ends
 from negation_parsing.corpora.base import cell_splitter, check_cells, first_row, split_rows
 from negation_parsing.corpora.formats.base import CorpusFormat
 from negation_parsing.errors import InputError
@@ -57,9 +57,7 @@ def read(path: Path) -> Iterator[Sentence]:
 
 
 def ends_without_blank_line(path: Path) -> bool:
-    with path.open("rb") as stream:
-        stream.seek(max(path.stat().st_size - 256, 0))
-        return not _FINAL_BLANK_LINE.search(stream.read())
+    return not _FINAL_BLANK_LINE.search(read_bytes(path)[-256:])
 
 
 def _tidy_tables(text: str) -> list[tuple[_Columns, Sequence[int]]]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from negation_parsing.annotation import PHENOMENA
+from negation_parsing.common.files import read_bytes
 from negation_parsing.errors import InputError
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def parse(path: Path) -> Element:
         remove_pis=True,
     )
     try:
-        root = etree.fromstring(path.read_bytes(), parser)
+        root = etree.fromstring(read_bytes(path), parser)
     except etree.XMLSyntaxError as error:
         # The library's own message quotes the file.
         fault = parser.error_log[0].type_name.split("ERR_")[-1].replace("_", " ").lower()
