@@ -70,26 +70,28 @@ def test_messages_stay_out_of_the_output_when_standard_error_is_closed(shell):
     assert (result.returncode, result.stdout) == (1, "")
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT])
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGKILL])
 def test_a_signal_leaves_no_unfinished_output(export, tmp_path, number):
     with subprocess.Popen(
         [COMMAND, "annotate", export, "-", "--format", "jsonl", "-o", tmp_path / "out.jsonl"],
         stdin=subprocess.PIPE,
         stderr=subprocess.PIPE,
         # Under nohup or in the background, the command would inherit an ignored signal.
-        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
+        preexec_fn=lambda: number == signal.SIGKILL or signal.signal(number, signal.SIG_DFL),
     ) as process:
         # The input never ends, so the command cannot finish.
         for _ in range(600):
             process.stdin.write(b'{"text": "It is not good."}\n' * 50)
             process.stdin.flush()
-            if any(tmp_path.glob(".partial-*/*")):
+            # An unfinished output has no name in its folder, but the command holds it open.
+            held = map(os.path.realpath, Path(f"/proc/{process.pid}/fd").iterdir())
+            if any(name.startswith(str(tmp_path)) for name in held):
                 break
             time.sleep(0.05)
         else:
             pytest.fail("the command began no output")
         process.send_signal(number)
-        assert process.wait(60) == 128 + number
+        assert process.wait(60) == (-number if number == signal.SIGKILL else 128 + number)
         assert process.stderr.read() == b""
     assert not os.listdir(tmp_path)
 

@@ -3,6 +3,8 @@
 import errno
 import os
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -77,3 +79,25 @@ def test_a_full_disk_names_the_output_and_a_missing_input_does_not(tmp_path, wri
             write_with(writer, tmp_path / "out", failure)
         assert raised.value.filename == named
     assert not list(tmp_path.iterdir())
+
+
+WRITE_AND_WAIT = """
+import os, sys
+from negation_parsing.common.files import atomic_output
+vars(os).pop("O_TMPFILE", None)
+with atomic_output(sys.argv[1]) as stream:
+    print("private", file=stream, flush=True)
+    print(flush=True)
+    input()
+"""
+
+
+def test_without_unnamed_files_a_rerun_removes_only_what_the_dead_left(tmp_path):
+    command = [sys.executable, "-c", WRITE_AND_WAIT, tmp_path / "out"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as writer:
+        writer.stdout.readline()
+        write_with(atomic_output, tmp_path / "out")
+        assert [file.read_text() for file in tmp_path.glob(".partial-*/out")] == ["private\n"]
+        writer.kill()
+    write_with(atomic_output, tmp_path / "out")
+    assert os.listdir(tmp_path) == ["out"]

@@ -3,6 +3,7 @@
 import errno
 import gzip
 import hashlib
+import io
 import os
 import shutil
 import stat
@@ -10,7 +11,7 @@ import sys
 import tempfile
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, TextIO, cast
 
@@ -20,9 +21,14 @@ from negation_parsing.errors import InputError
 DATA_VARIABLE = "NEGATION_DATA"
 RUNS_VARIABLE = "NEGATION_RUNS"
 STAGING_PREFIX = ".partial-"
+LOCK = f"{STAGING_PREFIX}lock"
+# What `bulk` writes beside its parts. Readers of Parquet folders pass over names that begin so.
+JOB_FILE, SUCCESS_FILE = "_job.json", "_SUCCESS"
 _DEFAULT_FOLDERS = {DATA_VARIABLE: "data", RUNS_VARIABLE: "runs"}
 _MAX_LINKS = 40
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+# All but the tab and the line feed, each as JSON would escape it.
+_CONTROLS = {code: f"\\u{code:04x}" for code in (*range(9), *range(11, 32), *range(127, 160))}
 
 
 def expand_folders(name: str | Path) -> str:
@@ -92,6 +98,40 @@ def refuse_overwrite(output: str | Path | None, inputs: Iterable[str | Path | No
             )
 
 
+def refuse_output_inside(output: str | Path | None, inputs: Iterable[str]) -> None:
+    """Raise `InputError` if `output` lies in an input folder, where a later run would read it."""
+    if not output:
+        return
+    written = _identity(1 if str(output) == "-" else output)
+    places = set() if str(output) == "-" else {os.path.realpath(output), _beside(output)}
+    for name in inputs:
+        folder = os.path.realpath(expand_folders(name))
+        if name == "-" or not os.path.isdir(folder):
+            continue
+        is_inside = any(Path(place).is_relative_to(folder) for place in places)
+        if is_inside or (written and written in map(_identity, _files_named(name))):
+            raise InputError(
+                f"the output is inside the input folder {name}, so it would overwrite an input "
+                "or be read as one later; write it outside that folder",
+                "standard output" if str(output) == "-" else str(output),
+            )
+
+
+def _beside(path: str | Path) -> str:
+    """Where `path` itself lies, even if it is a link."""
+    folder, name = os.path.split(os.path.abspath(path))
+    return os.path.join(os.path.realpath(folder), name)
+
+
+def refuse_unfinished(folder: str | Path) -> None:
+    """Raise `InputError` if `bulk` has begun to fill this folder and has not finished."""
+    if os.path.exists(Path(folder, JOB_FILE)) and not os.path.exists(Path(folder, SUCCESS_FILE)):
+        raise InputError(
+            f"this bulk job is unfinished, with no {SUCCESS_FILE}; wait for it, or run it again",
+            str(folder),
+        )
+
+
 def _identity(file: str | Path | int) -> tuple[int, int] | None:
     """What all names of a regular file share. Writing to a pipe or a device destroys nothing."""
     try:
@@ -140,57 +180,150 @@ def _is_stream(path: str | Path) -> bool:
 
 
 @contextmanager
-def _opened_in_place(path: str | Path, mode: str, **options: Any) -> Iterator[IO[Any]]:
+def _opened_in_place(path: str | Path) -> Iterator[IO[bytes]]:
     # Opening /dev/stdout by its name would empty the file that the shell is appending to.
     descriptor = _descriptor_named(path)
     file = path if descriptor is None else os.dup(descriptor)
-    with _naming_output(path), open(file, mode, **options) as stream:
+    with naming_output(path), open(file, "wb") as stream:
         yield stream
 
 
 @contextmanager
-def _naming_output(path: str | Path) -> Iterator[None]:
-    """A failed write names no file, or a staged one. Errors in reading keep their own names."""
+def naming_output(path: str | Path) -> Iterator[None]:
+    """Name `path` in the error of a failed write. Errors in reading keep their own names."""
     try:
         yield
     except OSError as error:
-        is_staged = STAGING_PREFIX in str(error.filename)
+        is_staged = STAGING_PREFIX in f"{error.filename} {error.filename2}"
         if is_staged or (error.filename is None and error.errno in _NO_ROOM):
             raise OSError(error.errno, error.strerror, str(path)) from None
         raise
 
 
+def take_lock(file: IO[bytes]) -> bool:
+    """Lock `file` until it is closed or this process dies. False if its disk has no locks.
+
+    Raises `BlockingIOError` if another process holds the lock.
+    """
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        raise BlockingIOError from None
+    except OSError:
+        return False
+    return True
+
+
 @contextmanager
-def _staged(path: str | Path) -> Iterator[Path]:
-    """A place beside `path`, whose content replaces `path` once the block succeeds."""
+def _scratch(target: Path) -> Iterator[Path]:
+    """A name like `target` in a folder beside it, which is locked while in use and then removed.
+
+    What a killed process left on its way to `target` is removed first.
+    """
+    for earlier in target.parent.glob(f"{STAGING_PREFIX}*"):
+        # Its owner takes the lock before it writes, so a free lock means that the owner is dead.
+        if os.path.lexists(earlier / target.name) and not earlier.is_symlink():
+            with suppress(OSError), open(earlier / LOCK, "ab") as lock:
+                if take_lock(lock):
+                    shutil.rmtree(earlier, ignore_errors=True)
+    with (
+        tempfile.TemporaryDirectory(dir=target.parent, prefix=STAGING_PREFIX) as folder,
+        open(Path(folder, LOCK), "ab") as lock,
+    ):
+        take_lock(lock)
+        yield Path(folder, target.name)
+
+
+def _prepared(path: str | Path) -> Path:
+    """Where `path` leads, in a folder that exists."""
     target = Path(os.path.realpath(path))
     try:
         if not os.path.lexists(target.parent):
             target.parent.mkdir(parents=True, exist_ok=True)
-        staging = tempfile.TemporaryDirectory(dir=target.parent, prefix=STAGING_PREFIX)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
-    with _naming_output(path), staging as folder:
-        staged = Path(folder) / target.name
+    return target
+
+
+@contextmanager
+def _staged(path: str | Path) -> Iterator[Path]:
+    """A place beside `path`, whose content replaces `path` once the block succeeds."""
+    target = _prepared(path)
+    with naming_output(path), _scratch(target) as staged:
         yield staged
         if target.is_file():
             shutil.copymode(target, staged)
         os.replace(staged, target)
 
 
+def _unnamed_file(folder: Path) -> int | None:
+    """A new file that goes with this process unless it is linked. Only Linux has them."""
+    if hasattr(os, "O_TMPFILE") and os.path.isdir("/proc/self/fd"):
+        with suppress(OSError):
+            return os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666)
+    return None
+
+
+@contextmanager
+def _replacement(path: str | Path) -> Iterator[IO[bytes]]:
+    """A file that replaces `path` once the block succeeds. If it can, it has no name till then."""
+    descriptor = _unnamed_file(_prepared(path).parent)
+    if descriptor is None:
+        with _staged(path) as staged, open(staged, "wb") as file:
+            yield file
+        return
+    try:
+        with naming_output(path), open(descriptor, "wb", closefd=False) as file:
+            yield file
+        with _staged(path) as staged:
+            # Only with a `src_dir_fd`, which an absolute path ignores, does Python follow the link.
+            os.link(f"/proc/self/fd/{descriptor}", staged, src_dir_fd=descriptor)
+    finally:
+        os.close(descriptor)
+
+
+class _Terminal(io.TextIOBase):
+    """Spells out the control characters that a terminal would obey."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def isatty(self) -> bool:
+        return True
+
+    def write(self, text: str) -> int:
+        self._stream.write(text.replace("\r\n", "\n").translate(_CONTROLS))
+        self._stream.flush()
+        return len(text)
+
+
 @contextmanager
 def atomic_output(path: str | Path) -> Iterator[TextIO]:
-    """A UTF-8 stream that becomes `path` once the block succeeds. ``-`` is standard output."""
-    if str(path) == "-":
-        with _naming_output("standard output"):
-            yield sys.stdout
-            sys.stdout.flush()
-    elif _is_stream(path):
-        with _opened_in_place(path, "w", encoding="utf-8", newline="") as stream:
-            yield cast(TextIO, stream)
-    else:
-        with _staged(path) as staged, open(staged, "w", encoding="utf-8", newline="") as file:
-            yield file
+    """A UTF-8 stream that becomes `path` once the block succeeds. ``-`` is standard output.
+
+    A name that ends in ``.gz`` gets gzip.
+    """
+    with ExitStack() as stack:
+        if str(path) == "-":
+            stack.enter_context(naming_output("standard output"))
+            stream = sys.stdout
+        else:
+            file: Any = stack.enter_context(
+                _opened_in_place(path) if _is_stream(path) else _replacement(path)
+            )
+            if str(path).lower().endswith(".gz"):
+                # Without a name and a time in it, the same text gives the same bytes.
+                file = stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0))
+            stream = stack.enter_context(io.TextIOWrapper(file, "utf-8", newline=""))
+        yield cast(TextIO, _Terminal(stream)) if stream.isatty() else stream
+        stream.flush()
 
 
 def print_result(text: str, end: str = "\n") -> None:
@@ -206,10 +339,10 @@ def atomic_file(path: str | Path) -> Iterator[Path]:
         with _staged(path) as staged:
             yield staged
         return
-    with _naming_output(path), tempfile.TemporaryDirectory(prefix=STAGING_PREFIX) as folder:
-        staged = Path(folder) / Path(path).name
+    temporary = tempfile.gettempdir()
+    with naming_output(temporary), _scratch(Path(temporary, Path(path).name)) as staged:
         yield staged
-        with staged.open("rb") as content, _opened_in_place(path, "wb") as stream:
+        with staged.open("rb") as content, _opened_in_place(path) as stream:
             shutil.copyfileobj(content, stream)
 
 
