@@ -2,6 +2,8 @@
 
 import json
 import math
+import re
+from collections.abc import Iterator
 from datetime import date, time, timedelta
 from decimal import Decimal
 from typing import Any
@@ -11,13 +13,14 @@ from negation_parsing.errors import InputError
 
 MAX_DEPTH = 100
 TOO_DEEP = f"the JSON is nested too deeply; the limit is {MAX_DEPTH} levels"
+_SPACE = re.compile(r"\s*")
 
 
 def _float(literal: str) -> float | None:
     """JSON has no NaN, but Python writes one for a missing value."""
     number = float(literal)
     if math.isinf(number):
-        raise InputError(f"the number {literal:.20} is too large for JSON; write it as a string")
+        raise InputError("a number is too large for JSON; write it as a string")
     return None if math.isnan(number) else number
 
 
@@ -33,6 +36,52 @@ DECODER = json.JSONDecoder(parse_float=_float, parse_int=_integer, parse_constan
 
 def syntax_fault(error: json.JSONDecodeError) -> str:
     return f"invalid JSON at column {error.colno}: {error.msg}"
+
+
+class JsonCursor:
+    """Reads the values of a JSON text one by one, and knows the line of each."""
+
+    def __init__(self, text: str, name: str, start: int = 0) -> None:
+        self._text, self._name, self._line = text, name, 1
+        self.position = 0
+        self._move_to(start)
+
+    @property
+    def location(self) -> str:
+        return f"{self._name}:{self._line}"
+
+    def value(self) -> Any:
+        try:
+            value, end = DECODER.raw_decode(self._text, self.position)
+        except json.JSONDecodeError as error:
+            raise InputError(syntax_fault(error), f"{self._name}:{error.lineno}") from None
+        except RecursionError:
+            raise InputError(TOO_DEEP, self.location) from None
+        except InputError as error:
+            raise error.at(self.location) from None
+        self._move_to(end)
+        return value
+
+    def items(self) -> Iterator[int]:
+        """Stop at each item of the array just opened, with its number, for `value` to read it."""
+        number = 0
+        while not self.take("]"):
+            if number and not self.take(","):
+                raise InputError("invalid JSON: expected ',' or ']' after an item", self.location)
+            number += 1
+            yield number
+
+    def take(self, mark: str) -> bool:
+        is_next = self._text.startswith(mark, self.position)
+        if is_next:
+            self._move_to(self.position + 1)
+        return is_next
+
+    def _move_to(self, position: int) -> None:
+        space = _SPACE.match(self._text, position)
+        assert space
+        self._line += self._text.count("\n", self.position, space.end())
+        self.position = space.end()
 
 
 def check_depth(value: Any) -> None:
