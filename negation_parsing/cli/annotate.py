@@ -1,23 +1,19 @@
 """Mark negation in text files, folders, JSON, CSV, Parquet, a corpus or standard input."""
 
-import os
-import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
+from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
-from pathlib import Path
 
 from negation_parsing.annotation import Sentence
 from negation_parsing.cli import annotate_output, model_options, note, options
-from negation_parsing.common.files import refuse_overwrite
+from negation_parsing.common.files import refuse_output_inside, refuse_overwrite
 from negation_parsing.errors import InputError
 from negation_parsing.inference.answers import Answer, BadRecord
 from negation_parsing.inference.corpus_inputs import is_corpus
-from negation_parsing.inference.listing import STANDARD, entries_of, list_inputs
+from negation_parsing.inference.listing import STANDARD, list_inputs, records_of
 from negation_parsing.inference.model_interface import BATCH_SIZE
 from negation_parsing.inference.tables import kinds
-from negation_parsing.inference.tables.earlier_output import is_earlier_output
 from negation_parsing.text.languages import ENGLISH
 
 
@@ -35,8 +31,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--to",
         metavar="FORMAT",
         type=str.lower,
-        help="jsonl, csv, tsv, parquet, marked (for reading), or any format that convert writes, "
-        "such as starsem or brat (default: by OUT's name, else jsonl, or a corpus's own format)",
+        help="jsonl, json, csv, tsv, parquet, marked (for reading), or any format that convert "
+        "writes, such as brat (default: by OUT's name, else jsonl, or a corpus's own format)",
     )
     model_options.add_entities_and_cues(parser)
     parser.add_argument(
@@ -74,34 +70,22 @@ def run(arguments: Namespace) -> None:
     arguments.to = kinds.output_format(arguments.output, arguments.to)
     also_read = [arguments.model, arguments.cues, arguments.barred_cues, arguments.brat_types]
     refuse_overwrite(arguments.output, also_read)
-    left_out = cache(partial(_is_rewritten, arguments.output))
-    corpora = [name for name in names if is_corpus(name, arguments.format, left_out)]
+    refuse_output_inside(arguments.output, names)
+    corpora = [name for name in names if is_corpus(name, arguments.format)]
     if corpora and len(names) > 1:
         raise InputError("a corpus must be the only input", corpora[0])
     if corpora:
         _annotate_corpus(corpora[0], arguments)
     else:
-        _annotate_texts(names, left_out, arguments)
+        _annotate_texts(names, arguments)
 
 
-def _is_rewritten(output: str, file: Path) -> bool:
-    """Whether a file in an input folder is the output, and holds nothing but earlier answers."""
-    try:
-        written = os.fstat(sys.stdout.fileno()) if output == STANDARD else os.stat(output)
-        return os.path.samestat(file.stat(), written) and is_earlier_output(file)
-    except OSError:
-        return False
-
-
-def _annotate_texts(
-    names: list[str], left_out: Callable[[Path], bool], arguments: Namespace
-) -> None:
+def _annotate_texts(names: list[str], arguments: Namespace) -> None:
     target = arguments.to or kinds.JSONL
     annotate_output.check_format(target, arguments)
-    # Listed before any output exists, which may lie in one of the folders.
-    files = list_inputs(names, note, left_out)
+    files = list_inputs(names, note)
     refuse_overwrite(arguments.output, [file.path or STANDARD for file in files])
-    records = entries_of(files, model_options.reading(arguments))
+    records = records_of(files, model_options.reading(arguments))
     # Loading takes a while, so a file that cannot be read is reported before it.
     first = list(islice(records, 1))
     if first and first[0].fault and arguments.on_error == "stop":

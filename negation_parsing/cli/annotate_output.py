@@ -1,27 +1,26 @@
 """Writing `annotate`'s answers. Corpus formats are imported only when one is asked for."""
 
-import shutil
-import tempfile
 from argparse import Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from negation_parsing.annotation import FLAGS, NEGATION, Sentence
+from negation_parsing.annotation import NEGATION, Sentence
 from negation_parsing.cli import note
+from negation_parsing.common.files import atomic_output
 from negation_parsing.documents.records import dump_record
 from negation_parsing.errors import InputError, import_extra
 from negation_parsing.inference.answers import Answer, BadRecord
 from negation_parsing.inference.input_record import InputRecord
 from negation_parsing.inference.model_interface import DocumentModel
-from negation_parsing.inference.tables import kinds, writing
-from negation_parsing.inference.tables.csv_writing import write_csv
-from negation_parsing.inference.tables.layout import Layout
-from negation_parsing.inference.tables.parquet_reading import column_types
+from negation_parsing.inference.tables import kinds
+from negation_parsing.inference.tables.columns import AnswerColumns
+from negation_parsing.inference.tables.csv_writing import csv_output, write_csv
+from negation_parsing.inference.tables.json_writing import write_json
 from negation_parsing.inference.tables.parquet_writing import write_parquet
 from negation_parsing.mappings import Mapping
 
 _BRAT, _MARKED = "brat", "marked"
-_TABLES = (kinds.JSONL, kinds.CSV, kinds.TSV, kinds.PARQUET)
+_TABLES = (kinds.JSONL, kinds.JSON, kinds.CSV, kinds.TSV, kinds.PARQUET)
 # The others are those of `writable_formats`.
 _NOT_CORPORA = (*_TABLES, _MARKED)
 
@@ -71,25 +70,29 @@ def write_answers(
     inputs: Sequence[Path],
     arguments: Namespace,
 ) -> None:
-    """The columns of Parquet `inputs` keep their types in Parquet."""
+    """Write the answers in the format `target`. `inputs` are the files that they came from."""
     errors = arguments.on_error == "record"
-    layout = Layout(
+    columns = AnswerColumns(
         model.phenomena, model.marks_targets, errors, arguments.entities, arguments.text_column
     )
-    records = (result.to_json() for _, result in answers)
     if target == kinds.JSONL:
-        with writing.text_output(arguments.output) as stream:
-            for record in records:
-                stream.write(dump_record(record))
+        with atomic_output(arguments.output) as stream:
+            for _, result in answers:
+                stream.write(dump_record(result.to_json()))
                 # A pipe's reader may be waiting. In gzip, each flush would cost space.
                 if not kinds.is_gzip_name(arguments.output):
                     stream.flush()
+    elif target == kinds.JSON:
+        with atomic_output(arguments.output) as stream:
+            write_json(answers, stream)
     elif target == kinds.PARQUET:
-        with writing.binary_output(arguments.output) as binary:
-            write_parquet(records, binary, layout, [*FLAGS], column_types(inputs))
+        with atomic_output(arguments.output) as stream:
+            if stream.isatty():
+                raise InputError("a terminal cannot show Parquet; name a file with -o")
+            write_parquet(answers, stream.buffer, columns, inputs)
     elif target in _TABLES:
-        with writing.csv_output(arguments.output) as stream:
-            write_csv(answers, stream, layout, "\t" if target == kinds.TSV else ",")
+        with csv_output(arguments.output) as stream:
+            write_csv(answers, stream, columns, "\t" if target == kinds.TSV else ",")
     else:
         write_sentences(_sentences(answers), target, model, arguments)
 
@@ -109,7 +112,7 @@ def write_sentences(
     elif target == _MARKED:
         from negation_parsing.reports.terminal import marked_lines
 
-        with writing.text_output(arguments.output) as stream:
+        with atomic_output(arguments.output) as stream:
             for sentence in sentences:
                 stream.writelines(f"{line}\n" for line in marked_lines(sentence))
     else:
@@ -125,14 +128,7 @@ def _write_corpus(
         raise InputError(f"the {target} format holds only negation; use --to jsonl")
     mapping = Mapping.by_name(arguments.mapping, model.affixes)
     left_out = LeftOut(target)
-    sentences = left_out.counting(sentences)
-    if kinds.is_gzip_name(arguments.output):
-        with tempfile.TemporaryDirectory() as folder, writing.binary_output(arguments.output) as gz:
-            write_corpus(sentences, Path(folder, target), target, mapping)
-            with open(Path(folder, target), "rb") as plain:
-                shutil.copyfileobj(plain, gz)
-    else:
-        write_corpus(sentences, arguments.output, target, mapping)
+    write_corpus(left_out.counting(sentences), arguments.output, target, mapping)
     note(left_out.report())
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from negation_parsing.cli import model_options, note, options
+from negation_parsing.common.files import JOB_FILE, refuse_output_inside
 from negation_parsing.errors import InputError, missing_extra
 from negation_parsing.inference.bulk.cluster import run_shards
 from negation_parsing.inference.bulk.job import Job
@@ -57,13 +58,18 @@ def run(arguments: Namespace) -> None:
         raise InputError("name the files to annotate, or their folder")
     if arguments.gpus and (model is None or is_export(model)):
         raise InputError("an export runs on the CPU; --gpus needs an archive", model or "")
-    to = kinds.output_format(arguments.output, arguments.to)
+    # As in Spark, a folder named so holds JSON Lines.
+    is_json = arguments.output.lower().endswith(".json") and arguments.to != PARQUET
+    to = JSONL if is_json else kinds.output_format(arguments.output, arguments.to)
     if to not in (None, JSONL, PARQUET) or kinds.is_gzip_name(arguments.output):
         raise InputError(
             "bulk writes a folder of JSON Lines or Parquet parts; annotate writes CSV and gzip",
             arguments.output,
         )
     output = Path(os.path.realpath(arguments.output))
+    # A job that has begun may go on wherever it lies.
+    if not (output / JOB_FILE).exists():
+        refuse_output_inside(arguments.output, names)
     files = [file for name in names for file in _files(name, output)]
     shards = [shard for file in files for shard in shards_of(file, arguments.shard_size)]
     job = Job(
@@ -78,15 +84,16 @@ def run(arguments: Namespace) -> None:
         entities=arguments.entities,
         cues=model_options.cue_files(arguments),
     )
-    left = {number: shards[number] for number in job.begin(shards)}
-    done = len(shards) - len(left)
-    if done:
-        note(f"{done} of {len(shards)} parts are done already")
-    if left:
-        results = run_shards(job, left, arguments.address, arguments.workers, arguments.gpus)
-        progress = tqdm(results, initial=done, total=len(shards), unit=" parts", disable=None)
-        options.note_failures(sum(progress))
-    job.finish(shards)
+    with job.holding_folder():
+        left = {number: shards[number] for number in job.begin(shards)}
+        done = len(shards) - len(left)
+        if done:
+            note(f"{done} of {len(shards)} parts are done already")
+        if left:
+            results = run_shards(job, left, arguments.address, arguments.workers, arguments.gpus)
+            progress = tqdm(results, initial=done, total=len(shards), unit=" parts", disable=None)
+            options.note_failures(sum(progress))
+        job.finish(shards)
 
 
 def _files(name: str, output: Path) -> list[Path]:
@@ -100,15 +107,13 @@ def _files(name: str, output: Path) -> list[Path]:
             )
             raise InputError(cause, name)
         return [path]
-    found = []
-    for file in folder_files(path, note):
-        if output in file.parents:
-            continue
+    files = []
+    for file in folder_files(path, note, output):
         # Spark and Hadoop keep their unfinished work under such names.
         if any(part.startswith("_") for part in file.relative_to(path).parts):
             note(f"left out {file}, since a name in it begins with _")
         else:
-            found.append(file)
-    if not found:
+            files.append(file)
+    if not files:
         raise InputError("this folder has no files", name)
-    return found
+    return files

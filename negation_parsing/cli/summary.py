@@ -7,18 +7,23 @@ from typing import Any
 
 from negation_parsing.annotation import FLAGS
 from negation_parsing.cli import model_options, note, options
-from negation_parsing.common.files import print_result, refuse_overwrite
-from negation_parsing.documents.records import dump_record
+from negation_parsing.common.files import (
+    atomic_output,
+    print_result,
+    refuse_output_inside,
+    refuse_overwrite,
+)
+from negation_parsing.documents.records import ERROR, dump_record
 from negation_parsing.errors import InputError
 from negation_parsing.inference.answers import BadRecord
 from negation_parsing.inference.corpus_inputs import is_corpus
+from negation_parsing.inference.entities import read_entities
 from negation_parsing.inference.input_record import InputRecord
-from negation_parsing.inference.listing import STANDARD, entries_of, list_inputs
+from negation_parsing.inference.listing import STANDARD, list_inputs, records_of
 from negation_parsing.inference.summary import chart, tables
 from negation_parsing.inference.summary.counts import Summary
-from negation_parsing.inference.tables import kinds, writing
-from negation_parsing.inference.tables.csv_writing import is_our_header
-from negation_parsing.inference.tables.earlier_output import is_failure
+from negation_parsing.inference.tables import kinds
+from negation_parsing.inference.tables.csv_writing import csv_output, is_our_header
 from negation_parsing.reports.markup import counted
 from negation_parsing.text.languages import load_language
 
@@ -56,9 +61,10 @@ def run(arguments: Namespace) -> None:
     if arguments.output and kinds.suffix_of(arguments.output) not in _SUFFIXES:
         raise InputError("name a .svg, .html, .csv or .json file", arguments.output)
     also_read = [arguments.model, arguments.cues, arguments.barred_cues, arguments.brat_types]
+    refuse_output_inside(arguments.output, names)
     refuse_overwrite(arguments.output, [*names, *also_read, options.language_file(arguments)])
     summary = Summary(arguments.flag, arguments.entities, load_language(arguments.language))
-    _Counting(summary, arguments).count(_entries(names, arguments))
+    _Counting(summary, arguments).count(_records(names, arguments))
     if arguments.output:
         _write(summary, arguments.top, arguments.output)
     if arguments.json:
@@ -67,15 +73,15 @@ def run(arguments: Namespace) -> None:
         print_result(tables.as_text(summary, summary.top(arguments.top)))
 
 
-def _entries(names: list[str], arguments: Namespace) -> Iterator[InputRecord]:
+def _records(names: list[str], arguments: Namespace) -> Iterator[InputRecord]:
     for name in names:
         if is_corpus(name, arguments.format):
-            yield from _corpus_entries(name, arguments.brat_types, arguments.language)
+            yield from _corpus_records(name, arguments.brat_types, arguments.language)
         else:
-            yield from entries_of(list_inputs([name], note), model_options.reading(arguments))
+            yield from records_of(list_inputs([name], note), model_options.reading(arguments))
 
 
-def _corpus_entries(
+def _corpus_records(
     name: str, brat_types: str | None, language: str | None
 ) -> Iterator[InputRecord]:
     from negation_parsing.corpora import read_corpus
@@ -96,28 +102,38 @@ class _Counting:
         self._trusts_records = not (arguments.model or arguments.cues or arguments.barred_cues)
         self._bad_records = 0
 
-    def count(self, entries: Iterable[InputRecord]) -> None:
-        unannotated = self._unannotated(entries)
+    def count(self, records: Iterable[InputRecord]) -> None:
+        unannotated = self._unannotated(records)
         if first := list(islice(unannotated, 1)):
             self._annotate(chain(first, unannotated))
         if self._bad_records:
             note(f"left out {counted(self._bad_records, 'bad record')}")
 
-    def _unannotated(self, entries: Iterable[InputRecord]) -> Iterator[InputRecord]:
-        for entry in entries:
-            if entry.has_header and is_our_header([*entry.fields]):
+    def _unannotated(self, records: Iterable[InputRecord]) -> Iterator[InputRecord]:
+        for record in records:
+            if record.has_header and is_our_header([*record.fields]):
                 raise InputError(
                     "annotate's CSV repeats a text in several rows; give its JSON Lines or Parquet",
-                    entry.location,
+                    record.location,
                 )
-            if entry.has_header or entry.fault or not self._trusts_records:
-                yield entry
-            elif self._summary.can_count(entry.fields):
-                self._add(entry.fields, entry)
-            elif is_failure(entry.fields):
+            if record.has_header or record.fault or not self._trusts_records:
+                yield record
+            elif self._summary.can_count(record.fields):
+                self._add(record.fields, record)
+            elif isinstance(record.fields.get(ERROR), str) and not self._is_readable(record):
                 self._bad_records += 1
             else:
-                yield entry
+                yield record
+
+    def _is_readable(self, record: InputRecord) -> bool:
+        """Whether a record could be annotated. If not, an ``error`` in it was reported before."""
+        try:
+            document = record.document(self._summary.language, self._arguments.text_column)
+            if key := self._arguments.entities:
+                read_entities(document.fields, key, document.text, record.optional_keys)
+        except InputError:
+            return False
+        return True
 
     def _annotate(self, records: Iterable[InputRecord]) -> None:
         arguments, phenomenon = self._arguments, self._summary.phenomenon
@@ -158,10 +174,10 @@ class _Counting:
 def _write(summary: Summary, top: int, output: str) -> None:
     rows, suffix = summary.top(top), kinds.suffix_of(output)
     if suffix == ".csv":
-        with writing.csv_output(output) as stream:
+        with csv_output(output) as stream:
             tables.write_csv(summary, rows, stream)
         return
-    with writing.text_output(output) as stream:
+    with atomic_output(output) as stream:
         if suffix == ".json":
             stream.write(dump_record(summary.to_json(top)))
         else:

@@ -1,7 +1,6 @@
 """Telling a corpus, whose tokens are kept, from people's own texts."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 
 from negation_parsing.common.file_kinds import PAPERWORK
@@ -13,10 +12,8 @@ from negation_parsing.inference.tables import kinds
 _HEAD_CHARACTERS = 1 << 16
 
 
-def is_corpus(
-    name: str, format_name: str | None = None, left_out: Callable[[Path], bool] = lambda _: False
-) -> bool:
-    """A folder that mixes a corpus with other texts is refused, unless a format is given."""
+def is_corpus(name: str, format_name: str | None = None) -> bool:
+    """Whether `name` is a corpus. Without a format, a folder that also has texts is refused."""
     is_table = kinds.format_of_name(name) and os.path.isfile(expand_folders(name))
     if name == STANDARD or is_table:
         return format_name == "corpus"
@@ -30,8 +27,7 @@ def is_corpus(
         return _kind(path) == "corpus"
     examples: dict[str, Path] = {}
     for file in folder_files(path):
-        if not left_out(file):
-            examples.setdefault(_kind(file), file)
+        examples.setdefault(_kind(file), file)
     if "corpus" in examples and "text" in examples:
         corpus_file, text_file = (examples[kind].relative_to(path) for kind in ("corpus", "text"))
         raise InputError(

@@ -28,7 +28,8 @@ class InputRecord(NamedTuple):
 
     The keys of one that `has_header` are a CSV file's columns, and mean nothing of their own.
     `optional_keys` are those that other items of its JSON array have. `segmentation` gives the
-    tokens and sentences of its ``text``, if the caller has split that already.
+    tokens and sentences of its ``text``, if the caller has split that already. `source` is
+    the Arrow table or the MedCATtrainer export that holds this record and its neighbours.
     """
 
     fields: Mapping[str, Any]
@@ -37,6 +38,7 @@ class InputRecord(NamedTuple):
     has_header: bool = False
     optional_keys: Collection[str] = ()
     segmentation: Segmentation | None = None
+    source: Any = None
 
     def document(self, language: Language, text_column: str | None = None) -> Document:
         if self.fault:
@@ -76,6 +78,13 @@ def _keys_of_another_text(fields: Mapping[str, Any], text: str) -> list[str]:
     if fields.get("text", text) != text:
         return ["text", *_TYPE_OF_KEY]
     return [key for key, kind in _TYPE_OF_KEY.items() if not isinstance(fields.get(key), kind)]
+
+
+def require_decoded(text: str, name: str, fault: str) -> None:
+    """Raise `fault` at the first line of `text` that has a byte which did not decode."""
+    if bad := UNDECODED.search(text):
+        line = text.count("\n", 0, bad.start()) + 1
+        raise InputError(fault, f"{name}:{line}")
 
 
 def encoding_fault(encoding: str | None) -> str:

@@ -5,17 +5,17 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from negation_parsing.common.files import expand_folders
+from negation_parsing.common.files import JOB_FILE, SUCCESS_FILE, expand_folders, refuse_unfinished
 from negation_parsing.errors import InputError
 from negation_parsing.inference.input_record import InputRecord
-from negation_parsing.inference.tables.reading import Reading, file_entries, stream_entries
+from negation_parsing.inference.tables.reading import Reading, file_records, stream_records
 
 STANDARD = "-"
 
 # What `bulk` and Spark write beside the parts.
-_MARKERS = ("_SUCCESS", "_job.json", "_metadata", "_common_metadata")
+_MARKERS = (SUCCESS_FILE, JOB_FILE, "_metadata", "_common_metadata")
 _LITTER = re.compile(r"(?is)(eh)?thumbs\.db|desktop\.ini|icon\r|~\$.*|#.*#|.*(~|\.bak|\.swp|\.tmp)")
 
 
@@ -26,38 +26,40 @@ class InputFile(NamedTuple):
     identifier: str = ""
 
 
-def folder_files(folder: Path, note: Callable[[str], Any] = len) -> list[Path]:
+def folder_files(
+    folder: Path, note: Callable[[str], None] | None = None, output: Path | None = None
+) -> list[Path]:
     """What lies below `folder` and is not hidden, in natural order. `note` hears of what is not.
 
     A broken link, a link to a folder or an unreadable folder is listed too, so that it becomes a
-    bad record and is not passed over.
+    bad record and is not passed over. `output` is the folder of a job that is going on.
     """
     from negation_parsing.corpora.detection import natural_order
 
-    found: list[Path] = []
+    listed: list[Path] = []
     unreadable: list[OSError] = []
     for parent, folders, files in os.walk(folder, onerror=unreadable.append):
+        if Path(parent) == output:
+            folders.clear()
+            continue
+        refuse_unfinished(parent)
         folders[:] = [name for name in folders if not name.startswith(".")]
         links = [name for name in folders if Path(parent, name).is_symlink()]
         names = (name for name in files + links if name[0] != "." and name not in _MARKERS)
-        found += [Path(parent, name) for name in names]
+        listed += [Path(parent, name) for name in names]
     kept = []
-    for file in sorted(found + [Path(error.filename) for error in unreadable], key=natural_order):
-        if _LITTER.fullmatch(file.name):
-            note(f"left out {file}, which is a backup or a system's own file")
-        elif os.path.exists(file) and not os.path.isfile(file) and not os.path.isdir(file):
-            note(f"left out {file}, which is a named pipe, a socket or a device")
-        else:
+    for file in sorted(listed + [Path(error.filename) for error in unreadable], key=natural_order):
+        is_special = os.path.exists(file) and not os.path.isfile(file) and not os.path.isdir(file)
+        if not is_special and not _LITTER.fullmatch(file.name):
             kept.append(file)
+        elif note:
+            kind = "a pipe, a socket or a device" if is_special else "a backup or a system's file"
+            note(f"left out {file}, which is {kind}")
     return kept
 
 
-def list_inputs(
-    names: Sequence[str],
-    note: Callable[[str], Any] = len,
-    left_out: Callable[[Path], bool] = lambda _: False,
-) -> list[InputFile]:
-    """`left_out` picks files in a folder that are no input, such as the output."""
+def list_inputs(names: Sequence[str], note: Callable[[str], None] | None = None) -> list[InputFile]:
+    """The files that these names stand for, with each folder's files in its place."""
     files = []
     for name in names:
         path = Path(expand_folders(name))
@@ -68,17 +70,17 @@ def list_inputs(
         elif not path.is_dir():
             files.append(InputFile(path, name))
         else:
-            found = [file for file in folder_files(path, note) if not left_out(file)]
-            if not found:
+            listed = folder_files(path, note)
+            if not listed:
                 raise InputError("this folder has no files", name)
             base = path if len(names) == 1 else path.parent
-            files += [InputFile(file, file.relative_to(base).as_posix()) for file in found]
+            files += [InputFile(file, file.relative_to(base).as_posix()) for file in listed]
     return files
 
 
-def entries_of(files: Sequence[InputFile], reading: Reading) -> Iterator[InputRecord]:
+def records_of(files: Sequence[InputFile], reading: Reading) -> Iterator[InputRecord]:
     for file in files:
         if file.path is None:
-            yield from stream_entries(sys.stdin.buffer, "standard input", "", reading)
+            yield from stream_records(sys.stdin.buffer, "standard input", "", reading)
         else:
-            yield from file_entries(file.path, file.identifier, reading)
+            yield from file_records(file.path, file.identifier, reading)

@@ -5,7 +5,7 @@ from negation_parsing.corpora import read_corpus
 from negation_parsing.corpora.syntax.conllu import is_treebank, read_treebank
 from negation_parsing.errors import InputError
 from negation_parsing.inference.corpus_inputs import is_corpus
-from negation_parsing.inference.listing import entries_of, list_inputs
+from negation_parsing.inference.listing import list_inputs, records_of
 from negation_parsing.inference.tables.reading import Reading
 from negation_parsing.text import check_length
 from negation_parsing.text.language import Language
@@ -21,7 +21,7 @@ def read_raw_text(
     if is_corpus(name):
         return read_corpus(name, brat_types=brat_types, language=language).sentences
     sentences = []
-    for record in entries_of(list_inputs([name]), Reading()):
+    for record in records_of(list_inputs([name]), Reading()):
         try:
             for sentence in record.document(language).to_sentences():
                 check_length(sentence)

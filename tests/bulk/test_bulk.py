@@ -90,6 +90,7 @@ def test_a_killed_worker_and_a_killed_driver_lose_and_repeat_nothing(
     with subprocess.Popen(command, env=environment, start_new_session=True) as driver:
         try:
             wait_until(lambda: len(parts_of(out)) == 7 and " 75\n" in log.read_text(), driver)
+            assert "another bulk job" in cli(*arguments, env=environment, fails=True).stderr
         finally:
             driver.kill()
     steps = [line.split() for line in log.read_text().splitlines()]
@@ -102,7 +103,8 @@ def test_a_killed_worker_and_a_killed_driver_lose_and_repeat_nothing(
 
     (tmp_path / "hold").unlink()
     log.write_text("")
-    assert "7 of 8 parts are done" in cli(*arguments, env=environment).stderr
+    said = cli(*arguments, env=environment).stderr
+    assert said == "negation-parsing: 7 of 8 parts are done already\n"
     assert log.read_text().split()[1::2] == ["load", *map(str, range(70, 80))]
     expected = cli("annotate", export, source).stdout
     assert "".join(part.read_text("utf-8") for part in parts_of(out)) == expected
@@ -120,7 +122,6 @@ def test_a_local_ray_can_send_no_request_elsewhere(monkeypatch):
 def test_a_local_ray_gets_only_the_cores_that_are_usable(monkeypatch):
     ray = Mock()
     monkeypatch.setitem(sys.modules, "ray", ray)
-    monkeypatch.setitem(sys.modules, "ray.data", ray.data)
     monkeypatch.setattr(os, "environ", dict(os.environ))
     monkeypatch.setattr(cluster, "usable_cores", lambda: 3)
     with cluster._ray(None, None):

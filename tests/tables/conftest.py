@@ -71,13 +71,12 @@ def models(tmp_path_factory, tmp_path, monkeypatch):
 @pytest.fixture
 def without_ray(monkeypatch):
     """The job and its shards travel as they would to a worker."""
-    from negation_parsing.inference.bulk.shards import Shard
 
     def run_shards(job, shards, *_):
-        job = pickle.loads(pickle.dumps(job))
+        job, shards = pickle.loads(pickle.dumps((job, shards)))
         model = job.load()
         for number, shard in shards.items():
-            yield job.annotate(model, number, Shard(*json.loads(json.dumps(shard))))
+            yield job.annotate(model, number, shard)
 
     monkeypatch.setattr("negation_parsing.cli.bulk.run_shards", run_shards)
 

@@ -61,15 +61,23 @@ def test_an_input_is_never_overwritten(run, save, root, name, output):
     assert Path(output).read_bytes() == before
 
 
-@pytest.mark.parametrize("name", ["out.jsonl", "out.csv", "out.jsonl.gz", "out.parquet", "out"])
-def test_a_rerun_replaces_its_own_output_in_the_folder(run, save, name):
-    save("notes/a.txt", "No cough.")
-    save("notes/b.txt", b"\xe9")
-    written = set()
-    for _ in range(2):
-        run("annotate", "notes", "-o", f"notes/{name}", "--on-error", "record")
-        written.add(Path("notes", name).read_bytes())
-    assert len(written) == 1
+@pytest.mark.parametrize("command", ["annotate", "summary", "bulk"])
+@pytest.mark.parametrize("output", ["notes/gold.json", "notes/new/out.json", "link/out.json"])
+def test_no_output_goes_into_an_input_folder(run, save, command, output):
+    gold = save("notes/gold.json", [{"text": "Fine.", "negations": []}])
+    before = Path(gold).read_bytes()
+    os.symlink("notes", "link")
+    assert "inside the input folder notes" in run(command, "notes", "-o", output, fails=True)
+    assert os.listdir("notes") == ["gold.json"] and Path(gold).read_bytes() == before
+
+
+def test_the_shell_cannot_send_the_output_into_an_input_folder(save):
+    save("notes/a.txt", "No.")
+    with open("notes/out.jsonl", "w") as redirected:
+        command = [sys.executable, "-m", "negation_parsing", "annotate", "notes"]
+        result = subprocess.run(command, stdout=redirected, stderr=subprocess.PIPE, text=True)
+    assert result.returncode == 1 and "inside the input folder notes" in result.stderr
+    assert not Path("notes/out.jsonl").read_bytes()
 
 
 @pytest.mark.parametrize("note", ["a.txt", "notes1.txt", "z/z/z.md", "r.csv"])

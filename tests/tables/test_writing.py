@@ -114,7 +114,7 @@ def test_a_corpus_can_be_written_as_a_table(run, root):
     [
         (["out.xlsx"], ".xlsx files cannot be written"),
         (["out.jsonl.bz2"], ".bz2 files cannot be written"),
-        (["out", "--to", "xlsx"], "cannot write the format 'xlsx'; choose from jsonl, csv"),
+        (["out", "--to", "xlsx"], "cannot write the format 'xlsx'; choose from jsonl, json, csv"),
         (["out.parquet.gz"], "cannot be written as gzip"),
         (["out.csv", "--to", "jsonl"], "this name promises csv, but --to is jsonl"),
         (["out.jsonl", "--to", "marked"], "this name promises jsonl"),

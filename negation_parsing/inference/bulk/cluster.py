@@ -1,16 +1,18 @@
 """Spreading a job's shards over Ray's workers."""
 
-import json
 import logging
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from negation_parsing.common.cores import usable_cores
 from negation_parsing.errors import InputError
 from negation_parsing.inference.bulk.job import Job
 from negation_parsing.inference.bulk.shards import Shard
+from negation_parsing.inference.model_interface import DocumentModel
 
 # Ray reads these when it is imported, and hands them to the processes that it starts.
 LOCAL_ENVIRONMENT = {
@@ -26,51 +28,45 @@ LOCAL_ENVIRONMENT = {
 _OBJECT_STORE_BYTES = 256 << 20
 # A shard that kills this many workers would kill them all.
 _ATTEMPTS = 5
+# A worker process loads its job's model once.
+_model_of_output: dict[Path, DocumentModel] = {}
 
 
-class _Worker:
-    """Loads the model once. A fault travels as text, since Ray would wrap it in a traceback."""
-
-    def __init__(self, job: Job) -> None:
-        self._job = job
-        self._model: Any = None
-
-    def __call__(self, row: dict[str, Any]) -> dict[str, Any]:
-        shard = Shard(*json.loads(row["shard"]))
-        try:
-            self._model = self._model or self._job.load()
-            failures = self._job.annotate(self._model, int(row["number"]), shard)
-        except InputError as error:
-            return {"failures": 0, "error": str(error.at(shard.location))}
-        except (ImportError, OSError) as error:
-            return {"failures": 0, "error": f"on a worker: {error}"}
-        return {"failures": failures, "error": ""}
+def _annotate(job: Job, number: int, shard: Shard) -> int | InputError:
+    """Write one part on a worker. An error is returned, since Ray would wrap it in a traceback."""
+    try:
+        if job.output not in _model_of_output:
+            _model_of_output[job.output] = job.load()
+        return job.annotate(_model_of_output[job.output], number, shard)
+    except InputError as error:
+        return error.at(shard.location)
+    except (ImportError, OSError) as error:
+        return InputError(f"on a worker: {error}")
 
 
 def run_shards(
     job: Job, shards: Mapping[int, Shard], address: str | None, workers: int | None, gpus: float
 ) -> Iterator[int]:
-    """As each shard is done, its number of bad records."""
+    """Annotate the shards, and yield the number of bad records in each as it is done."""
     with _ray(address, workers) as ray:
         count = _worker_count(ray.cluster_resources(), workers, gpus, may_grow=bool(address))
-        rows = [{"number": number, "shard": json.dumps(shard)} for number, shard in shards.items()]
-        results = ray.data.from_items(rows, override_num_blocks=len(rows)).map(
-            _Worker,
-            fn_constructor_args=(job,),
-            compute=ray.data.ActorPoolStrategy(
-                size=min(count, len(rows)), max_tasks_in_flight_per_actor=1
-            ),
-            num_cpus=1,
-            num_gpus=gpus,
-            max_task_retries=_ATTEMPTS - 1,
+        # Without `max_calls`, Ray would end a worker that has a GPU after each shard.
+        task = ray.remote(num_cpus=1, num_gpus=gpus, max_retries=_ATTEMPTS - 1, max_calls=0)(
+            _annotate
         )
+        waiting = (task.remote(job, number, shard) for number, shard in shards.items())
+        running = list(islice(waiting, count))
         try:
-            for result in results.iter_rows():
-                if result["error"]:
-                    raise InputError(result["error"])
-                yield int(result["failures"])
+            while running:
+                done, running = ray.wait(running)
+                outcome = ray.get(done[0])
+                if isinstance(outcome, InputError):
+                    raise outcome
+                running += islice(waiting, 1)
+                yield outcome
         except ray.exceptions.RayError as error:
-            cause = str(error).strip().rpartition("\n")[2][:300]
+            # Its message may quote a record.
+            cause = type(getattr(error, "cause", error)).__name__
             raise InputError(
                 f"the job broke off ({cause}); its finished parts are kept, so run this again",
                 "Ray",
@@ -92,7 +88,6 @@ def _ray(address: str | None, workers: int | None) -> Iterator[Any]:
     if not address:
         os.environ.update(LOCAL_ENVIRONMENT)
     import ray
-    import ray.data
 
     local = {
         "num_cpus": workers or usable_cores(),
@@ -109,8 +104,6 @@ def _ray(address: str | None, workers: int | None) -> Iterator[Any]:
     except (ConnectionError, RuntimeError, ValueError) as error:
         cause = str(error).partition("\n")[0][:300]
         raise InputError(f"Ray did not start ({cause})", address or "") from None
-    logging.getLogger("ray.data").setLevel(logging.CRITICAL)
-    ray.data.DataContext.get_current().enable_progress_bars = False
     try:
         yield ray
     finally:

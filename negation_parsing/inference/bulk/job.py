@@ -1,31 +1,39 @@
 """A job's output folder, which also records how far the job has come."""
 
 import json
+import os
 import shutil
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from negation_parsing.common.files import STAGING_PREFIX, atomic_output, digest_of
-from negation_parsing.documents.records import Record
+from negation_parsing.common.files import (
+    JOB_FILE,
+    LOCK,
+    STAGING_PREFIX,
+    SUCCESS_FILE,
+    atomic_output,
+    digest_of,
+    take_lock,
+)
+from negation_parsing.documents.records import dump_record
 from negation_parsing.errors import InputError
-from negation_parsing.inference.answers import BadRecord, answer
-from negation_parsing.inference.bulk import parts
-from negation_parsing.inference.bulk.shards import Shard, read_table, shard_entries
+from negation_parsing.inference.answers import Answer, BadRecord, answer
+from negation_parsing.inference.bulk.shards import Shard, read_table, shard_records
 from negation_parsing.inference.cue_files import CueFiles
 from negation_parsing.inference.loading import load_model
 from negation_parsing.inference.model_interface import DocumentModel
+from negation_parsing.inference.tables.columns import AnswerColumns
 from negation_parsing.inference.tables.kinds import JSONL, PARQUET
-from negation_parsing.inference.tables.layout import Layout
+from negation_parsing.inference.tables.parquet_writing import common_schema, table_of, write_tables
 from negation_parsing.runtime import PACKAGED_MODEL
 
 FORMAT_VERSION = 1
 
-# Readers of Parquet folders pass over names that begin so.
-_DESCRIPTION = "_job.json"
-_FINISHED = "_SUCCESS"
+_TAKEN = "this already exists; name a new or empty folder"
 _PARTS = f"part-{'[0-9]' * 8}.*"
 
 
@@ -44,6 +52,28 @@ class Job:
     entities: str | None = None
     cues: CueFiles | None = None
 
+    @contextmanager
+    def holding_folder(self) -> Iterator[None]:
+        """Keep other jobs out of the output folder. A job that is killed lets go of it."""
+        if self.output.is_file():
+            raise InputError(_TAKEN, str(self.output))
+        self.output.mkdir(parents=True, exist_ok=True)
+        path = self.output / LOCK
+        with path.open("ab") as lock:
+            try:
+                take_lock(lock)
+                # The job before may have removed this file since it was opened.
+                is_ours = os.path.samestat(os.fstat(lock.fileno()), path.stat())
+            except (BlockingIOError, FileNotFoundError):
+                is_ours = False
+            if not is_ours:
+                raise InputError("another bulk job is writing to this folder", str(self.output))
+            try:
+                yield
+            finally:
+                with suppress(OSError):
+                    path.unlink()
+
     def begin(self, shards: Sequence[Shard]) -> list[int]:
         """The numbers of the shards that are left. Each finished part must suit this job."""
         description = self._describe(shards)
@@ -51,18 +81,16 @@ class Job:
             int(part.name.partition(".")[0].removeprefix("part-"))
             for part in self.output.glob(_PARTS)
         }
-        if not (self.output / _DESCRIPTION).is_file():
-            if self.output.exists() and (self.output.is_file() or any(self._contents())):
-                raise InputError(
-                    "this already exists; name a new or empty folder", str(self.output)
-                )
+        if not (self.output / JOB_FILE).is_file():
+            if any(not path.name.startswith(STAGING_PREFIX) for path in self.output.glob("*")):
+                raise InputError(_TAKEN, str(self.output))
         elif done and (changed := self._difference(description, done)):
             raise InputError(
                 f"this folder holds a job that differs in its {changed}; name a new folder",
                 str(self.output),
             )
-        (self.output / _FINISHED).unlink(missing_ok=True)
-        with atomic_output(self.output / _DESCRIPTION) as stream:
+        (self.output / SUCCESS_FILE).unlink(missing_ok=True)
+        with atomic_output(self.output / JOB_FILE) as stream:
             json.dump(description, stream)
         return [number for number in range(len(shards)) if number not in done]
 
@@ -73,10 +101,10 @@ class Job:
                 "this part is missing; do all machines share the folder?", str(missing)
             )
         if paths and self.to == PARQUET:
-            parts.give_one_schema(paths)
+            _give_one_schema(paths, self.entities)
         for abandoned in self.output.glob(f"{STAGING_PREFIX}*"):
             shutil.rmtree(abandoned, ignore_errors=True)
-        (self.output / _FINISHED).touch()
+        (self.output / SUCCESS_FILE).touch()
 
     def load(self) -> DocumentModel:
         for module in self.packages:
@@ -87,38 +115,31 @@ class Job:
         """Write one shard's part, and count its bad records. Doing so twice is harmless."""
         failures = 0
         table = None if shard.format == JSONL else read_table(shard)
-        layout = Layout(
-            model.phenomena,
-            model.marks_targets,
-            self.record_errors,
-            self.entities,
-            self.text_column,
-        )
 
-        def answers() -> Iterator[Record]:
+        def answers() -> Iterator[Answer]:
             nonlocal failures
-            for _, result in answer(
+            for each in answer(
                 model,
-                shard_entries(shard, table),
+                shard_records(shard, table),
                 text_column=self.text_column,
                 entities=self.entities,
                 on_error="record" if self.record_errors else "stop",
             ):
-                failures += isinstance(result, BadRecord)
-                yield result.to_json()
+                failures += isinstance(each.result, BadRecord)
+                yield each
 
-        path = self._part(number)
-        if self.to == JSONL:
-            parts.write_jsonl(answers(), path)
-        else:
-            parts.write_parquet([*answers()], path, table, layout)
+        with atomic_output(self._part(number)) as stream:
+            if self.to == JSONL:
+                stream.writelines(dump_record(result.to_json()) for _, result in answers())
+            else:
+                options = self.record_errors, self.entities, self.text_column
+                columns = AnswerColumns(model.phenomena, model.marks_targets, *options)
+                part = table_of([*answers()], columns, table)
+                write_tables([part], part.schema, stream.buffer)
         return failures
 
     def _part(self, number: int) -> Path:
         return self.output / f"part-{number:08d}.{self.to}"
-
-    def _contents(self) -> Iterator[Path]:
-        return (path for path in self.output.iterdir() if not path.name.startswith(STAGING_PREFIX))
 
     def _describe(self, shards: Sequence[Shard]) -> dict[str, Any]:
         model = self.model or PACKAGED_MODEL
@@ -136,7 +157,7 @@ class Job:
 
     def _difference(self, description: dict[str, Any], done: set[int]) -> str:
         """Shards that are still to do may change, so that a bad record can be mended."""
-        path = self.output / _DESCRIPTION
+        path = self.output / JOB_FILE
         try:
             earlier = json.loads(path.read_bytes())
             for key in "format_version", "model", "options":
@@ -147,3 +168,17 @@ class Job:
             raise InputError("this file is damaged", str(path)) from None
         same = all(old[number : number + 1] == new[number : number + 1] for number in done)
         return "" if same else "input or shard size"
+
+
+def _give_one_schema(paths: Sequence[Path], entities: str | None) -> None:
+    """Rewrite the parts that lack a column or type: readers take the first part's schema."""
+    from pyarrow.parquet import ParquetFile, read_schema
+
+    schemas = list(map(read_schema, paths))
+    whole = common_schema(schemas, entities)
+    for path, schema in zip(paths, schemas, strict=True):
+        if schema != whole or (whole.metadata and not schema.metadata):
+            with ParquetFile(path) as file:
+                table = file.read()
+            with atomic_output(path) as stream:
+                write_tables([table], whole, stream.buffer)

@@ -1,4 +1,4 @@
-"""Stretches of JSON Lines and Parquet files, which a worker reads by itself."""
+"""Ranges of JSON Lines and Parquet files, which a worker reads by itself."""
 
 import io
 import json
@@ -17,7 +17,7 @@ from negation_parsing.inference.tables.kinds import JSONL, PARQUET
 from negation_parsing.inference.tables.parquet_reading import (
     ROWS_PER_READ,
     open_parquet,
-    table_entries,
+    table_records,
 )
 from negation_parsing.inference.tables.partitions import partition_columns, with_columns
 from negation_parsing.inference.tables.reading import decoded_lines
@@ -49,7 +49,7 @@ def shards_of(path: Path, records: int) -> list[Shard]:
     if kinds.is_parquet(head) or kinds.format_of_name(path) == PARQUET:
         shards = _row_shards(path, records)
     else:
-        _require_json_lines(head, str(path))
+        _require_json_lines(head, path)
         shards = _line_shards(path, records)
     if columns := partition_columns(path):
         # They are in the answers, so a finished part depends on them.
@@ -57,13 +57,17 @@ def shards_of(path: Path, records: int) -> list[Shard]:
     return list(shards)
 
 
-def _require_json_lines(head: bytes, name: str) -> None:
+def _require_json_lines(head: bytes, path: Path) -> None:
+    name = str(path)
     if head.startswith(kinds.GZIP_START):
         raise InputError("a compressed file cannot be split; unpack it first", name)
     kinds.refuse_unreadable(head, name)
     if kinds.format_of_name(name) in (kinds.CSV, kinds.TSV):
         raise InputError("CSV cannot be split; use annotate, or save it as Parquet", name)
-    if json_reading.spans_lines(head.decode("utf-8-sig", "replace")):
+    with path.open(encoding="utf-8-sig", errors="replace") as lines:
+        # An array may be one line that is larger than memory.
+        is_one_value = json_reading.spans_lines(iter(lambda: lines.readline(1 << 20), ""))
+    if is_one_value:
         raise InputError(
             "a JSON array, or indented JSON, cannot be split; use annotate, or save it as "
             "JSON Lines",
@@ -111,20 +115,20 @@ def read_table(shard: Shard) -> Any:
     return pyarrow.Table.from_batches(batches)
 
 
-def shard_entries(shard: Shard, table: Any) -> Iterator[InputRecord]:
+def shard_records(shard: Shard, table: Any) -> Iterator[InputRecord]:
     """`table` is what `read_table` gave for a shard of Parquet, and otherwise None."""
     if table is None:
-        entries = _line_entries(shard)
+        records = _line_records(shard)
     else:
-        entries = table_entries(table, shard.path, shard.first)
-    return with_columns(entries, json.loads(shard.partition or "{}"))
+        records = table_records(table, shard.path, shard.first)
+    return with_columns(records, json.loads(shard.partition or "{}"))
 
 
-def _line_entries(shard: Shard) -> Iterator[InputRecord]:
+def _line_records(shard: Shard) -> Iterator[InputRecord]:
     with open(shard.path, "rb") as file:
         file.seek(shard.start)
         data = file.read(shard.size)
     if _checksum(data) != shard.checksum:
         raise InputError(_CHANGED, shard.location)
     lines = decoded_lines(io.BytesIO(data), None)
-    return json_reading.line_entries(lines, shard.path, NOT_UTF8, shard.first)
+    return json_reading.json_lines_records(lines, shard.path, NOT_UTF8, shard.first)

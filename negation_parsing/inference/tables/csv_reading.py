@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice, tee
@@ -21,7 +20,7 @@ _MAX_CELL_CHARACTERS = 2**31 - 1
 
 
 @dataclass(frozen=True)
-class _Row:
+class _TopRow:
     """A row at the top of the file, as one delimiter cuts it. `lines` are its own, as written."""
 
     delimiter: str
@@ -41,41 +40,28 @@ class _Row:
         return any(same_name(cell, column) for cell in self.cells)
 
 
-def csv_entries(
-    lines: Iterator[str], name: str, column: str, undecoded: str, note: Callable[[str], None]
+def csv_records(
+    lines: Iterator[str], name: str, column: str, undecoded: str, note: Callable[[str], None] | None
 ) -> Iterator[InputRecord]:
-    """The header is the first row that has `column`. `undecoded` is the fault of a bad byte."""
+    """The rows below the first that has `column`. `undecoded` is the fault of a bad byte."""
     csv.field_size_limit(_MAX_CELL_CHARACTERS)
     lines, top = tee(lines)
     header, titles = _find_header(islice(top, _MAX_LINES_TO_HEADER), name, column, undecoded)
     del top  # Or it would hold on to every line.
-    if titles:
+    if titles and note:
         note(f"{name}: the header is on line {header.first_line}; what is above it is left out")
     names = _column_names(header, name)
-    delimiter = header.delimiter if len(header.cells) > 1 else _NO_DELIMITER
-    rows = csv.reader(
-        islice(lines, header.last_line, None),
-        delimiter=delimiter,
-        skipinitialspace=_has_space_after_delimiters(header),
-        strict=True,
-    )
-    while True:
-        first_line = header.last_line + rows.line_num + 1
-        location = f"{name}:{first_line}"
-        try:
-            row = next(rows)
-            # In a tab-separated file, this is two stray quotes with the rows between them.
-            if delimiter == "\t" and any("\t" in cell and "\n" in cell for cell in row):
-                raise csv.Error("a quoted cell holds further rows")
-        except StopIteration:
-            return
-        except csv.Error as error:
-            yield InputRecord(
-                {}, location, _quote_fault(first_line, header.last_line + rows.line_num, error)
-            )
+    blank_lines: list[str] = []
+    for row, location, fault in _body(islice(lines, header.last_line, None), header, name):
+        if fault:
+            yield InputRecord({}, location, fault)
             continue
         if not row or (len(names) > 1 and not "".join(row).strip()):
+            # With one column, a blank line is a blank cell, unless only such lines follow.
+            blank_lines += [location] if len(names) == 1 else []
             continue
+        yield from (InputRecord({names[0]: ""}, blank, has_header=True) for blank in blank_lines)
+        blank_lines.clear()
         if any(map(UNDECODED.search, row)):
             yield InputRecord({}, location, undecoded)
         elif len(row) < len(names) or any(row[len(header.cells) :]):
@@ -89,10 +75,49 @@ def csv_entries(
             yield InputRecord(dict(zip(names, row, strict=False)), location, has_header=True)
 
 
-def _quote_fault(first_line: int, last_line: int, error: csv.Error) -> str:
-    detail = str(error).replace(f"'{_NO_DELIMITER}'", "the line's end")
+def _body(lines: Iterator[str], header: _TopRow, name: str) -> Iterator[tuple[list[str], str, str]]:
+    """Each row below the header, with its place and any fault in its quotes."""
+    delimiter = header.delimiter if len(header.cells) > 1 else _NO_DELIMITER
+    is_spaced = _has_space_after_delimiters(header)
+    # In prose, a space follows a comma or a semicolon.
+    boundary = re.compile(
+        re.escape(delimiter) + ("" if is_spaced or delimiter == "\t" else "(?! )")
+    )
+    lines, written = tee(lines)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
+    while True:
+        lines_before = reader.line_num
+        try:
+            row = next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            row = None
+        own_lines = list(islice(written, reader.line_num - lines_before))
+        first = header.last_line + lines_before + 1
+        if row is None or (len(own_lines) > 1 and _are_rows(own_lines, row, boundary)):
+            yield [], f"{name}:{first}", _quote_fault(first, first + len(own_lines) - 1)
+        else:
+            yield row, f"{name}:{first}", ""
+
+
+def _are_rows(lines: list[str], row: list[str], boundary: re.Pattern[str]) -> bool:
+    """Whether two stray quotes have joined these lines into one `row`.
+
+    They have if each line is as wide as that row, and has a number wherever it has one.
+    """
+    numbered = [column for column, cell in enumerate(row) if cell.strip().isdecimal()]
+    return len(row) > 1 and all(
+        len(cells) == len(row)
+        and all(cells[column].strip(' "\r\n').isdecimal() for column in numbered)
+        for cells in map(boundary.split, filter(str.strip, lines))
+    )
+
+
+def _quote_fault(first_line: int, last_line: int) -> str:
     return (
-        f"invalid CSV in lines {first_line} to {last_line}, perhaps from a stray quote ({detail})"
+        f"invalid CSV in lines {first_line} to {last_line}, perhaps from a stray quote; "
+        'a cell with a " in it needs quotes around it, and that " doubled'
     )
 
 
@@ -103,7 +128,9 @@ def _width_fault(row: list[str], names: list[str]) -> str:
     )
 
 
-def _find_header(lines: Iterator[str], name: str, column: str, undecoded: str) -> tuple[_Row, int]:
+def _find_header(
+    lines: Iterator[str], name: str, column: str, undecoded: str
+) -> tuple[_TopRow, int]:
     """The header, and how many rows of titles lie above it. No more is read than is needed."""
     first_line = next(lines, "")
     delimiters = "\t,;|" if kinds.format_of_name(name) == kinds.TSV else _DELIMITERS
@@ -114,7 +141,7 @@ def _find_header(lines: Iterator[str], name: str, column: str, undecoded: str) -
         delimiter: _filled_rows(copy, delimiter)
         for delimiter, copy in zip(delimiters, copies, strict=True)
     }
-    above: dict[str, list[_Row]] = {delimiter: [] for delimiter in readers}
+    above: dict[str, list[_TopRow]] = {delimiter: [] for delimiter in readers}
     while rows := [row for reader in readers.values() for row in islice(reader, 1)]:
         for row in rows:
             if any(map(UNDECODED.search, row.lines)):
@@ -125,7 +152,7 @@ def _find_header(lines: Iterator[str], name: str, column: str, undecoded: str) -
     raise _no_header(above, name, column)
 
 
-def _filled_rows(lines: Iterator[str], delimiter: str) -> Iterator[_Row]:
+def _filled_rows(lines: Iterator[str], delimiter: str) -> Iterator[_TopRow]:
     lines, written = tee(lines)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     lines_before = 0
@@ -133,10 +160,10 @@ def _filled_rows(lines: Iterator[str], delimiter: str) -> Iterator[_Row]:
         row_lines = list(islice(written, reader.line_num - lines_before))
         lines_before = reader.line_num
         if "".join(row_lines).strip(f'{_DELIMITERS}" \r\n'):
-            yield _Row(delimiter, cells, row_lines, reader.line_num)
+            yield _TopRow(delimiter, cells, row_lines, reader.line_num)
 
 
-def _has_only_titles_above(row: _Row, above: dict[str, list[_Row]]) -> bool:
+def _has_only_titles_above(row: _TopRow, above: dict[str, list[_TopRow]]) -> bool:
     """Below a row that is as wide, the column's name is only a value in some other table."""
     if len(row.cells) > 1:
         return all(title.filled < max(row.filled, 2) for title in above[row.delimiter])
@@ -145,8 +172,8 @@ def _has_only_titles_above(row: _Row, above: dict[str, list[_Row]]) -> bool:
 
 
 def _past_own_title(
-    row: _Row, readers: dict[str, Iterator[_Row]], column: str, titles: int
-) -> tuple[_Row, int]:
+    row: _TopRow, readers: dict[str, Iterator[_TopRow]], column: str, titles: int
+) -> tuple[_TopRow, int]:
     """A table's title can be the very name of its column, as *Review* is."""
     if row.filled == 1:
         for reader in readers.values():
@@ -156,19 +183,18 @@ def _past_own_title(
     return row, titles
 
 
-def _no_header(above: dict[str, list[_Row]], name: str, column: str) -> InputError:
+def _no_header(above: dict[str, list[_TopRow]], name: str, column: str) -> InputError:
     rows = [row for rows in above.values() for row in rows[:10]]
     if not rows:
         return InputError("this file is empty, with not even a header", name)
     likeliest = next((row for row in rows if row.filled > 1), rows[0])
-    shown = "".join(likeliest.lines).strip()[:80]
     return InputError(
-        f"the header {shown!r} has no column {column!r}; name one with --text-column",
+        f"the header has no column {column!r}; name one with --text-column, or add a header",
         f"{name}:{likeliest.first_line}",
     )
 
 
-def _column_names(header: _Row, name: str) -> list[str]:
+def _column_names(header: _TopRow, name: str) -> list[str]:
     location = f"{name}:{header.first_line}"
     if len(header.lines) > 1:
         try:
@@ -177,21 +203,21 @@ def _column_names(header: _Row, name: str) -> list[str]:
                     header.lines, delimiter=header.delimiter, skipinitialspace=True, strict=True
                 )
             )
-        except csv.Error as error:
-            raise InputError(
-                _quote_fault(header.first_line, header.last_line, error), location
-            ) from None
+        except csv.Error:
+            raise InputError(_quote_fault(header.first_line, header.last_line), location) from None
     names = [cell.strip() for cell in header.cells]
     while not names[-1]:
         names.pop()
     if names.count("") > 1:
         names = [cell or f"column {number}" for number, cell in enumerate(names, 1)]
-    if repeated := [cell for cell, count in Counter(names).items() if count > 1]:
-        raise InputError(f"the header repeats the name {repeated[0]!r:.60}", location)
+    columns: dict[str, int] = {}
+    for number, cell in enumerate(names, 1):
+        if (first := columns.setdefault(cell, number)) != number:
+            raise InputError(f"columns {first} and {number} have the same name", location)
     return names
 
 
-def _has_space_after_delimiters(header: _Row) -> bool:
+def _has_space_after_delimiters(header: _TopRow) -> bool:
     """As in ``id, text``, typed by hand. A space inside quotes is not one."""
     unstripped = next(csv.reader(header.lines, delimiter=header.delimiter))
     return unstripped[1:] != header.cells[1:]

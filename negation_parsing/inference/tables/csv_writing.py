@@ -4,54 +4,69 @@ import csv
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TextIO
 
 from negation_parsing.common import json_values
+from negation_parsing.common.files import atomic_output
 from negation_parsing.documents.records import ANNOTATION_KEYS, ERROR, Record, free_name, key_like
 from negation_parsing.errors import InputError
 from negation_parsing.inference.answers import Answer, BadRecord
 from negation_parsing.inference.tables import rows
-from negation_parsing.inference.tables.layout import Layout
+from negation_parsing.inference.tables.columns import AnswerColumns
 from negation_parsing.inference.tables.spool import spooled
 
 NUMBER = "record"
 # Repeating a long document in each of its rows would make the table grow with its square.
 _MAX_REPEATED_CHARACTERS = 2000
+# Excel's limit, in UTF-16 units.
+_MAX_CELL_UNITS = 32_767
 _FORMULA = re.compile(r"[\t\r]|\s*[-=+@－＝＋＠]")
 _NEGATIVE_NUMBER = re.compile(r"-\d+([.,]\d+)?")
 
 
-def write_csv(answers: Iterable[Answer], stream: TextIO, layout: Layout, delimiter: str) -> None:
-    """A record's number and its own keys, and then an instance or an entity."""
+@contextmanager
+def csv_output(name: str) -> Iterator[TextIO]:
+    with atomic_output(name) as stream:
+        # Without a byte order mark, Excel takes a file to be in the system's old encoding.
+        if name != "-":
+            stream.write("\ufeff")
+        yield stream
+
+
+def write_csv(
+    answers: Iterable[Answer], stream: TextIO, columns: AnswerColumns, delimiter: str
+) -> None:
+    """Write a row for each instance or entity, after its record's number and own keys."""
     given: dict[str, None] = {}
-    added = dict.fromkeys(rows.ENTITY_COLUMNS if layout.entities else rows.INSTANCE_COLUMNS)
+    added = dict.fromkeys(rows.ENTITY_COLUMNS if columns.entities else rows.INSTANCE_COLUMNS)
 
     def split() -> Iterator[tuple[Record, list[Record]]]:
         for answer in answers:
             try:
-                fields, found = _fields_and_rows(answer, layout)
+                fields, own_rows = _fields_and_rows(answer, columns)
             except InputError as error:
                 raise error.at(answer.given.location) from None
             given.update(dict.fromkeys(fields))
-            for row in found:
+            for row in own_rows:
                 added.update(dict.fromkeys(row))
-            yield fields, found
+            yield fields, own_rows
 
     with spooled(split()) as records:
-        if layout.errors:
+        if columns.errors:
             added.pop(ERROR, None)
             added[ERROR] = None
         writer = csv.writer(stream, delimiter=delimiter)
         writer.writerow(map(cell, _header([*given], [*added])))
-        for number, (fields, found) in enumerate(records, 1):
+        for number, (fields, own_rows) in enumerate(records, 1):
             cells = [cell(fields.get(name)) for name in given]
-            for row in found or [{}]:
+            for row in own_rows or [{}]:
                 writer.writerow([number, *cells, *(cell(row.get(name)) for name in added)])
                 cells = [text if len(text) <= _MAX_REPEATED_CHARACTERS else "" for text in cells]
 
 
 def cell(value: Any) -> str:
-    """An apostrophe goes before text that a spreadsheet would run as a formula."""
+    """`value` as text that a spreadsheet can hold, and will not run as a formula."""
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
     if isinstance(value, int | float):
@@ -60,7 +75,12 @@ def cell(value: Any) -> str:
         value = json_values.dump(value)
     # Some readers stop at a NUL, and others drop it and so uncover a formula.
     text = str(value).replace("\0", " ").encode("utf-8", "backslashreplace").decode("utf-8")
-    return f"'{text}" if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text
+    if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text):
+        text = f"'{text}"
+    if len(units := text.encode("utf-16-le")) <= 2 * _MAX_CELL_UNITS:
+        return text
+    notice = f" [cut here, of {len(text):,} characters; JSON Lines and Parquet hold them all]"
+    return units[: 2 * (_MAX_CELL_UNITS - len(notice))].decode("utf-16-le", "ignore") + notice
 
 
 def is_our_header(names: Sequence[str]) -> bool:
@@ -68,16 +88,16 @@ def is_our_header(names: Sequence[str]) -> bool:
     return NUMBER in names[:1] and any({*columns} <= {*names} for columns in ours)
 
 
-def _fields_and_rows(answer: Answer, layout: Layout) -> tuple[Record, list[Record]]:
+def _fields_and_rows(answer: Answer, columns: AnswerColumns) -> tuple[Record, list[Record]]:
     result = answer.result
-    fields = {key: value for key, value in result.fields.items() if key not in ANNOTATION_KEYS}
+    record = columns.record(answer)
+    fields = {key: value for key, value in record.items() if key not in ANNOTATION_KEYS}
     if isinstance(result, BadRecord):
-        return fields, [{ERROR: str(result.error)}]
-    # Otherwise it would repeat the text's own column.
-    if not layout.text_column or layout.text_column.lower() == "text":
-        fields["text"] = result.text
-    if layout.entities:
-        fields.pop(key_like(layout.entities, fields), None)
+        return fields, [{ERROR: fields.pop(ERROR)}]
+    if key_like(columns.text_column or "text", fields) in fields.keys() - {"text"}:
+        del fields["text"]  # It would repeat the text's own column.
+    if columns.entities:
+        fields.pop(key_like(columns.entities, fields), None)
         return fields, rows.entity_rows(result)
     return fields, rows.instance_rows(result)
 

@@ -3,54 +3,92 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, Literal
 
 from negation_parsing.common import json_values
 from negation_parsing.documents import records
 from negation_parsing.errors import InputError
-from negation_parsing.inference.input_record import UNDECODED, InputRecord
+from negation_parsing.inference.input_record import UNDECODED, InputRecord, require_decoded
 
 _OBJECT_START = r"""\{\s*(["'}]|$)"""
 _STRING_ITEM = r'"[^"\\]*(\\.[^"\\]*)*"\s*(,|\]?\s*$)'
 _JSON_START = re.compile(rf"\s*({_OBJECT_START}|\[\s*({_OBJECT_START}|{_STRING_ITEM}|\]\s*$))")
-_SPACE = re.compile(r"\s*")
 
 
-def starts_like_json(head: str) -> bool:
-    return bool(_JSON_START.match(head))
+def starts_like_json(lines: Iterable[str]) -> bool:
+    """Whether these lines begin an object, or an array of objects or strings."""
+    filled = filter(str.strip, lines)
+    head = next(filled, "")
+    return bool(_JSON_START.match(head + next(filled, "") if head.strip() == "[" else head))
 
 
-def spans_lines(head: str) -> bool:
-    """Whether JSON that begins with `head` is an array or is indented, and so not JSON Lines."""
-    return head.lstrip().startswith("[") or head.strip().partition("\n")[0].strip() == "{"
+def spans_lines(lines: Iterable[str]) -> bool:
+    """Whether this JSON is an array or has an object over several lines, and so is no JSON Lines.
+
+    After a whole first line no more is read, since a pipe may be waiting for its answer.
+    """
+    filled = filter(str.strip, lines)
+    first = next(filled, "").strip()
+    if first.startswith("[") or first == "{":
+        return True
+    if _state(first) != "unfinished":
+        return False
+    # Two further records cannot both continue a line of JSON Lines that was cut short.
+    return _state("".join([first, *islice(filled, 2)]).rstrip()) != "invalid"
 
 
-def line_entries(
+def _state(text: str) -> Literal["whole", "unfinished", "invalid"]:
+    try:
+        json_values.DECODER.raw_decode(text)
+    except json.JSONDecodeError as error:
+        return "unfinished" if text and error.pos == len(text) else "invalid"
+    except (InputError, RecursionError):
+        return "invalid"
+    return "whole"
+
+
+def json_lines_records(
     lines: Iterable[str], name: str, undecoded: str, first_line: int = 1
 ) -> Iterator[InputRecord]:
-    """`undecoded` is the fault of a line with a bad byte."""
+    """A record for each line that is not blank. `undecoded` is the fault of a bad byte."""
     for number, line in enumerate(lines, first_line):
         location = f"{name}:{number}"
         if UNDECODED.search(line):
             yield InputRecord({}, location, undecoded)
         elif line.strip():
             try:
-                yield InputRecord(records.parse_record(line.removeprefix("\ufeff")), location)
+                yield from _records_in(records.parse_record(line.removeprefix("\ufeff")), location)
             except InputError as error:
                 yield InputRecord({}, location, error.cause)
 
 
-def document_entries(text: str, name: str, undecoded: str) -> Iterator[InputRecord]:
-    """An array's items are objects or strings. Nothing after a fault of syntax can be read."""
-    cursor = _Cursor(text, name)
+def json_records(text: str, name: str, undecoded: str) -> Iterator[InputRecord]:
+    """The items of an array, which are objects or strings, or else objects one after another."""
+    cursor = json_values.JsonCursor(text, name)
+
+    def read(location: str) -> list[InputRecord]:
+        start = cursor.position
+        try:
+            value = cursor.value()
+        except InputError:
+            require_decoded(text, name, undecoded)
+            raise
+        if UNDECODED.search(text, start, cursor.position):
+            return [InputRecord({}, location, undecoded)]
+        try:
+            fields = records.check_record({"text": value} if isinstance(value, str) else value)
+            return _records_in(fields, location)
+        except InputError as error:
+            return [InputRecord({}, location, error.cause)]
+
     if not cursor.take("["):
         while cursor.position < len(text):
-            yield cursor.read_entry("", undecoded)
+            yield from read(cursor.location)
         return
-    items: list[InputRecord] = []
-    while not cursor.take("]"):
-        if items and not cursor.take(","):
-            raise InputError("invalid JSON: expected ',' or ']' after an item", cursor.location)
-        items.append(cursor.read_entry(f", item {len(items) + 1}", undecoded))
+    items = [
+        each for number in cursor.items() for each in read(f"{cursor.location}, item {number}")
+    ]
     # Label Studio leaves a key out of the tasks that have nothing under it.
     keys = {key for item in items for key in item.fields}
     yield from (item._replace(optional_keys=keys) for item in items)
@@ -60,47 +98,18 @@ def document_entries(text: str, name: str, undecoded: str) -> Iterator[InputReco
         )
 
 
-class _Cursor:
-    """A place in a JSON text, never on white space."""
+def _records_in(fields: records.Record, location: str) -> list[InputRecord]:
+    """The object itself, or each document if it is MedCATtrainer's export."""
+    projects: Any = fields.get("projects")
+    has_projects = _are_objects(projects) and projects and "text" not in fields
+    if not has_projects or not all(_are_objects(each.get("documents")) for each in projects):
+        return [InputRecord(fields, location)]
+    return [
+        InputRecord(document, f"{location}, project {project}, document {number}", source=fields)
+        for project, listed in enumerate(projects, 1)
+        for number, document in enumerate(listed["documents"], 1)
+    ]
 
-    def __init__(self, text: str, name: str) -> None:
-        self._text, self._name, self._line = text, name, 1
-        self.position = 0
-        self._move_to(0)
 
-    @property
-    def location(self) -> str:
-        return f"{self._name}:{self._line}"
-
-    def take(self, mark: str) -> bool:
-        found = self._text.startswith(mark, self.position)
-        if found:
-            self._move_to(self.position + 1)
-        return found
-
-    def read_entry(self, item: str, undecoded: str) -> InputRecord:
-        start, location = self.position, self.location + item
-        try:
-            value, end = json_values.DECODER.raw_decode(self._text, start)
-        except json.JSONDecodeError as error:
-            is_undecoded = UNDECODED.search(self._text, max(start - 1, 0), error.pos + 8)
-            cause = undecoded if is_undecoded else json_values.syntax_fault(error)
-            raise InputError(cause, f"{self._name}:{error.lineno}") from None
-        except RecursionError:
-            raise InputError(json_values.TOO_DEEP, location) from None
-        except InputError as error:
-            raise error.at(location) from None
-        self._move_to(end)
-        if UNDECODED.search(self._text, start, end):
-            return InputRecord({}, location, undecoded)
-        try:
-            record = records.check_record({"text": value} if isinstance(value, str) else value)
-        except InputError as error:
-            return InputRecord({}, location, error.cause)
-        return InputRecord(record, location)
-
-    def _move_to(self, position: int) -> None:
-        space = _SPACE.match(self._text, position)
-        assert space
-        self._line += self._text.count("\n", self.position, space.end())
-        self.position = space.end()
+def _are_objects(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, dict) for item in value)

@@ -14,7 +14,7 @@ from negation_parsing.common.file_kinds import refuse_unreadable as refuse_unrea
 from negation_parsing.common.file_kinds import suffix_of as suffix_of
 from negation_parsing.errors import InputError
 
-JSONL, CSV, TSV, PARQUET = "jsonl", "csv", "tsv", "parquet"
+JSON, JSONL, CSV, TSV, PARQUET = "json", "jsonl", "csv", "tsv", "parquet"
 
 _FORMAT_OF_SUFFIX = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), JSONL),
@@ -49,7 +49,7 @@ def has_token_rows(head: str) -> bool:
 
 def output_format(name: str, asked: str | None) -> str | None:
     """The format that was asked for, or else the one that `name` promises. They must agree."""
-    promised = format_of_name(name)
+    promised = JSON if suffix_of(name) == ".json" else format_of_name(name)
     if suffix_of(name) in UNWRITABLE_SUFFIXES:
         raise InputError(
             f"{suffix_of(name)} files cannot be written; name a .csv, .jsonl or .parquet file, "

@@ -1,5 +1,6 @@
 """The rows of a Parquet file, as records."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -8,7 +9,6 @@ from typing import IO, Any
 from negation_parsing.documents.records import ANNOTATION_KEYS, OTHERS_KEY, Record
 from negation_parsing.errors import InputError, import_extra
 from negation_parsing.inference.input_record import InputRecord
-from negation_parsing.inference.tables.kinds import HEAD_BYTES, is_parquet
 
 ROWS_PER_READ = 2048
 _TEXT_KEYS = ("text", "sentence", "tokens")
@@ -26,43 +26,60 @@ def open_parquet(source: str | Path | IO[bytes], name: str) -> Iterator[Any]:
                 raise InputError("two of its columns have the same name", name)
             yield file
     except (pyarrow.ArrowException, OSError) as error:
-        raise InputError(f"this Parquet file cannot be read ({error})", name) from None
+        # Arrow's own message may quote the file's content.
+        if isinstance(error, MemoryError):
+            raise InputError("there is too little memory to read this", name) from None
+        cause = "it is damaged, cut short, encrypted, or not Parquet"
+        if isinstance(error, OSError) and error.errno:
+            cause = os.strerror(error.errno)
+        raise InputError(f"this Parquet file cannot be read: {cause}", name) from None
 
 
-def parquet_entries(stream: IO[bytes], name: str) -> Iterator[InputRecord]:
+def parquet_records(stream: IO[bytes], name: str) -> Iterator[InputRecord]:
     first_row = 1
     with open_parquet(stream, name) as file:
         for batch in file.iter_batches(ROWS_PER_READ, use_threads=False):
-            yield from table_entries(batch, name, first_row)
+            yield from table_records(batch, name, first_row)
             first_row += len(batch)
 
 
-def column_types(paths: Iterable[Path]) -> dict[str, Any]:
-    """The types on which these files agree. One that is no readable Parquet has no say."""
-    types: dict[str, set[Any]] = {}
+def empty_table(paths: Iterable[Path]) -> Any:
+    """The columns of the first Parquet file among these, without rows, or else None."""
     for path in filter(Path.is_file, paths):
-        with suppress(InputError, OSError), path.open("rb") as stream:
-            if is_parquet(stream.read(HEAD_BYTES)):
-                with open_parquet(stream, str(path)) as file:
-                    for column in file.schema_arrow:
-                        types.setdefault(column.name, set()).add(column.type)
-    return {name: found.pop() for name, found in types.items() if len(found) == 1}
+        with suppress(InputError), open_parquet(path, str(path)) as file:
+            return file.schema_arrow.empty_table()
+    return None
 
 
-def table_entries(table: Any, name: str, first_row: int) -> Iterator[InputRecord]:
+def table_records(table: Any, name: str, first_row: int) -> Iterator[InputRecord]:
+    """A record for each row of an Arrow table, which is their `source`."""
     try:
-        rows = table.to_pylist()
-    except (OverflowError, ValueError) as error:
-        location = f"{name}, from row {first_row}"
-        raise InputError(f"a value cannot be read ({error})", location) from None
-    for number, row in enumerate(rows, first_row):
-        yield InputRecord(_record(row), f"{name}, row {number}")
+        columns = [_values(column) for column in table.columns]
+    except (NotImplementedError, OverflowError, ValueError):
+        cause = "a value cannot be read, such as text that is not UTF-8 or a date out of range"
+        raise InputError(cause, f"{name}, from row {first_row}") from None
+    names = table.schema.names
+    for number, row in enumerate(zip(*columns, strict=True), first_row):
+        fields = _record(dict(zip(names, row, strict=True)))
+        yield InputRecord(fields, f"{name}, row {number}", source=table)
+
+
+def _values(column: Any) -> list[Any]:
+    try:
+        values: list[Any] = column.to_pylist()
+    except (OverflowError, ValueError):
+        # Python's times have no nanoseconds, and end with the year 9999.
+        values = column.cast("string").to_pylist()
+    # MedCAT's entities, by number.
+    if str(column.type).startswith("map<string, struct<"):
+        return [None if pairs is None else dict(pairs) for pairs in values]
+    return values
 
 
 def _record(row: Record) -> Record:
     """In a table, a null is the only way to leave a key out."""
     has_text = any(row.get(key) is not None for key in _TEXT_KEYS)
-    optional = (*ANNOTATION_KEYS, *_TEXT_KEYS) if has_text else ANNOTATION_KEYS
+    optional = (*ANNOTATION_KEYS, *_TEXT_KEYS) if has_text else (*ANNOTATION_KEYS, "tokens")
     if isinstance(others := row.get(OTHERS_KEY), dict):
-        row[OTHERS_KEY] = {name: found for name, found in others.items() if found is not None}
+        row[OTHERS_KEY] = {name: listed for name, listed in others.items() if listed is not None}
     return {key: value for key, value in row.items() if value is not None or key not in optional}

@@ -23,9 +23,9 @@ def partition_columns(file: Path) -> dict[str, str | None]:
 
 
 def with_columns(
-    entries: Iterable[InputRecord], columns: Mapping[str, str | None]
+    records: Iterable[InputRecord], columns: Mapping[str, str | None]
 ) -> Iterator[InputRecord]:
     """A record's own key wins over a folder's."""
-    for entry in entries:
-        lacking = {key: value for key, value in columns.items() if key not in entry.fields}
-        yield entry._replace(fields={**entry.fields, **lacking}) if lacking else entry
+    for record in records:
+        lacking = {key: value for key, value in columns.items() if key not in record.fields}
+        yield record._replace(fields={**record.fields, **lacking}) if lacking else record

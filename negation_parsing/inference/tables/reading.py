@@ -1,19 +1,25 @@
 """The records in one file or stream, whatever its format."""
 
+import codecs
 import gzip
 import io
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from itertools import chain
+from dataclasses import dataclass, replace
+from itertools import tee
 from pathlib import Path
 from typing import IO, Any
 
 from negation_parsing.errors import InputError
-from negation_parsing.inference.input_record import UNDECODED, InputRecord, encoding_fault
+from negation_parsing.inference.input_record import (
+    UNDECODED,
+    InputRecord,
+    encoding_fault,
+    require_decoded,
+)
 from negation_parsing.inference.tables import json_reading, kinds
-from negation_parsing.inference.tables.csv_reading import csv_entries
-from negation_parsing.inference.tables.parquet_reading import parquet_entries
+from negation_parsing.inference.tables.csv_reading import csv_records
+from negation_parsing.inference.tables.parquet_reading import parquet_records
 from negation_parsing.inference.tables.partitions import partition_columns, with_columns
 from negation_parsing.inference.tables.pipes import with_head_buffered
 
@@ -28,7 +34,7 @@ class Reading:
     format: str | None = None
     column: str | None = None
     encoding: str | None = None
-    note: Callable[[str], Any] = len
+    note: Callable[[str], None] | None = None
 
     def __post_init__(self) -> None:
         try:
@@ -39,29 +45,29 @@ class Reading:
             ) from None
 
 
-def file_entries(path: Path, identifier: str, reading: Reading) -> Iterator[InputRecord]:
-    """`identifier` is the id of a file that is one document."""
+def file_records(path: Path, identifier: str, reading: Reading) -> Iterator[InputRecord]:
+    """The records in a file. `identifier` is their id if the file is one document."""
     try:
         stream = path.open("rb")
     except OSError as error:
         yield InputRecord({"id": identifier}, str(path), error.strerror or str(error))
         return
     with stream:
-        entries = stream_entries(stream, str(path), identifier, reading)
-        yield from with_columns(entries, partition_columns(path))
+        records = stream_records(stream, str(path), identifier, reading)
+        yield from with_columns(records, partition_columns(path))
 
 
-def stream_entries(
+def stream_records(
     stream: IO[bytes], name: str, identifier: str, reading: Reading
 ) -> Iterator[InputRecord]:
-    """A fault that ends the reading is the last entry."""
+    """The records in a stream. A fault that ends the reading comes as a last, bad record."""
     fields = {"id": identifier} if identifier else {}
     try:
-        yield from _entries(stream, name, fields, reading)
+        yield from _records(stream, name, fields, reading)
     except InputError as error:
         yield InputRecord(fields, error.location or name, error.cause)
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        yield InputRecord(fields, name, f"this gzip file is damaged or cut short ({error})")
+    except (EOFError, gzip.BadGzipFile, zlib.error):
+        yield InputRecord(fields, name, "this gzip file is damaged or cut short")
     except UnicodeError:
         yield InputRecord(fields, name, encoding_fault(reading.encoding))
 
@@ -74,7 +80,7 @@ def decoded_lines(stream: IO[bytes], encoding: str | None) -> Iterator[str]:
     yield from lines
 
 
-def _entries(
+def _records(
     stream: Any, name: str, fields: dict[str, str], reading: Reading
 ) -> Iterator[InputRecord]:
     seekable = stream.seekable() and hasattr(stream, "peek")
@@ -87,13 +93,16 @@ def _entries(
     format_name = reading.format or kinds.format_of_name(name)
     if format_name == kinds.PARQUET or kinds.is_parquet(head):
         # Parquet's index is at its end.
-        return parquet_entries(stream if seekable else io.BytesIO(stream.read()), name)
-    return _text_entries(
+        return parquet_records(stream if seekable else io.BytesIO(stream.read()), name)
+    if head.startswith(codecs.BOM_UTF8):
+        # The file names its own encoding, while --encoding may be meant for others beside it.
+        reading = replace(reading, encoding=None)
+    return _text_records(
         decoded_lines(stream, reading.encoding), format_name, name, fields, reading
     )
 
 
-def _text_entries(
+def _text_records(
     lines: Iterator[str],
     format_name: str | None,
     name: str,
@@ -103,35 +112,25 @@ def _text_entries(
     """Without a format, it is JSON if it starts like that, CSV if given a column, or text."""
     undecoded = encoding_fault(reading.encoding)
     if format_name == LINES:
-        return _line_entries(lines, name, undecoded)
-    first_lines = _first_lines(lines)
-    head, lines = "".join(first_lines), chain(first_lines, lines)
-    if format_name == kinds.JSONL or (not format_name and json_reading.starts_like_json(head)):
-        if json_reading.spans_lines(head):
-            return json_reading.document_entries("".join(lines), name, undecoded)
-        return json_reading.line_entries(lines, name, undecoded)
+        return _line_records(lines, name, undecoded)
+    lines, top, json_top = tee(lines, 3)
+    is_json = format_name == kinds.JSONL or (not format_name and json_reading.starts_like_json(top))
+    is_one_value = is_json and json_reading.spans_lines(json_top)
+    del top, json_top  # Or they would hold on to every line.
+    if is_one_value:
+        return json_reading.json_records("".join(lines), name, undecoded)
+    if is_json:
+        return json_reading.json_lines_records(lines, name, undecoded)
     if format_name in (kinds.CSV, kinds.TSV) or (not format_name and reading.column):
-        return csv_entries(lines, name, reading.column or "text", undecoded, reading.note)
+        return csv_records(lines, name, reading.column or "text", undecoded, reading.note)
     text = "".join(lines)
-    if bad := UNDECODED.search(text):
-        line = text.count("\n", 0, bad.start()) + 1
-        raise InputError(undecoded, f"{name}:{line}")
+    require_decoded(text, name, undecoded)
     if not format_name and kinds.has_token_rows(text[: 1 << 16]):
         raise InputError("this is a corpus in columns, which must be a plain, unpacked UTF-8 file")
     return iter([InputRecord({**fields, "text": text}, name)])
 
 
-def _first_lines(lines: Iterator[str]) -> list[str]:
-    """Up to the first that shows the format. A pipe may wait for an answer before it sends more."""
-    first_lines = []
-    for line in lines:
-        first_lines.append(line)
-        if line.strip() not in ("", "["):
-            break
-    return first_lines
-
-
-def _line_entries(lines: Iterator[str], name: str, undecoded: str) -> Iterator[InputRecord]:
+def _line_records(lines: Iterator[str], name: str, undecoded: str) -> Iterator[InputRecord]:
     for number, line in enumerate(lines, 1):
         if UNDECODED.search(line):
             yield InputRecord({}, f"{name}:{number}", undecoded)

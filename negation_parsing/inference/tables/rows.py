@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from negation_parsing.annotation import ROLES, TARGET
+from negation_parsing.annotation import FLAGS, ROLES, TARGET
 from negation_parsing.documents.document import Document
 from negation_parsing.documents.records import Record, free_name
 
@@ -40,11 +40,15 @@ def entity_rows(document: Document) -> list[Record]:
         row = {"sentence": _sentences_around(document, start, end)}
         row["entity"] = document.text[start:end]
         for name, value in fields.items():
-            if name not in ("cues", "confidence"):
+            if name not in ("cues", "confidence", "scores"):
                 row[free_name(name, row, "entity_")] = value
         for flag, cues in fields["cues"].items():
             row[f"{flag}_cue"] = _joined(cue["text"] for cue in cues)
             row[f"{flag}_confidence"] = fields["confidence"].get(flag)
+        if isinstance(scores := fields.get("scores"), dict) and scores.keys() <= FLAGS.keys():
+            row |= {f"{flag}_score": score for flag, score in scores.items()}
+        elif scores is not None:
+            row["scores"] = scores
         rows.append(row)
     return rows
 
