@@ -85,7 +85,8 @@ def test_a_killed_worker_and_a_killed_driver_lose_and_repeat_nothing(
     log.touch()
     arguments = ["bulk", export, source, "-o", out, "--shard-size", "10", "--workers", "2"]
     arguments += ["--include-package", "faults"]
-    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    folders = filter(None, [str(tmp_path), os.environ.get("PYTHONPATH")])
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(folders)}
     command = [Path(sys.executable).with_name("negation-parsing"), *arguments]
     with subprocess.Popen(command, env=environment, start_new_session=True) as driver:
         try:

@@ -150,9 +150,10 @@ def _is_changed(name: str, answers: Sequence[Answer], rows: Sequence[Record]) ->
 def _metadata(metadata: Mapping[bytes, bytes], passed: Mapping[str, str]) -> dict[bytes, bytes]:
     """The source's metadata, in which pandas describes just the columns `passed`, by new name."""
     kept = {key: value for key, value in metadata.items() if not _FOREIGN_SCHEMA.search(key)}
-    if b"pandas" not in kept:
+    try:
+        pandas = json.loads(kept[b"pandas"])
+    except (KeyError, ValueError):
         return kept
-    pandas = json.loads(kept[b"pandas"])
     new_names = {old: new for new, old in passed.items()}
     pandas["columns"] = [
         column if new == old else column | {"name": new, "field_name": new}
