@@ -6,6 +6,7 @@ from pathlib import Path
 
 from negation_parsing.annotation import NEGATION, Sentence
 from negation_parsing.cli import note
+from negation_parsing.common import file_kinds
 from negation_parsing.common.files import atomic_output
 from negation_parsing.documents.records import dump_record
 from negation_parsing.errors import InputError, import_extra
@@ -29,7 +30,7 @@ def default_for(corpus_format: str, output: str) -> str:
     """A corpus comes back in its own format, if that can be written there."""
     from negation_parsing.corpora.writing import writable_formats
 
-    is_one_file = output == "-" or kinds.is_gzip_name(output)
+    is_one_file = output == "-" or file_kinds.is_gzip_name(output)
     if corpus_format not in writable_formats() or (corpus_format == _BRAT and is_one_file):
         return kinds.JSONL
     return corpus_format
@@ -80,7 +81,7 @@ def write_answers(
             for _, result in answers:
                 stream.write(dump_record(result.to_json()))
                 # A pipe's reader may be waiting. In gzip, each flush would cost space.
-                if not kinds.is_gzip_name(arguments.output):
+                if not file_kinds.is_gzip_name(arguments.output):
                     stream.flush()
     elif target == kinds.JSON:
         with atomic_output(arguments.output) as stream:

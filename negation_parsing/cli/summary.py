@@ -7,22 +7,22 @@ from typing import Any
 
 from negation_parsing.annotation import FLAGS
 from negation_parsing.cli import model_options, note, options
+from negation_parsing.common import file_kinds
 from negation_parsing.common.files import (
     atomic_output,
     print_result,
     refuse_output_inside,
     refuse_overwrite,
 )
+from negation_parsing.documents.entities import read_entities
 from negation_parsing.documents.records import ERROR, dump_record
 from negation_parsing.errors import InputError
 from negation_parsing.inference.answers import BadRecord
 from negation_parsing.inference.corpus_inputs import is_corpus
-from negation_parsing.inference.entities import read_entities
 from negation_parsing.inference.input_record import InputRecord
 from negation_parsing.inference.listing import STANDARD, list_inputs, records_of
 from negation_parsing.inference.summary import chart, tables
 from negation_parsing.inference.summary.counts import Summary
-from negation_parsing.inference.tables import kinds
 from negation_parsing.inference.tables.csv_writing import csv_output, is_our_header
 from negation_parsing.reports.markup import counted
 from negation_parsing.text.languages import load_language
@@ -58,7 +58,7 @@ def run(arguments: Namespace) -> None:
     options.import_packages(arguments)
     arguments.model, names = model_options.names(arguments)
     names = names or [STANDARD]
-    if arguments.output and kinds.suffix_of(arguments.output) not in _SUFFIXES:
+    if arguments.output and file_kinds.suffix_of(arguments.output) not in _SUFFIXES:
         raise InputError("name a .svg, .html, .csv or .json file", arguments.output)
     also_read = [arguments.model, arguments.cues, arguments.barred_cues, arguments.brat_types]
     refuse_output_inside(arguments.output, names)
@@ -172,7 +172,7 @@ class _Counting:
 
 
 def _write(summary: Summary, top: int, output: str) -> None:
-    rows, suffix = summary.top(top), kinds.suffix_of(output)
+    rows, suffix = summary.top(top), file_kinds.suffix_of(output)
     if suffix == ".csv":
         with csv_output(output) as stream:
             tables.write_csv(summary, rows, stream)

@@ -15,15 +15,13 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, TextIO, cast
 
-from negation_parsing.common.file_kinds import GZIP_START
+from negation_parsing.common.file_kinds import GZIP_START, is_gzip_name
 from negation_parsing.errors import InputError
 
 DATA_VARIABLE = "NEGATION_DATA"
 RUNS_VARIABLE = "NEGATION_RUNS"
 STAGING_PREFIX = ".partial-"
 LOCK = f"{STAGING_PREFIX}lock"
-# What `bulk` writes beside its parts. Readers of Parquet folders pass over names that begin so.
-JOB_FILE, SUCCESS_FILE = "_job.json", "_SUCCESS"
 _DEFAULT_FOLDERS = {DATA_VARIABLE: "data", RUNS_VARIABLE: "runs"}
 _MAX_LINKS = 40
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -121,15 +119,6 @@ def _beside(path: str | Path) -> str:
     """Where `path` itself lies, even if it is a link."""
     folder, name = os.path.split(os.path.abspath(path))
     return os.path.join(os.path.realpath(folder), name)
-
-
-def refuse_unfinished(folder: str | Path) -> None:
-    """Raise `InputError` if `bulk` has begun to fill this folder and has not finished."""
-    if os.path.exists(Path(folder, JOB_FILE)) and not os.path.exists(Path(folder, SUCCESS_FILE)):
-        raise InputError(
-            f"this bulk job is unfinished, with no {SUCCESS_FILE}; wait for it, or run it again",
-            str(folder),
-        )
 
 
 def _identity(file: str | Path | int) -> tuple[int, int] | None:
@@ -318,7 +307,7 @@ def atomic_output(path: str | Path) -> Iterator[TextIO]:
             file: Any = stack.enter_context(
                 _opened_in_place(path) if _is_stream(path) else _replacement(path)
             )
-            if str(path).lower().endswith(".gz"):
+            if is_gzip_name(path):
                 # Without a name and a time in it, the same text gives the same bytes.
                 file = stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0))
             stream = stack.enter_context(io.TextIOWrapper(file, "utf-8", newline=""))

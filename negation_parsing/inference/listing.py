@@ -1,22 +1,18 @@
 """Which files the names on a command line stand for."""
 
 import os
-import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from negation_parsing.common.files import JOB_FILE, SUCCESS_FILE, expand_folders, refuse_unfinished
+from negation_parsing.common.file_kinds import JUNK, MARKER_FILES, refuse_unfinished
+from negation_parsing.common.files import expand_folders
 from negation_parsing.errors import InputError
 from negation_parsing.inference.input_record import InputRecord
 from negation_parsing.inference.tables.reading import Reading, file_records, stream_records
 
 STANDARD = "-"
-
-# What `bulk` and Spark write beside the parts.
-_MARKERS = (SUCCESS_FILE, JOB_FILE, "_metadata", "_common_metadata")
-_LITTER = re.compile(r"(?is)(eh)?thumbs\.db|desktop\.ini|icon\r|~\$.*|#.*#|.*(~|\.bak|\.swp|\.tmp)")
 
 
 class InputFile(NamedTuple):
@@ -42,15 +38,15 @@ def folder_files(
         if Path(parent) == output:
             folders.clear()
             continue
-        refuse_unfinished(parent)
+        refuse_unfinished(Path(parent))
         folders[:] = [name for name in folders if not name.startswith(".")]
         links = [name for name in folders if Path(parent, name).is_symlink()]
-        names = (name for name in files + links if name[0] != "." and name not in _MARKERS)
+        names = (name for name in files + links if name[0] != "." and name not in MARKER_FILES)
         listed += [Path(parent, name) for name in names]
     kept = []
     for file in sorted(listed + [Path(error.filename) for error in unreadable], key=natural_order):
         is_special = os.path.exists(file) and not os.path.isfile(file) and not os.path.isdir(file)
-        if not is_special and not _LITTER.fullmatch(file.name):
+        if not is_special and not JUNK.fullmatch(file.name):
             kept.append(file)
         elif note:
             kind = "a pipe, a socket or a device" if is_special else "a backup or a system's file"

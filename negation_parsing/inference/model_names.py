@@ -6,9 +6,9 @@ import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
+from negation_parsing.common import file_kinds
 from negation_parsing.common.files import expand_folders
 from negation_parsing.errors import InputError
-from negation_parsing.inference.tables import kinds
 from negation_parsing.runtime.folder import ENCODER, SETTINGS, TOKENIZER
 
 # Any two of these will do, so that a damaged model is reported as one and never read as text.
@@ -40,6 +40,6 @@ def _is_model(path: Path) -> bool:
         return False
     try:
         with gzip.open(path) as stream:
-            return kinds.is_tar(stream.read(kinds.HEAD_BYTES))
+            return file_kinds.is_tar(stream.read(file_kinds.HEAD_BYTES))
     except (EOFError, OSError, zlib.error):
         return False

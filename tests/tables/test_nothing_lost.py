@@ -102,7 +102,13 @@ def test_entities_of_any_shape_go_to_parquet_and_back(run, to_parquet, save, key
 def test_an_unfinished_job_is_not_read_as_whole(run, save, without_ray):
     name = save("a.jsonl", [{"text": "No flu."}, {}])
     run("bulk", name, "-o", "jobs/out", "--shard-size", 1, fails=True)
-    for command in ["summary"], ["annotate"], ["bulk", "-o", "next"]:
+    for command in (
+        ["summary"],
+        ["annotate"],
+        ["bulk", "-o", "next"],
+        ["stats"],
+        ["view", "-o", "a"],
+    ):
         for folder in "jobs", "jobs/out":
             assert "this bulk job is unfinished" in run(*command, folder, fails=True)
 

@@ -10,15 +10,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from negation_parsing.common.files import (
-    JOB_FILE,
-    LOCK,
-    STAGING_PREFIX,
-    SUCCESS_FILE,
-    atomic_output,
-    digest_of,
-    take_lock,
-)
+from negation_parsing.common.file_kinds import JOB_FILE, SUCCESS_FILE
+from negation_parsing.common.files import LOCK, STAGING_PREFIX, atomic_output, digest_of, take_lock
 from negation_parsing.documents.records import dump_record
 from negation_parsing.errors import InputError
 from negation_parsing.inference.answers import Answer, BadRecord, answer

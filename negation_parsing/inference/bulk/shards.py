@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from negation_parsing.common import file_kinds
 from negation_parsing.common.files import digest_of
 from negation_parsing.errors import InputError
 from negation_parsing.inference.input_record import NOT_UTF8, InputRecord
@@ -45,8 +46,8 @@ class Shard(NamedTuple):
 
 def shards_of(path: Path, records: int) -> list[Shard]:
     with path.open("rb") as file:
-        head = file.read(kinds.HEAD_BYTES)
-    if kinds.is_parquet(head) or kinds.format_of_name(path) == PARQUET:
+        head = file.read(file_kinds.HEAD_BYTES)
+    if file_kinds.is_parquet(head) or kinds.format_of_name(path) == PARQUET:
         shards = _row_shards(path, records)
     else:
         _require_json_lines(head, path)
@@ -59,9 +60,9 @@ def shards_of(path: Path, records: int) -> list[Shard]:
 
 def _require_json_lines(head: bytes, path: Path) -> None:
     name = str(path)
-    if head.startswith(kinds.GZIP_START):
+    if head.startswith(file_kinds.GZIP_START):
         raise InputError("a compressed file cannot be split; unpack it first", name)
-    kinds.refuse_unreadable(head, name)
+    file_kinds.refuse_unreadable(head, name)
     if kinds.format_of_name(name) in (kinds.CSV, kinds.TSV):
         raise InputError("CSV cannot be split; use annotate, or save it as Parquet", name)
     with path.open(encoding="utf-8-sig", errors="replace") as lines:

@@ -4,14 +4,7 @@ import re
 from itertools import islice, pairwise
 from pathlib import PurePath
 
-from negation_parsing.common.file_kinds import GZIP_START as GZIP_START
-from negation_parsing.common.file_kinds import HEAD_BYTES as HEAD_BYTES
-from negation_parsing.common.file_kinds import UNWRITABLE_SUFFIXES
-from negation_parsing.common.file_kinds import is_gzip_name as is_gzip_name
-from negation_parsing.common.file_kinds import is_parquet as is_parquet
-from negation_parsing.common.file_kinds import is_tar as is_tar
-from negation_parsing.common.file_kinds import refuse_unreadable as refuse_unreadable
-from negation_parsing.common.file_kinds import suffix_of as suffix_of
+from negation_parsing.common.file_kinds import UNWRITABLE_SUFFIXES, is_gzip_name, suffix_of
 from negation_parsing.errors import InputError
 
 JSON, JSONL, CSV, TSV, PARQUET = "json", "jsonl", "csv", "tsv", "parquet"

@@ -10,6 +10,7 @@ from itertools import tee
 from pathlib import Path
 from typing import IO, Any
 
+from negation_parsing.common import file_kinds
 from negation_parsing.errors import InputError
 from negation_parsing.inference.input_record import (
     UNDECODED,
@@ -85,13 +86,13 @@ def _records(
 ) -> Iterator[InputRecord]:
     seekable = stream.seekable() and hasattr(stream, "peek")
     if not seekable:
-        stream = with_head_buffered(stream, kinds.HEAD_BYTES)
-    if stream.peek(kinds.HEAD_BYTES).startswith(kinds.GZIP_START):
+        stream = with_head_buffered(stream, file_kinds.HEAD_BYTES)
+    if stream.peek(file_kinds.HEAD_BYTES).startswith(file_kinds.GZIP_START):
         stream, seekable = gzip.GzipFile(fileobj=stream), False
-    head = stream.peek(kinds.HEAD_BYTES)
-    kinds.refuse_unreadable(head, name)
+    head = stream.peek(file_kinds.HEAD_BYTES)
+    file_kinds.refuse_unreadable(head, name)
     format_name = reading.format or kinds.format_of_name(name)
-    if format_name == kinds.PARQUET or kinds.is_parquet(head):
+    if format_name == kinds.PARQUET or file_kinds.is_parquet(head):
         # Parquet's index is at its end.
         return parquet_records(stream if seekable else io.BytesIO(stream.read()), name)
     if head.startswith(codecs.BOM_UTF8):
