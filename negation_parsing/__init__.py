@@ -18,7 +18,7 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # ONNX Runtime reports to Microsoft, and keeps a device id in the user's home, unless this is set
 # when it is first imported. Its own disable_telemetry_events() stops neither.

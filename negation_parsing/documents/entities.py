@@ -88,7 +88,7 @@ def _span_results(annotation: Any) -> list[Record]:
         result
         for result in (results if isinstance(results, list) else ())
         if isinstance(result, dict) and isinstance(result.get("value"), dict)
-        if "start" in result["value"]
+        if result["value"].get("start") is not None
     ]
 
 
