@@ -45,6 +45,13 @@ def test_every_command_names_a_format_that_it_does_not_read(run, save, name, con
     assert not Path("out").exists()
 
 
+@pytest.mark.parametrize("format_name", ["text", "lines"])
+@pytest.mark.parametrize("xml", ["<note>It is not.</note>", "<TEI><text>No rash.</text></TEI>"])
+def test_xml_is_read_as_text_on_request(annotate, save, xml, format_name):
+    (answer,) = annotate(save("a.xml", xml), "--format", format_name)
+    assert answer["text"] == xml
+
+
 @pytest.mark.parametrize("text", ["<NAME> <SURNAME> has no rash.", "<5 mm, no mass.", "[1] no"])
 def test_prose_may_begin_with_a_bracket(annotate, save, text):
     (answer,) = annotate(save("a.txt", text))

@@ -90,7 +90,7 @@ def _records(
     if stream.peek(file_kinds.HEAD_BYTES).startswith(file_kinds.GZIP_START):
         stream, seekable = gzip.GzipFile(fileobj=stream), False
     head = stream.peek(file_kinds.HEAD_BYTES)
-    file_kinds.refuse_unreadable(head, name)
+    file_kinds.refuse_unreadable(head, name, as_text=reading.format in (TEXT, LINES))
     format_name = reading.format or kinds.format_of_name(name)
     if format_name == kinds.PARQUET or file_kinds.is_parquet(head):
         # Parquet's index is at its end.
