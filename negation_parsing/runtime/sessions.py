@@ -53,6 +53,14 @@ def open_graph(path: Path) -> Graph:
     # A plan of memory for each shape of input would be kept for ever.
     options.enable_mem_pattern = False
     options.log_severity_level = 4
+    # ONNX Runtime refuses a link that leads out of the graph's folder, so it gets the content.
+    # Releases that cannot take it follow any link.
+    weights = path.with_suffix(".weights")
+    if weights.is_symlink() and hasattr(options, "add_external_initializers_from_files_in_memory"):
+        content = np.memmap(weights, mode="r")
+        options.add_external_initializers_from_files_in_memory(
+            [weights.name], [content], [len(content)]
+        )
     session = onnxruntime.InferenceSession(
         str(path), options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
     )

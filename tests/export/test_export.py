@@ -178,6 +178,20 @@ def test_weights_that_are_half_zeros_are_refused(export, tmp_path):
         load(weights.parent)
 
 
+def test_an_export_may_be_made_of_symbolic_links(export, tmp_path):
+    """As in a store of files by content, each lies in its own folder under another name."""
+    linked = tmp_path / "linked"
+    linked.mkdir()
+    for number, file in enumerate(export.iterdir()):
+        stored = tmp_path / str(number) / "content"
+        stored.parent.mkdir()
+        shutil.copy(file, stored)
+        (linked / file.name).symlink_to(stored)
+    assert (linked / "encoder.weights").is_symlink()
+    text = "He was not happy."
+    assert load(linked)(text).to_json() == load(export)(text).to_json()
+
+
 def test_a_lost_gate_is_noticed(export, tmp_path):
     folder = shutil.copytree(export, tmp_path / "broken")
     (folder / "gate.json").unlink()
