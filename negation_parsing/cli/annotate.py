@@ -7,13 +7,13 @@ from itertools import chain, islice
 
 from negation_parsing.annotation import Sentence
 from negation_parsing.cli import annotate_output, model_options, note, options
+from negation_parsing.common import file_kinds
 from negation_parsing.common.files import refuse_output_inside, refuse_overwrite
 from negation_parsing.errors import InputError
 from negation_parsing.inference.answers import Answer, BadRecord
 from negation_parsing.inference.corpus_inputs import is_corpus
 from negation_parsing.inference.listing import STANDARD, list_inputs, records_of
 from negation_parsing.inference.model_interface import BATCH_SIZE
-from negation_parsing.inference.tables import kinds
 from negation_parsing.text.languages import ENGLISH
 
 
@@ -67,7 +67,7 @@ def run(arguments: Namespace) -> None:
         arguments.format = "corpus"
     arguments.model, names = model_options.names(arguments)
     names = names or [STANDARD]
-    arguments.to = kinds.output_format(arguments.output, arguments.to)
+    arguments.to = file_kinds.output_format(arguments.output, arguments.to)
     also_read = [arguments.model, arguments.cues, arguments.barred_cues, arguments.brat_types]
     refuse_overwrite(arguments.output, also_read)
     refuse_output_inside(arguments.output, names)
@@ -81,7 +81,7 @@ def run(arguments: Namespace) -> None:
 
 
 def _annotate_texts(names: list[str], arguments: Namespace) -> None:
-    target = arguments.to or kinds.JSONL
+    target = arguments.to or file_kinds.JSONL
     annotate_output.check_format(target, arguments)
     files = list_inputs(names, note)
     refuse_overwrite(arguments.output, [file.path or STANDARD for file in files])

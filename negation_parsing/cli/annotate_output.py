@@ -7,13 +7,13 @@ from pathlib import Path
 from negation_parsing.annotation import NEGATION, Sentence
 from negation_parsing.cli import note
 from negation_parsing.common import file_kinds
+from negation_parsing.common.file_kinds import CSV, JSON, JSONL, PARQUET, TSV
 from negation_parsing.common.files import atomic_output
 from negation_parsing.documents.records import dump_record
 from negation_parsing.errors import InputError, import_extra
 from negation_parsing.inference.answers import Answer, BadRecord
 from negation_parsing.inference.input_record import InputRecord
 from negation_parsing.inference.model_interface import DocumentModel
-from negation_parsing.inference.tables import kinds
 from negation_parsing.inference.tables.columns import AnswerColumns
 from negation_parsing.inference.tables.csv_writing import csv_output, write_csv
 from negation_parsing.inference.tables.json_writing import write_json
@@ -21,7 +21,7 @@ from negation_parsing.inference.tables.parquet_writing import write_parquet
 from negation_parsing.mappings import Mapping
 
 _BRAT, _MARKED = "brat", "marked"
-_TABLES = (kinds.JSONL, kinds.JSON, kinds.CSV, kinds.TSV, kinds.PARQUET)
+_TABLES = (JSONL, JSON, CSV, TSV, PARQUET)
 # The others are those of `writable_formats`.
 _NOT_CORPORA = (*_TABLES, _MARKED)
 
@@ -32,7 +32,7 @@ def default_for(corpus_format: str, output: str) -> str:
 
     is_one_file = output == "-" or file_kinds.is_gzip_name(output)
     if corpus_format not in writable_formats() or (corpus_format == _BRAT and is_one_file):
-        return kinds.JSONL
+        return JSONL
     return corpus_format
 
 
@@ -60,7 +60,7 @@ def check_format(target: str, arguments: Namespace) -> None:
             f"graphs in the {arguments.mapping} mapping need trees; write --to jsonl, and "
             "convert that"
         )
-    if target == kinds.PARQUET:
+    if target == PARQUET:
         import_extra("pyarrow", "parquet")
 
 
@@ -76,24 +76,24 @@ def write_answers(
     columns = AnswerColumns(
         model.phenomena, model.marks_targets, errors, arguments.entities, arguments.text_column
     )
-    if target == kinds.JSONL:
+    if target == JSONL:
         with atomic_output(arguments.output) as stream:
             for _, result in answers:
                 stream.write(dump_record(result.to_json()))
                 # A pipe's reader may be waiting. In gzip, each flush would cost space.
                 if not file_kinds.is_gzip_name(arguments.output):
                     stream.flush()
-    elif target == kinds.JSON:
+    elif target == JSON:
         with atomic_output(arguments.output) as stream:
             write_json(answers, stream)
-    elif target == kinds.PARQUET:
+    elif target == PARQUET:
         with atomic_output(arguments.output) as stream:
             if stream.isatty():
                 raise InputError("a terminal cannot show Parquet; name a file with -o")
             write_parquet(answers, stream.buffer, columns, inputs)
     elif target in _TABLES:
         with csv_output(arguments.output) as stream:
-            write_csv(answers, stream, columns, "\t" if target == kinds.TSV else ",")
+            write_csv(answers, stream, columns, "\t" if target == TSV else ",")
     else:
         write_sentences(_sentences(answers), target, model, arguments)
 

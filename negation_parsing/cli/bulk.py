@@ -9,15 +9,13 @@ from tqdm import tqdm
 
 from negation_parsing.cli import model_options, note, options
 from negation_parsing.common import file_kinds
-from negation_parsing.common.file_kinds import JOB_FILE
+from negation_parsing.common.file_kinds import JOB_FILE, JSONL, PARQUET
 from negation_parsing.common.files import refuse_output_inside
 from negation_parsing.errors import InputError, missing_extra
 from negation_parsing.inference.bulk.cluster import run_shards
 from negation_parsing.inference.bulk.job import Job
 from negation_parsing.inference.bulk.shards import shards_of
 from negation_parsing.inference.listing import folder_files
-from negation_parsing.inference.tables import kinds
-from negation_parsing.inference.tables.kinds import JSONL, PARQUET
 from negation_parsing.runtime.folder import is_export
 
 
@@ -62,7 +60,7 @@ def run(arguments: Namespace) -> None:
         raise InputError("an export runs on the CPU; --gpus needs an archive", model or "")
     # As in Spark, a folder named so holds JSON Lines.
     is_json = arguments.output.lower().endswith(".json") and arguments.to != PARQUET
-    to = JSONL if is_json else kinds.output_format(arguments.output, arguments.to)
+    to = JSONL if is_json else file_kinds.output_format(arguments.output, arguments.to)
     if to not in (None, JSONL, PARQUET) or file_kinds.is_gzip_name(arguments.output):
         raise InputError(
             "bulk writes a folder of JSON Lines or Parquet parts; annotate writes CSV and gzip",

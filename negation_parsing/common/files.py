@@ -5,6 +5,7 @@ import gzip
 import hashlib
 import io
 import os
+import re
 import shutil
 import stat
 import sys
@@ -35,6 +36,10 @@ def expand_folders(name: str | Path) -> str:
     for variable, default in _DEFAULT_FOLDERS.items():
         text = text.replace(f"${variable}", os.environ.get(variable) or default)
     return text
+
+
+def natural_order(path: Path) -> list[str]:
+    return [re.sub(r"\d+", lambda number: number[0].zfill(12), part) for part in path.parts]
 
 
 def decode(data: bytes, name: str, first_line: int = 1) -> str:

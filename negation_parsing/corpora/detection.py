@@ -1,11 +1,10 @@
 """Which files a corpus's name stands for, and which format a file has."""
 
 import os
-import re
 from pathlib import Path
 
 from negation_parsing.common import file_kinds
-from negation_parsing.common.files import DATA_VARIABLE, expand_folders, read_bytes
+from negation_parsing.common.files import DATA_VARIABLE, expand_folders, natural_order, read_bytes
 from negation_parsing.corpora.base import SPLITS
 from negation_parsing.corpora.formats import CorpusFormat, brat
 from negation_parsing.errors import InputError
@@ -125,10 +124,6 @@ def corpus_files(path: Path) -> list[Path]:
         and not brat.is_companion(file)
     ]
     return sorted(files, key=natural_order)
-
-
-def natural_order(path: Path) -> list[str]:
-    return [re.sub(r"\d+", lambda number: number[0].zfill(12), part) for part in path.parts]
 
 
 def detect_format(path: Path) -> str | None:

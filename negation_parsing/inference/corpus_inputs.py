@@ -3,18 +3,17 @@
 import os
 from pathlib import Path
 
-from negation_parsing.common.file_kinds import PAPERWORK
+from negation_parsing.common import file_kinds
 from negation_parsing.common.files import expand_folders
 from negation_parsing.errors import InputError
 from negation_parsing.inference.listing import STANDARD, folder_files
-from negation_parsing.inference.tables import kinds
 
 _HEAD_CHARACTERS = 1 << 16
 
 
 def is_corpus(name: str, format_name: str | None = None) -> bool:
     """Whether `name` is a corpus. Without a format, a folder that also has texts is refused."""
-    is_table = kinds.format_of_name(name) and os.path.isfile(expand_folders(name))
+    is_table = file_kinds.format_of_name(name) and os.path.isfile(expand_folders(name))
     if name == STANDARD or is_table:
         return format_name == "corpus"
     # Imported here, since a pipe or a table should not wait for the corpus formats.
@@ -44,12 +43,13 @@ def _kind(file: Path) -> str:
 
     if not os.path.isfile(file) or not os.access(file, os.R_OK):
         return "text"
-    if table_format := kinds.format_of_name(file):
-        return "either" if table_format == kinds.JSONL else "text"
-    found = detect_format(file)
-    if found in ("starsem", "graph"):
+    if table_format := file_kinds.format_of_name(file):
+        return "either" if table_format == file_kinds.JSONL else "text"
+    corpus_format = detect_format(file)
+    if corpus_format in ("starsem", "graph"):
         with file.open(encoding="utf-8-sig", errors="replace") as stream:
-            return "corpus" if kinds.has_token_rows(stream.read(_HEAD_CHARACTERS)) else "either"
-    if found:
-        return "either" if found in ("jsonl", "json", "parquet") else "corpus"
-    return "either" if PAPERWORK.fullmatch(file.name) else "text"
+            head = stream.read(_HEAD_CHARACTERS)
+        return "corpus" if file_kinds.has_token_rows(head) else "either"
+    if corpus_format:
+        return "either" if corpus_format in ("jsonl", "json", "parquet") else "corpus"
+    return "either" if file_kinds.PAPERWORK.fullmatch(file.name) else "text"

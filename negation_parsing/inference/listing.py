@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from negation_parsing.common.file_kinds import JUNK, MARKER_FILES, refuse_unfinished
-from negation_parsing.common.files import expand_folders
+from negation_parsing.common.files import expand_folders, natural_order
 from negation_parsing.errors import InputError
 from negation_parsing.inference.input_record import InputRecord
 from negation_parsing.inference.tables.reading import Reading, file_records, stream_records
@@ -30,8 +30,6 @@ def folder_files(
     A broken link, a link to a folder or an unreadable folder is listed too, so that it becomes a
     bad record and is not passed over. `output` is the folder of a job that is going on.
     """
-    from negation_parsing.corpora.detection import natural_order
-
     listed: list[Path] = []
     unreadable: list[OSError] = []
     for parent, folders, files in os.walk(folder, onerror=unreadable.append):

@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from negation_parsing.common.file_kinds import JOB_FILE, SUCCESS_FILE
+from negation_parsing.common.file_kinds import JOB_FILE, JSONL, PARQUET, SUCCESS_FILE
 from negation_parsing.common.files import LOCK, STAGING_PREFIX, atomic_output, digest_of, take_lock
 from negation_parsing.documents.records import dump_record
 from negation_parsing.errors import InputError
@@ -20,7 +20,6 @@ from negation_parsing.inference.cue_files import CueFiles
 from negation_parsing.inference.loading import load_model
 from negation_parsing.inference.model_interface import DocumentModel
 from negation_parsing.inference.tables.columns import AnswerColumns
-from negation_parsing.inference.tables.kinds import JSONL, PARQUET
 from negation_parsing.inference.tables.parquet_writing import common_schema, table_of, write_tables
 from negation_parsing.runtime import PACKAGED_MODEL
 

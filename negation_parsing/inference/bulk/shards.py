@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from negation_parsing.common import file_kinds
+from negation_parsing.common.file_kinds import JSONL, PARQUET
 from negation_parsing.common.files import digest_of
 from negation_parsing.errors import InputError
 from negation_parsing.inference.input_record import NOT_UTF8, InputRecord
-from negation_parsing.inference.tables import json_reading, kinds
-from negation_parsing.inference.tables.kinds import JSONL, PARQUET
+from negation_parsing.inference.tables import json_reading
 from negation_parsing.inference.tables.parquet_reading import (
     ROWS_PER_READ,
     open_parquet,
@@ -47,7 +47,7 @@ class Shard(NamedTuple):
 def shards_of(path: Path, records: int) -> list[Shard]:
     with path.open("rb") as file:
         head = file.read(file_kinds.HEAD_BYTES)
-    if file_kinds.is_parquet(head) or kinds.format_of_name(path) == PARQUET:
+    if file_kinds.is_parquet(head) or file_kinds.format_of_name(path) == PARQUET:
         shards = _row_shards(path, records)
     else:
         _require_json_lines(head, path)
@@ -63,7 +63,7 @@ def _require_json_lines(head: bytes, path: Path) -> None:
     if head.startswith(file_kinds.GZIP_START):
         raise InputError("a compressed file cannot be split; unpack it first", name)
     file_kinds.refuse_unreadable(head, name)
-    if kinds.format_of_name(name) in (kinds.CSV, kinds.TSV):
+    if file_kinds.format_of_name(name) in (file_kinds.CSV, file_kinds.TSV):
         raise InputError("CSV cannot be split; use annotate, or save it as Parquet", name)
     with path.open(encoding="utf-8-sig", errors="replace") as lines:
         # An array may be one line that is larger than memory.

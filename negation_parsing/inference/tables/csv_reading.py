@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice, tee
 
+from negation_parsing.common import file_kinds
 from negation_parsing.documents.records import same_name
 from negation_parsing.errors import InputError
 from negation_parsing.inference.input_record import UNDECODED, InputRecord
-from negation_parsing.inference.tables import kinds
 
 _DELIMITERS = ",\t;|"
 # A noncharacter. With it as the delimiter, each line is one cell.
@@ -133,7 +133,7 @@ def _find_header(
 ) -> tuple[_TopRow, int]:
     """The header, and how many rows of titles lie above it. No more is read than is needed."""
     first_line = next(lines, "")
-    delimiters = "\t,;|" if kinds.format_of_name(name) == kinds.TSV else _DELIMITERS
+    delimiters = "\t,;|" if file_kinds.format_of_name(name) == file_kinds.TSV else _DELIMITERS
     if declared := _SEPARATOR_LINE.fullmatch(first_line):
         delimiters, first_line = declared[1], "\n"
     copies = tee(chain([first_line], lines), len(delimiters))

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from negation_parsing.common import file_kinds
+from negation_parsing.common.file_kinds import CSV, JSONL, PARQUET, TSV
 from negation_parsing.errors import InputError
 from negation_parsing.inference.input_record import (
     UNDECODED,
@@ -18,14 +19,14 @@ from negation_parsing.inference.input_record import (
     encoding_fault,
     require_decoded,
 )
-from negation_parsing.inference.tables import json_reading, kinds
+from negation_parsing.inference.tables import json_reading
 from negation_parsing.inference.tables.csv_reading import csv_records
 from negation_parsing.inference.tables.parquet_reading import parquet_records
 from negation_parsing.inference.tables.partitions import partition_columns, with_columns
 from negation_parsing.inference.tables.pipes import with_head_buffered
 
 TEXT, LINES = "text", "lines"
-FORMATS = (TEXT, LINES, kinds.JSONL, kinds.CSV, kinds.PARQUET)
+FORMATS = (TEXT, LINES, JSONL, CSV, PARQUET)
 
 
 @dataclass(frozen=True)
@@ -91,8 +92,8 @@ def _records(
         stream, seekable = gzip.GzipFile(fileobj=stream), False
     head = stream.peek(file_kinds.HEAD_BYTES)
     file_kinds.refuse_unreadable(head, name, as_text=reading.format in (TEXT, LINES))
-    format_name = reading.format or kinds.format_of_name(name)
-    if format_name == kinds.PARQUET or file_kinds.is_parquet(head):
+    format_name = reading.format or file_kinds.format_of_name(name)
+    if format_name == PARQUET or file_kinds.is_parquet(head):
         # Parquet's index is at its end.
         return parquet_records(stream if seekable else io.BytesIO(stream.read()), name)
     if head.startswith(codecs.BOM_UTF8):
@@ -115,18 +116,18 @@ def _text_records(
     if format_name == LINES:
         return _line_records(lines, name, undecoded)
     lines, top, json_top = tee(lines, 3)
-    is_json = format_name == kinds.JSONL or (not format_name and json_reading.starts_like_json(top))
+    is_json = format_name == JSONL or (not format_name and json_reading.starts_like_json(top))
     is_one_value = is_json and json_reading.spans_lines(json_top)
     del top, json_top  # Or they would hold on to every line.
     if is_one_value:
         return json_reading.json_records("".join(lines), name, undecoded)
     if is_json:
         return json_reading.json_lines_records(lines, name, undecoded)
-    if format_name in (kinds.CSV, kinds.TSV) or (not format_name and reading.column):
+    if format_name in (CSV, TSV) or (not format_name and reading.column):
         return csv_records(lines, name, reading.column or "text", undecoded, reading.note)
     text = "".join(lines)
     require_decoded(text, name, undecoded)
-    if not format_name and kinds.has_token_rows(text[: 1 << 16]):
+    if not format_name and file_kinds.has_token_rows(text[: 1 << 16]):
         raise InputError("this is a corpus in columns, which must be a plain, unpacked UTF-8 file")
     return iter([InputRecord({**fields, "text": text}, name)])
 
