@@ -9,10 +9,10 @@ from negation_parsing.cli import note
 from negation_parsing.common import file_kinds
 from negation_parsing.common.file_kinds import CSV, JSON, JSONL, PARQUET, TSV
 from negation_parsing.common.files import atomic_output
+from negation_parsing.documents.input_record import InputRecord
 from negation_parsing.documents.records import dump_record
 from negation_parsing.errors import InputError, import_extra
 from negation_parsing.inference.answers import Answer, BadRecord
-from negation_parsing.inference.input_record import InputRecord
 from negation_parsing.inference.model_interface import DocumentModel
 from negation_parsing.inference.tables.columns import AnswerColumns
 from negation_parsing.inference.tables.csv_writing import csv_output, write_csv

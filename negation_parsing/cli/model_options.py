@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from negation_parsing.cli import note, options
+from negation_parsing.documents.input_record import InputRecord
 from negation_parsing.inference.answers import Answer, answer
 from negation_parsing.inference.cue_files import CueFiles
-from negation_parsing.inference.input_record import InputRecord
 from negation_parsing.inference.loading import load_model
 from negation_parsing.inference.model_interface import BATCH_SIZE, DocumentModel
 from negation_parsing.inference.model_names import split_model

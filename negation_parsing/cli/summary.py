@@ -15,11 +15,11 @@ from negation_parsing.common.files import (
     refuse_overwrite,
 )
 from negation_parsing.documents.entities import read_entities
+from negation_parsing.documents.input_record import InputRecord
 from negation_parsing.documents.records import ERROR, dump_record
 from negation_parsing.errors import InputError
 from negation_parsing.inference.answers import BadRecord
 from negation_parsing.inference.corpus_inputs import is_corpus
-from negation_parsing.inference.input_record import InputRecord
 from negation_parsing.inference.listing import STANDARD, list_inputs, records_of
 from negation_parsing.inference.summary import chart, tables
 from negation_parsing.inference.summary.counts import Summary

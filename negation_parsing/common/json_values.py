@@ -3,17 +3,18 @@
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, time, timedelta
 from decimal import Decimal
-from typing import Any
+from typing import Any, TextIO
 from uuid import UUID
 
 from negation_parsing.errors import InputError
 
 MAX_DEPTH = 100
 TOO_DEEP = f"the JSON is nested too deeply; the limit is {MAX_DEPTH} levels"
-_SPACE = re.compile(r"\s*")
+# Files that were joined may each have begun with a byte order mark.
+_SPACE = re.compile(r"[\s\ufeff]*")
 
 
 def _float(literal: str) -> float | None:
@@ -54,6 +55,11 @@ class JsonCursor:
         try:
             value, end = DECODER.raw_decode(self._text, self.position)
         except json.JSONDecodeError as error:
+            # A line that is cut short shows only at the next record, or at the end of the file.
+            unexpected = self._text[error.pos : error.pos + 1]
+            is_between_records = error.colno == 1 and unexpected in ("{", "")
+            if is_between_records and self._text.startswith("{", self.position):
+                raise InputError("invalid JSON: this record is not closed", self.location) from None
             raise InputError(syntax_fault(error), f"{self._name}:{error.lineno}") from None
         except RecursionError:
             raise InputError(TOO_DEEP, self.location) from None
@@ -108,6 +114,14 @@ def dump(value: Any) -> str:
     except ValueError:
         finite = DECODER.decode(json.dumps(value, default=_as_text))
         return json.dumps(finite, ensure_ascii=False)
+
+
+def write_array(items: Iterable[str], stream: TextIO) -> None:
+    """Write lines of JSON as one array, with an item on each line."""
+    stream.write("[")
+    for number, item in enumerate(items):
+        stream.write((",\n" if number else "\n") + item.rstrip())
+    stream.write("\n]\n")
 
 
 def _as_text(value: object) -> str:

@@ -8,10 +8,10 @@ from typing import Any, Literal, overload
 from negation_parsing.annotation import Sentence
 from negation_parsing.decoding.cue_list import CueList, Phrases
 from negation_parsing.documents.document import Document
+from negation_parsing.documents.input_record import InputRecord
 from negation_parsing.errors import InputError
 from negation_parsing.inference import frames
 from negation_parsing.inference.answers import BadRecord, answer
-from negation_parsing.inference.input_record import InputRecord
 from negation_parsing.inference.loading import load_model
 from negation_parsing.inference.model_interface import BATCH_SIZE, DocumentModel
 

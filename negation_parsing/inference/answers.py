@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from negation_parsing.documents.document import Document
 from negation_parsing.documents.entities import read_entities
+from negation_parsing.documents.input_record import InputRecord
 from negation_parsing.documents.records import ERROR, Record, set_aside, without_phenomena
 from negation_parsing.errors import InputError
 from negation_parsing.inference.entities import add_flags
-from negation_parsing.inference.input_record import InputRecord
 from negation_parsing.inference.model_interface import DocumentModel
 from negation_parsing.text import segment
 

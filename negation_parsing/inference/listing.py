@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from negation_parsing.common.file_kinds import JUNK, MARKER_FILES, refuse_unfinished
 from negation_parsing.common.files import expand_folders, natural_order
+from negation_parsing.documents.input_record import InputRecord
 from negation_parsing.errors import InputError
-from negation_parsing.inference.input_record import InputRecord
 from negation_parsing.inference.tables.reading import Reading, file_records, stream_records
 
 STANDARD = "-"

@@ -24,10 +24,10 @@ from negation_parsing.annotation import (
 from negation_parsing.decoding.cue_list import CueList
 from negation_parsing.documents import records
 from negation_parsing.documents.document import Document
+from negation_parsing.documents.input_record import InputRecord
 from negation_parsing.errors import InputError
 from negation_parsing.inference import spacy_flags
 from negation_parsing.inference.answers import BadRecord, answer
-from negation_parsing.inference.input_record import InputRecord
 from negation_parsing.inference.loading import load_model
 from negation_parsing.inference.model_interface import BATCH_SIZE, DocumentModel
 from negation_parsing.text.language import Language as TextLanguage

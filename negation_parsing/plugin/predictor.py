@@ -13,9 +13,9 @@ from negation_parsing.annotation import Sentence
 from negation_parsing.corpora.formats.jsonl import document_of
 from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.documents import records
+from negation_parsing.documents.input_record import InputRecord
 from negation_parsing.documents.records import Record
 from negation_parsing.inference.answers import answer
-from negation_parsing.inference.input_record import InputRecord
 from negation_parsing.inference.sentence_wrapper import SentenceWrapper
 from negation_parsing.text import check_length
 

@@ -1,27 +1,25 @@
 """Records with annotation as character spans: one a line, or in one JSON array."""
 
-import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar, TextIO
 
 from negation_parsing.annotation import Sentence
 from negation_parsing.common.files import read_text, with_plain_line_ends
-from negation_parsing.common.json_values import DECODER, TOO_DEEP, syntax_fault
+from negation_parsing.common.json_values import write_array
 from negation_parsing.corpora.base import Dropped, by_source, json_line
 from negation_parsing.corpora.formats.base import CorpusFormat
-from negation_parsing.corpora.formats.json_array import objects_in
 from negation_parsing.documents import records
 from negation_parsing.documents.document import Document
+from negation_parsing.documents.input_record import NOT_UTF8, InputRecord
+from negation_parsing.documents.json_reading import json_records
 from negation_parsing.errors import InputError
 from negation_parsing.text.language import Language
 from negation_parsing.text.languages import ENGLISH
 
 _ARRAY_START = re.compile(r"\[\s*[{\]]")
-_NEXT_VALUE = re.compile(r"[^\s\ufeff]")
 
 # The key under which a record keeps what the *SEM format has and JSON Lines otherwise lacks.
 _COLUMNS_KEY = "starsem"
@@ -41,7 +39,8 @@ class JsonLines(CorpusFormat):
         return head.startswith("{") or (not head and path.suffix == ".jsonl")
 
     def read(self, path: Path) -> Iterator[Sentence | Dropped]:
-        return read_records(_objects_in_turn(path), self.settings.language)
+        text = with_plain_line_ends(read_text(path))
+        return read_records(json_records(text, str(path), NOT_UTF8), self.settings.language)
 
     def write(self, sentences: Iterable[Sentence], stream: TextIO) -> None:
         write(sentences, stream)
@@ -55,70 +54,34 @@ class JsonArray(JsonLines):
     def recognises(path: Path, head: str) -> bool:
         return bool(_ARRAY_START.match(head))
 
-    def read(self, path: Path) -> Iterator[Sentence | Dropped]:
-        return read_records(objects_in(path), self.settings.language)
-
     def write(self, sentences: Iterable[Sentence], stream: TextIO) -> None:
-        stream.write("[")
-        for number, line in enumerate(_lines(sentences)):
-            stream.write((",\n" if number else "\n") + line.rstrip("\n"))
-        stream.write("\n]\n")
-
-
-def _objects_in_turn(path: Path) -> Iterator[tuple[object, str]]:
-    """Each JSON value with the line on which it starts. One that is indented takes several."""
-    text = with_plain_line_ends(read_text(path))
-    line, counted_to, position = 1, 0, 0
-    while start := _NEXT_VALUE.search(text, position):
-        line += text.count("\n", counted_to, start.start())
-        counted_to, location = start.start(), f"{path}:{line}"
-        try:
-            value, position = DECODER.raw_decode(text, start.start())
-        except json.JSONDecodeError as error:
-            # A line that is cut short shows only at the next record, or at the end of the file.
-            if error.lineno > line and error.colno == 1:
-                raise InputError("invalid JSON: this record is not closed", location) from None
-            raise InputError(syntax_fault(error), f"{path}:{error.lineno}") from None
-        except RecursionError:
-            raise InputError(TOO_DEEP, location) from None
-        except InputError as error:
-            raise error.at(location) from None
-        yield from _documents_in(value, location)
-
-
-def _documents_in(value: Any, location: str) -> list[tuple[object, str]]:
-    """The record itself, or each document if it is MedCATtrainer's export."""
-    match value:
-        case {"projects": [{"documents": list()}, *_] as projects} if "text" not in value:
-            lists = [each.get("documents") if isinstance(each, dict) else None for each in projects]
-            if all(isinstance(documents, list) for documents in lists):
-                numbered = enumerate(chain(*filter(None, lists)), 1)
-                return [(record, f"{location}, document {number}") for number, record in numbered]
-    return [(value, location)]
+        write_array(_lines(sentences), stream)
 
 
 def read_records(
-    placed_records: Iterable[tuple[object, str]], language: Language
+    input_records: Iterable[InputRecord], language: Language
 ) -> Iterator[Sentence | Dropped]:
-    """The sentences of records, each of which comes with its place in a file."""
-    for record, location in placed_records:
+    """The sentences of a file's records. The first bad record ends the reading."""
+    for given in input_records:
+        if given.fault:
+            raise InputError(given.fault, given.location)
         try:
-            sentences = sentences_of_record(records.check_record(record), location, language)
+            record = records.check_record(given.fields)
+            sentences = sentences_of_record(record, given.location, language)
         except InputError as error:
-            if not _is_failure(record):
-                raise error.at(location) from None
-            yield Dropped('an "error" stands in place of an answer', location)
+            if not _is_failure(given.fields):
+                raise error.at(given.location) from None
+            yield Dropped('an "error" stands in place of an answer', given.location)
             continue
         yield from sentences
         if not sentences:
-            yield Dropped("the text is blank", location)
+            yield Dropped("the text is blank", given.location)
 
 
-def _is_failure(record: object) -> bool:
+def _is_failure(record: Mapping[str, Any]) -> bool:
     """Whether this is like what ``--on-error record`` writes for a record that it cannot read."""
-    if not isinstance(record, dict) or not isinstance(record.get(records.ERROR), str):
-        return False
-    return record.keys().isdisjoint(records.ANNOTATION_KEYS)
+    has_error = isinstance(record.get(records.ERROR), str)
+    return has_error and record.keys().isdisjoint(records.ANNOTATION_KEYS)
 
 
 def sentences_of_record(

@@ -10,11 +10,13 @@ from negation_parsing.common.files import read_bytes
 from negation_parsing.corpora.base import Dropped
 from negation_parsing.corpora.formats.base import CorpusFormat
 from negation_parsing.corpora.formats.jsonl import read_records
-from negation_parsing.documents.records import ANNOTATION_KEYS, ERROR, OTHERS_KEY, Record
+from negation_parsing.documents.input_record import InputRecord
+from negation_parsing.documents.parquet_reading import table_records
+from negation_parsing.documents.records import ERROR
 from negation_parsing.errors import InputError, import_extra
 
 # In a table, a null is the only way to leave one of these keys out.
-_OPTIONAL_KEYS = (*ANNOTATION_KEYS, ERROR, "text", "sentence", "tokens", "starsem")
+_OPTIONAL_KEYS = (ERROR, "text", "sentence", "starsem")
 
 
 @CorpusFormat.register("parquet")
@@ -30,28 +32,16 @@ class Parquet(CorpusFormat):
         content = pyarrow.BufferReader(read_bytes(path))
         try:
             table = ParquetFile(content).read(use_threads=False)
-            columns = list(map(_values, table.columns))
         except (pyarrow.ArrowException, OSError, OverflowError, ValueError):
             raise InputError("this Parquet file is damaged or cut short", str(path)) from None
-        rows = (
-            dict(zip(table.column_names, row, strict=True)) for row in zip(*columns, strict=True)
-        )
-        placed = ((_record(row), f"{path}, row {number}") for number, row in enumerate(rows, 1))
-        return read_records(placed, self.settings.language)
+        return read_records(_records(table, str(path)), self.settings.language)
 
 
-def _values(column: Any) -> list[Any]:
-    try:
-        values: list[Any] = column.to_pylist()
-    except (OverflowError, ValueError):
-        # Python's times have no nanoseconds, and end with the year 9999.
-        values = column.cast("string").to_pylist()
-    if str(column.type).startswith("map<string"):
-        return [None if pairs is None else dict(pairs) for pairs in values]
-    return values
-
-
-def _record(row: Record) -> Record:
-    if isinstance(others := row.get(OTHERS_KEY), dict):
-        row[OTHERS_KEY] = {name: listed for name, listed in others.items() if listed is not None}
-    return {key: row[key] for key in row if row[key] is not None or key not in _OPTIONAL_KEYS}
+def _records(table: Any, name: str) -> Iterator[InputRecord]:
+    """The rows as JSON Lines would hold them, with each map as an object."""
+    maps = [column.name for column in table.schema if str(column.type).startswith("map<string")]
+    for record in table_records(table, name, 1):
+        row = record.fields
+        fields = {key: row[key] for key in row if row[key] is not None or key not in _OPTIONAL_KEYS}
+        fields |= {key: dict(row[key]) for key in maps if row.get(key) is not None}
+        yield record._replace(fields=fields)

@@ -12,14 +12,14 @@ from typing import Any, NamedTuple
 from negation_parsing.common import file_kinds
 from negation_parsing.common.file_kinds import JSONL, PARQUET
 from negation_parsing.common.files import digest_of
-from negation_parsing.errors import InputError
-from negation_parsing.inference.input_record import NOT_UTF8, InputRecord
-from negation_parsing.inference.tables import json_reading
-from negation_parsing.inference.tables.parquet_reading import (
+from negation_parsing.documents import json_reading
+from negation_parsing.documents.input_record import NOT_UTF8, InputRecord
+from negation_parsing.documents.parquet_reading import (
     ROWS_PER_READ,
     open_parquet,
     table_records,
 )
+from negation_parsing.errors import InputError
 from negation_parsing.inference.tables.partitions import partition_columns, with_columns
 from negation_parsing.inference.tables.reading import decoded_lines
 

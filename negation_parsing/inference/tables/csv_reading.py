@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import chain, islice, tee
 
 from negation_parsing.common import file_kinds
+from negation_parsing.documents.input_record import UNDECODED, InputRecord
 from negation_parsing.documents.records import same_name
 from negation_parsing.errors import InputError
-from negation_parsing.inference.input_record import UNDECODED, InputRecord
 
 _DELIMITERS = ",\t;|"
 # A noncharacter. With it as the delimiter, each line is one cell.

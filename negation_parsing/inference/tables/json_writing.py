@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, groupby, islice
 from typing import TextIO
 
+from negation_parsing.common.json_values import write_array
 from negation_parsing.documents.records import Record, dump_record
 from negation_parsing.inference.answers import Answer
 
@@ -14,11 +15,8 @@ def write_json(answers: Iterable[Answer], stream: TextIO) -> None:
     first = list(islice(items, 2))
     if [is_export for _, is_export in first] == [True]:
         stream.write(dump_record(first[0][0]))
-        return
-    stream.write("[")
-    for number, (item, _) in enumerate(chain(first, items)):
-        stream.write((",\n" if number else "\n") + dump_record(item).rstrip())
-    stream.write("\n]\n")
+    else:
+        write_array((dump_record(item) for item, _ in chain(first, items)), stream)
 
 
 def _items(answers: Iterable[Answer]) -> Iterator[tuple[Record, bool]]:

@@ -10,11 +10,11 @@ from typing import IO, Any
 
 from negation_parsing.annotation import FLAGS, ROLES, TARGET
 from negation_parsing.documents import records
+from negation_parsing.documents.parquet_reading import empty_table
 from negation_parsing.documents.records import ERROR, KEYS, OTHERS_KEY, Record
 from negation_parsing.errors import InputError
 from negation_parsing.inference.answers import Answer, BadRecord
 from negation_parsing.inference.tables.columns import AnswerColumns
-from negation_parsing.inference.tables.parquet_reading import empty_table
 from negation_parsing.inference.tables.spool import spooled
 
 _ROWS_PER_GROUP = 10_000

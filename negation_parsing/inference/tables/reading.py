@@ -12,16 +12,16 @@ from typing import IO, Any
 
 from negation_parsing.common import file_kinds
 from negation_parsing.common.file_kinds import CSV, JSONL, PARQUET, TSV
-from negation_parsing.errors import InputError
-from negation_parsing.inference.input_record import (
+from negation_parsing.documents import json_reading
+from negation_parsing.documents.input_record import (
     UNDECODED,
     InputRecord,
     encoding_fault,
     require_decoded,
 )
-from negation_parsing.inference.tables import json_reading
+from negation_parsing.documents.parquet_reading import parquet_records
+from negation_parsing.errors import InputError
 from negation_parsing.inference.tables.csv_reading import csv_records
-from negation_parsing.inference.tables.parquet_reading import parquet_records
 from negation_parsing.inference.tables.partitions import partition_columns, with_columns
 from negation_parsing.inference.tables.pipes import with_head_buffered
 

@@ -8,8 +8,8 @@ from typing import Any, Literal
 
 from negation_parsing.common import json_values
 from negation_parsing.documents import records
+from negation_parsing.documents.input_record import UNDECODED, InputRecord, require_decoded
 from negation_parsing.errors import InputError
-from negation_parsing.inference.input_record import UNDECODED, InputRecord, require_decoded
 
 _OBJECT_START = r"""\{\s*(["'}]|$)"""
 _STRING_ITEM = r'"[^"\\]*(\\.[^"\\]*)*"\s*(,|\]?\s*$)'

@@ -6,9 +6,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
+from negation_parsing.documents.input_record import InputRecord
 from negation_parsing.documents.records import ANNOTATION_KEYS, OTHERS_KEY, Record
 from negation_parsing.errors import InputError, import_extra
-from negation_parsing.inference.input_record import InputRecord
 
 ROWS_PER_READ = 2048
 _TEXT_KEYS = ("text", "sentence", "tokens")
