@@ -63,6 +63,10 @@ def _run(argv: Sequence[str]) -> None:
     arguments = _parser(chosen).parse_args(argv)
     if chosen in _NEED_TRAINING:
         require_training(chosen)
+    if getattr(arguments, "include_package", None):
+        from negation_parsing.cli.options import import_packages  # It imports this module.
+
+        import_packages(arguments)
     arguments.run(arguments)
     sys.stdout.flush()
 

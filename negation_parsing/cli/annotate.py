@@ -58,7 +58,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     if arguments.batch_size < 1:
         raise InputError("--batch-size must be at least 1")
-    options.import_packages(arguments)
     if arguments.gold_cues:
         if arguments.format not in (None, "corpus", "jsonl"):
             raise InputError(f"--gold-cues needs a corpus, and {arguments.format} holds no cues")

@@ -50,7 +50,6 @@ def run(arguments: Namespace) -> None:
     # Not imported yet, since a local Ray needs its environment set first.
     if not all(map(find_spec, ("ray", "pyarrow"))):
         raise missing_extra("ray", "ray")
-    options.import_packages(arguments)
     if not 0 <= arguments.gpus <= 1:
         raise InputError("--gpus is a share of one GPU, from 0 to 1")
     model, names = model_options.names(arguments)

@@ -22,7 +22,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    options.import_packages(arguments)
     systems = [arguments.a, arguments.b]
     if arguments.b is None:
         if not is_recorded_run(arguments.gold):
@@ -38,8 +37,6 @@ def run(arguments: Namespace) -> None:
             samples=arguments.samples,
             seed=arguments.seed,
             phenomenon=arguments.phenomenon,
-            mapping=arguments.mapping,
-            brat_types=arguments.brat_types,
-            language=arguments.language,
+            **options.corpus_settings(arguments),
         )
     score.show(comparison, arguments.json)

@@ -55,7 +55,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    options.import_packages(arguments)
     format_name = format_for_output(arguments.output, arguments.to)
     holds_all = writable_format(format_name).holds_all_phenomena
     language = load_language(arguments.language)

@@ -32,7 +32,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     if (arguments.limit or 0) < 0:
         raise InputError(f"--limit must be 0 or more, not {arguments.limit}")
-    options.import_packages(arguments)
     if arguments.system is None and not is_recorded_run(arguments.gold):
         raise InputError("name GOLD SYSTEM, or a recorded run's folder")
     with score.no_cycle_collection():
@@ -40,9 +39,7 @@ def run(arguments: Namespace) -> None:
             arguments.gold,
             arguments.system or arguments.gold,
             phenomenon=arguments.phenomenon,
-            mapping=arguments.mapping,
-            brat_types=arguments.brat_types,
-            language=arguments.language,
+            **options.corpus_settings(arguments),
         )
     kinds, cue_kinds = arguments.kind or ERROR_KINDS, arguments.cue_kind or CUE_KINDS
     score.show(breakdown.listing(kinds, cue_kinds, arguments.limit), arguments.json)

@@ -4,7 +4,7 @@ import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from negation_parsing.annotation import NEGATION
 from negation_parsing.cli import note
@@ -27,20 +27,23 @@ def add_mapping(parser: ArgumentParser, purpose: str = "how to decode a graph fi
 def add_reading(
     parser: ArgumentParser, mapping_purpose: str = "how to decode a graph file"
 ) -> None:
-    """The options that say how to read a corpus. The command must call `import_packages`."""
+    """The options that say how to read a corpus."""
     add_mapping(parser, mapping_purpose)
     add_brat_types(parser)
     add_language(parser, "how to split text that has no tokens, and which affixes can be cues")
     add_packages(parser)
 
 
+def corpus_settings(arguments: Namespace) -> dict[str, Any]:
+    """The options of `add_reading`, as keywords for `read_corpus` and the scorers."""
+    return {name: getattr(arguments, name) for name in ("mapping", "brat_types", "language")}
+
+
 def read_corpus(name: str, arguments: Namespace) -> "Corpus":
     """Read a corpus as the options of `add_reading` say, and report what was left out."""
     from negation_parsing import corpora  # Commands that read no corpus need not wait for this.
 
-    corpus = corpora.read_corpus(
-        name, arguments.mapping, brat_types=arguments.brat_types, language=arguments.language
-    )
+    corpus = corpora.read_corpus(name, **corpus_settings(arguments))
     note(corpus.dropped_report())
     return corpus
 

@@ -50,7 +50,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    options.import_packages(arguments)
     format_name = format_for_output(arguments.output)
     inputs = [*files_of(arguments.input), arguments.trees, arguments.brat_types]
     refuse_overwrite(arguments.output, [*inputs, options.language_file(arguments)])

@@ -58,7 +58,6 @@ def add_common_options(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    options.import_packages(arguments)
     named = [arguments.gold, *(arguments.system or ())] if arguments.gold else []
     if is_recorded_run(arguments.gold):
         named.insert(0, arguments.gold)
@@ -74,9 +73,7 @@ def run(arguments: Namespace) -> None:
             samples=arguments.samples,
             seed=arguments.seed,
             phenomenon=arguments.phenomenon,
-            mapping=arguments.mapping,
-            brat_types=arguments.brat_types,
-            language=arguments.language,
+            **options.corpus_settings(arguments),
         )
     show(scores, arguments.json)
     if scores.suite == "official" and not arguments.json:

@@ -19,7 +19,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    options.import_packages(arguments)
     corpus = options.read_corpus(arguments.corpus, arguments)
     counts = _count(corpus)
     if counts["unlabelled_sentences"]:

@@ -55,7 +55,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    options.import_packages(arguments)
     arguments.model, names = model_options.names(arguments)
     names = names or [STANDARD]
     if arguments.output and file_kinds.suffix_of(arguments.output) not in _SUFFIXES:

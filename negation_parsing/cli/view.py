@@ -23,7 +23,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    options.import_packages(arguments)
     inputs = [arguments.file, arguments.gold, arguments.trees, arguments.brat_types]
     refuse_overwrite(arguments.output, [*inputs, options.language_file(arguments)])
     corpus = options.read_corpus(arguments.file, arguments)
