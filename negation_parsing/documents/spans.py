@@ -34,18 +34,7 @@ def to_spans(sentence: Sentence, phenomenon: str) -> list[Negation[Span]]:
     text, offsets = sentence.text, sentence.offsets
 
     def spans(part: Part, cue: Part = ()) -> tuple[Span, ...]:
-        ranges: list[list[int]] = []
-        continues_at = None
-        for piece in part:
-            word = sentence.tokens[piece.token]
-            if piece.start == NOT_IN_WORD:
-                piece = _stem_or_word(piece.token, word, cue)
-            offset = offsets[piece.token]
-            if piece.token == continues_at and piece.start == 0:
-                ranges[-1][1] = offset + piece.end
-            else:
-                ranges.append([offset + piece.start, offset + piece.end])
-            continues_at = piece.token + 1 if piece.end == len(word) else None
+        ranges = ranges_of(part, sentence.tokens, offsets, cue)
         return tuple(Span(start, end, text[start:end]) for start, end in ranges if start < end)
 
     return [
@@ -58,6 +47,23 @@ def to_spans(sentence: Sentence, phenomenon: str) -> list[Negation[Span]]:
         )
         for instance in instances
     ]
+
+
+def ranges_of(
+    part: Part, tokens: Sequence[str], offsets: Sequence[int], cue: Part = ()
+) -> list[tuple[int, int]]:
+    """The start and end of each unbroken run of `part`, given the `offsets` of the tokens."""
+    ranges: list[tuple[int, int]] = []
+    continues_at = None
+    for piece in part:
+        word, offset = tokens[piece.token], offsets[piece.token]
+        if piece.start == NOT_IN_WORD:
+            piece = _stem_or_word(piece.token, word, cue)
+        continues = piece.token == continues_at and piece.start == 0
+        start = ranges.pop()[0] if continues else offset + piece.start
+        ranges.append((start, offset + piece.end))
+        continues_at = piece.token + 1 if piece.end == len(word) else None
+    return ranges
 
 
 def spans_by_phenomenon(

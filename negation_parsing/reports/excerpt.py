@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from itertools import pairwise
 
-from negation_parsing.annotation import NOT_IN_WORD, TARGET, Negation, Part, Sentence
+from negation_parsing.annotation import TARGET, Negation, Part, Sentence
+from negation_parsing.documents.spans import ranges_of
 
 Range = tuple[int, int]
 
@@ -35,7 +36,7 @@ class Excerpt:
         """
         if self.text.isascii():
             return "ltr"
-        initials = [found[0] for token in self.tokens if (found := _LETTER.search(token))]
+        initials = [match[0] for token in self.tokens if (match := _LETTER.search(token))]
         initials[1:] = [letter for letter in initials[1:] if not letter.isupper()]
         directions = [
             "rtl" if unicodedata.bidirectional(letter) in ("R", "AL") else "ltr"
@@ -48,18 +49,8 @@ class Excerpt:
         return self.starts[first], self.starts[last] + len(self.tokens[last])
 
     def ranges(self, part: Part) -> list[Range]:
-        """The unbroken stretches of `part`. A piece that its word lacks stands for the word."""
-        ranges: list[Range] = []
-        continues_at = None
-        for piece in part:
-            word_start, word_end = start, end = self.token_range(piece.token, piece.token)
-            if piece.start != NOT_IN_WORD:
-                start, end = word_start + piece.start, word_start + piece.end
-            if piece.token == continues_at and start == word_start:
-                start = ranges.pop()[0]
-            ranges.append((start, end))
-            continues_at = piece.token + 1 if end == word_end else None
-        return ranges
+        """The unbroken spans of `part`. A piece that its word lacks stands for the word."""
+        return ranges_of(part, self.tokens, self.starts)
 
     def marked(
         self,
@@ -72,14 +63,14 @@ class Excerpt:
         output = []
         opened: list[str] = []
         nesting = [role for role in _NESTING if role in marks]
-        for text, roles in self._stretches(instance, nesting, window or (0, len(self.text))):
+        for text, roles in self._segments(instance, nesting, window or (0, len(self.text))):
             while opened != roles[: len(opened)]:
                 output.append(marks[opened.pop()][1])
             output += [*(marks[role][0] for role in roles[len(opened) :]), show(text)]
             opened = roles
         return "".join([*output, *(marks[role][1] for role in reversed(opened))])
 
-    def _stretches(
+    def _segments(
         self, instance: Negation, nesting: list[str], window: Range
     ) -> Iterator[tuple[str, list[str]]]:
         changes: dict[int, Counter[str]] = {edge: Counter() for edge in window}
