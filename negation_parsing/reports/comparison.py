@@ -37,7 +37,7 @@ def comparison_html(gold: Sentence, system: Sentence) -> str:
     compared = compared_phenomena(gold, system)
     gold_text, system_text = Excerpt(gold), Excerpt(system)
     rows = []
-    for phenomenon in highlights.phenomena_found([gold, system]):
+    for phenomenon in highlights.marked_phenomena([gold, system]):
         errors = sentence_errors(gold, system, phenomenon) if phenomenon in compared else []
         for pair in _pairs(gold.instances(phenomenon), system.instances(phenomenon), errors):
             verdict = "".join(_error(error, phenomenon) for error in pair.errors)
@@ -64,7 +64,7 @@ def _pairs(
         wrong.setdefault(key, _Pair(error.gold, error.system, [])).errors.append(error)
     taken = {identity for key in wrong for identity in key}
     right = (
-        sorted((found for found in side if id(found) not in taken), key=lambda found: found.cue)
+        sorted((each for each in side if id(each) not in taken), key=lambda each: each.cue)
         for side in (gold, system)
     )
     pairs = [*wrong.values(), *(_Pair(ours, theirs, []) for ours, theirs in zip_longest(*right))]
@@ -101,8 +101,8 @@ def _differences(pair: _Pair, excerpt: Excerpt) -> str:
     """The words on which the two disagree, which are hard to spot in a long sentence."""
     if not (pair.errors and pair.gold and pair.system):
         return ""
-    found = "; ".join(_changes(pair.gold, pair.system, excerpt))
-    return f'<span class="differences">{found}</span>'
+    changes = "; ".join(_changes(pair.gold, pair.system, excerpt))
+    return f'<span class="differences">{changes}</span>'
 
 
 def _changes(gold: Negation, system: Negation, excerpt: Excerpt) -> Iterator[str]:

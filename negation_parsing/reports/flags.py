@@ -51,7 +51,7 @@ def entities_html(entities: Sequence[Entity]) -> str:
 
 def entities_by_sentence(sentences: Sequence[Sentence]) -> list[list[Entity]]:
     """For each sentence, the flagged entities that start in it."""
-    found = []
+    by_sentence = []
     for source, run in groupby(sentences, lambda sentence: sentence.source):
         entities = sorted(_entities(source), key=lambda entity: entity.start) if source else []
         starts = [entity.start for entity in entities]
@@ -60,8 +60,8 @@ def entities_by_sentence(sentences: Sequence[Sentence]) -> list[list[Entity]]:
             if entities and sentence.tokens:
                 first = bisect_left(starts, sentence.offsets[0])
                 last = bisect_left(starts, sentence.offsets[-1] + len(sentence.tokens[-1]))
-            found.append(entities[first:last])
-    return found
+            by_sentence.append(entities[first:last])
+    return by_sentence
 
 
 def _entity_html(entity: Entity) -> str:

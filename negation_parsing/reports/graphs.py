@@ -8,7 +8,7 @@ from negation_parsing.errors import InputError
 from negation_parsing.mappings import Mapping
 from negation_parsing.reports.excerpt import Excerpt
 from negation_parsing.reports.flags import counted_instances
-from negation_parsing.reports.highlights import phenomena_found, scope_is_target
+from negation_parsing.reports.highlights import marked_phenomena, scope_is_target
 from negation_parsing.reports.markup import counted, escape, printable, readable, remark
 
 LONGEST_GRAPH = 200
@@ -19,7 +19,7 @@ def graphs_html(sentence: Sentence, mappings: dict[str, Mapping], owner: str = "
     """An empty figure for each phenomenon with more than targets. Only those in view are filled."""
     phenomena = [
         name
-        for name in phenomena_found([sentence])
+        for name in marked_phenomena([sentence])
         if not all(scope_is_target(instance, name) for instance in sentence.instances(name))
     ]
     if phenomena and len(sentence.tokens) > LONGEST_GRAPH:

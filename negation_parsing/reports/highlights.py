@@ -33,7 +33,7 @@ def sentence_html(sentence: Sentence) -> str:
     excerpt = Excerpt(sentence)
     lines = [
         instance_line(excerpt, instance, phenomenon)
-        for phenomenon in phenomena_found([sentence])
+        for phenomenon in marked_phenomena([sentence])
         for instance in sentence.instances(phenomenon)
     ]
     if lines:
@@ -45,7 +45,7 @@ def sentence_html(sentence: Sentence) -> str:
     return "".join(lines)
 
 
-def phenomena_found(sentences: Iterable[Sentence]) -> tuple[str, ...]:
+def marked_phenomena(sentences: Iterable[Sentence]) -> tuple[str, ...]:
     """Those that have an instance."""
     return in_order(
         name for sentence in sentences for name in sentence.annotated if sentence.instances(name)
@@ -105,8 +105,8 @@ def whole_sentence(excerpt: Excerpt) -> str:
 
 def legend(sentences: Sequence[Sentence]) -> str:
     """A sample of each mark. The lines name their phenomena, so one colour stands for all."""
-    found = phenomena_found(sentences)
-    if not found:
+    phenomena = marked_phenomena(sentences)
+    if not phenomena:
         return ""
     instances = (instance for sentence in sentences for instance in sentence.all_instances)
     has_targets = any(instance.target for instance in instances)
@@ -115,7 +115,7 @@ def legend(sentences: Sequence[Sentence]) -> str:
         for role, (start, end) in _MARKS.items()
         if has_targets or role != TARGET
     )
-    return f'<div class="np-legend" data-phenomenon="{escape(found[0])}">{marks}</div>'
+    return f'<div class="np-legend" data-phenomenon="{escape(phenomena[0])}">{marks}</div>'
 
 
 def _cropped(excerpt: Excerpt, instance: Negation, marked: set[int]) -> str:

@@ -12,7 +12,7 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff]")
 def printable(text: str) -> str:
     """`text` with a visible stand-in, such as ␀, for each character that cannot be shown."""
     return _UNPRINTABLE.sub(
-        lambda found: chr(0x2400 + ord(found[0])) if found[0] < " " else "\ufffd", text
+        lambda match: chr(0x2400 + ord(match[0])) if match[0] < " " else "\ufffd", text
     )
 
 

@@ -20,7 +20,7 @@ from negation_parsing.reports.flags import (
     entities_html,
 )
 from negation_parsing.reports.graphs import graphs_html
-from negation_parsing.reports.highlights import legend, phenomena_found, sentence_html
+from negation_parsing.reports.highlights import legend, marked_phenomena, sentence_html
 from negation_parsing.reports.markup import asset, counted, escape, remark
 from negation_parsing.scoring.alignment import aligned
 from negation_parsing.text.languages import LanguageSetting, load_language
@@ -47,7 +47,7 @@ def page_html(
         f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; "
         "base-uri 'none'; form-action 'none'"
     )
-    controls = controls_html(mappings, mapping, phenomena_found(sentences), gold is not None)
+    controls = controls_html(mappings, mapping, marked_phenomena(sentences), gold is not None)
     yield (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
@@ -131,7 +131,7 @@ def _body(
 def _card(number: int, sentence: Sentence, gold: Sentence | None, body: str) -> str:
     """The script filters on the data attributes, so that a search never walks the cards."""
     name = escape(" · ".join(filter(None, (sentence.document, sentence.number))))
-    phenomena = phenomena_found([sentence, gold] if gold else [sentence])
+    phenomena = marked_phenomena([sentence, gold] if gold else [sentence])
     # Hidden until the script picks a page of them, so that a large corpus is never laid out whole.
     return (
         f'<article hidden data-name="{name}" data-text="{escape(Excerpt(sentence).text)}" '

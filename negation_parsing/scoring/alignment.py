@@ -50,9 +50,9 @@ def _with_shared_bounds(versions: Sequence[list[Sentence]]) -> Sequence[list[Sen
 
 def _check_aligned(gold: Sequence[Sentence], system: Sequence[Sentence]) -> None:
     """Raise `InputError` at the first sentence whose tokens differ or that one side lacks."""
-    for number, (expected, found) in enumerate(zip(gold, system, strict=False), 1):
-        if expected.tokens != found.tokens:
-            raise _other_tokens(number, expected, found)
+    for number, (expected, predicted) in enumerate(zip(gold, system, strict=False), 1):
+        if expected.tokens != predicted.tokens:
+            raise _other_tokens(number, expected, predicted)
     if len(system) > len(gold):
         raise InputError(
             f"gold ends after sentence {len(gold)}, and the system goes on",

@@ -104,5 +104,5 @@ def _nis(match: nis.Matcher, gold: Corpus, system: Corpus, phenomenon: str) -> T
 def _side_by_side(
     gold: Corpus, system: Corpus, phenomenon: str
 ) -> Iterator[tuple[_Instances, _Instances]]:
-    for expected, found in zip(gold, system, strict=True):
-        yield expected.instances(phenomenon), found.instances(phenomenon)
+    for expected, predicted in zip(gold, system, strict=True):
+        yield expected.instances(phenomenon), predicted.instances(phenomenon)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from negation_parsing.inference.summary.counts import Row, Summary
+from negation_parsing.inference.summary.counts import PhraseCount, Summary
 from negation_parsing.inference.summary.tables import grid, shown, width_of
 from negation_parsing.reports import markup
 
@@ -22,7 +22,7 @@ th, td { padding: .25rem .6rem; border-bottom: 1px solid #e2e8f0; text-align: ri
 tr > :first-child, tr > :last-child { text-align: left; overflow-wrap: anywhere }"""
 
 
-def as_svg(summary: Summary, rows: Sequence[Row]) -> str:
+def as_svg(summary: Summary, rows: Sequence[PhraseCount]) -> str:
     labels = [shown(row.phrase, _LABEL_CHARACTERS) for row in rows]
     values = list(map(_value, rows))
     left = _MARGIN + 10 + _CHARACTER_WIDTH * max(map(width_of, labels), default=0)
@@ -51,7 +51,7 @@ def as_svg(summary: Summary, rows: Sequence[Row]) -> str:
     return "\n".join(filter(None, [*parts, "</svg>\n"]))
 
 
-def as_page(summary: Summary, rows: Sequence[Row]) -> str:
+def as_page(summary: Summary, rows: Sequence[PhraseCount]) -> str:
     header, *body = grid(summary, rows)
     lines = [_table_row(header, "th"), *(_table_row(row, "td") for row in body)]
     return "\n".join(
@@ -67,7 +67,7 @@ def as_page(summary: Summary, rows: Sequence[Row]) -> str:
     )
 
 
-def _value(row: Row) -> str:
+def _value(row: PhraseCount) -> str:
     return f"{row.mentions:,} of {row.all_mentions:,}" if row.all_mentions else f"{row.mentions:,}"
 
 

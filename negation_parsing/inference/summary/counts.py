@@ -17,7 +17,7 @@ from negation_parsing.text.languages import ENGLISH
 FORMAT_VERSION = 1
 
 
-class Row(NamedTuple):
+class PhraseCount(NamedTuple):
     """`mentions` have the flag, and lie in `texts`. Only an entity has `all_mentions`."""
 
     phrase: str
@@ -52,22 +52,22 @@ class Summary:
 
     def add(self, record: Mapping[str, Any], optional_keys: Collection[str] = ()) -> None:
         """A record that raises `InputError` changes nothing."""
-        found = list(
+        mentions = list(
             self._entities(record, optional_keys) if self.entities else self._phrases(record)
         )
-        flagged = [(phrase, cue) for phrase, cue in found if cue is not None]
+        flagged = [(phrase, cue) for phrase, cue in mentions if cue is not None]
         self.texts += 1
         self.flagged_texts += bool(flagged)
-        self._all_mentions.update(phrase for phrase, _ in found)
+        self._all_mentions.update(phrase for phrase, _ in mentions)
         self._texts.update({phrase for phrase, _ in flagged})
         for phrase, cue in flagged:
             self._mentions[phrase] += 1
             self._cues[phrase][cue] += 1
 
-    def top(self, count: int) -> list[Row]:
+    def top(self, count: int) -> list[PhraseCount]:
         ranked = sorted(self._mentions.items(), key=lambda item: (-item[1], item[0]))
         return [
-            Row(
+            PhraseCount(
                 phrase,
                 mentions,
                 self._texts[phrase],

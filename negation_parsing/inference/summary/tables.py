@@ -5,14 +5,14 @@ import unicodedata
 from collections.abc import Sequence
 from typing import TextIO
 
-from negation_parsing.inference.summary.counts import Row, Summary
+from negation_parsing.inference.summary.counts import PhraseCount, Summary
 from negation_parsing.inference.tables.csv_writing import cell
 from negation_parsing.reports.markup import printable
 
 _MAX_WIDTH = 50
 
 
-def grid(summary: Summary, rows: Sequence[Row]) -> list[Sequence[str | int]]:
+def grid(summary: Summary, rows: Sequence[PhraseCount]) -> list[Sequence[str | int]]:
     """The header, and then the rows."""
     if not summary.entities:
         header: Sequence[str] = ("phrase", "mentions", "texts", "commonest cue")
@@ -24,7 +24,7 @@ def grid(summary: Summary, rows: Sequence[Row]) -> list[Sequence[str | int]]:
     ]
 
 
-def as_text(summary: Summary, rows: Sequence[Row]) -> str:
+def as_text(summary: Summary, rows: Sequence[PhraseCount]) -> str:
     lines = [f"{summary.title}. {summary.totals}"]
     if rows:
         cells = [[shown(value, _MAX_WIDTH) for value in row] for row in grid(summary, rows)]
@@ -38,7 +38,7 @@ def as_text(summary: Summary, rows: Sequence[Row]) -> str:
     return "\n".join(lines)
 
 
-def write_csv(summary: Summary, rows: Sequence[Row], stream: TextIO) -> None:
+def write_csv(summary: Summary, rows: Sequence[PhraseCount], stream: TextIO) -> None:
     csv.writer(stream).writerows(map(cell, row) for row in grid(summary, rows))
 
 
