@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import starmap
 from pathlib import Path
 from typing import Any, ClassVar, TextIO
 
@@ -11,6 +12,7 @@ from negation_parsing.common.files import read_text, with_plain_line_ends
 from negation_parsing.common.json_values import write_array
 from negation_parsing.corpora.base import Dropped, by_source, json_line
 from negation_parsing.corpora.formats.base import CorpusFormat
+from negation_parsing.corpora.formats.json_array import objects_in
 from negation_parsing.documents import records
 from negation_parsing.documents.document import Document
 from negation_parsing.documents.input_record import NOT_UTF8, InputRecord
@@ -53,6 +55,9 @@ class JsonArray(JsonLines):
     @staticmethod
     def recognises(path: Path, head: str) -> bool:
         return bool(_ARRAY_START.match(head))
+
+    def read(self, path: Path) -> Iterator[Sentence | Dropped]:
+        return read_records(starmap(InputRecord, objects_in(path)), self.settings.language)
 
     def write(self, sentences: Iterable[Sentence], stream: TextIO) -> None:
         write_array(_lines(sentences), stream)
