@@ -35,6 +35,10 @@ class FormatSettings:
     brat_types: dict[str, str] = field(default_factory=dict)
     language: Language = ENGLISH
 
+    def skips(self, split: str) -> bool:
+        """Whether a split other than this one was asked for."""
+        return bool(self.split) and split not in (self.split, "")
+
 
 class CorpusFormat(ABC):
     """A way to store sentences. An object serves for one reading or writing of a corpus."""

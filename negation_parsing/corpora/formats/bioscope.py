@@ -32,7 +32,7 @@ class BioScope(CorpusFormat):
     def read(self, path: Path) -> Iterator[Sentence | Dropped]:
         for element in xml.parse(path).iter("sentence"):
             split = _split_of(path, element)
-            if not self.settings.split or split in (self.settings.split, ""):
+            if not self.settings.skips(split):
                 yield _sentence(path, element, split)
 
 

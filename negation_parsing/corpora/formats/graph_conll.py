@@ -31,34 +31,53 @@ class GraphConll(CorpusFormat):
         return row[-1] == _EMPTY or row[-1][0].isdigit()
 
     def read(self, path: Path) -> Iterator[Sentence]:
-        return read(path, self.settings.mapping)
-
-    def write(self, sentences: Iterable[Sentence], stream: TextIO) -> None:
-        write(sentences, stream, self.settings.mapping)
-
-
-def read(path: Path, mapping: Mapping) -> Iterator[Sentence]:
-    block: list[tuple[str, list[str]]] = []
-    for line, row in enumerate(split_rows(read_text(path)), 1):
-        location = f"{path}:{line}"
-        if row[: len(_AFFIXES_COMMENT)] == _AFFIXES_COMMENT:
-            # Files may have been joined, so the sentence before keeps its own affixes.
-            if block:
+        mapping = self.settings.mapping
+        block: list[tuple[str, list[str]]] = []
+        for line, row in enumerate(split_rows(read_text(path)), 1):
+            location = f"{path}:{line}"
+            if row[: len(_AFFIXES_COMMENT)] == _AFFIXES_COMMENT:
+                # Files may have been joined, so the sentence before keeps its own affixes.
+                if block:
+                    yield _sentence(block, mapping)
+                    block = []
+                mapping = type(mapping)(_listed_affixes(row, location))
+            if not row or row[0].startswith("#"):
+                continue
+            if len(row) != _COLUMNS:
+                raise InputError(
+                    f"a row needs {_COLUMNS} columns, and this has {len(row)}", location
+                )
+            if row[0] == "1" and block:
                 yield _sentence(block, mapping)
                 block = []
-            mapping = type(mapping)(_listed_affixes(row, location))
-        if not row or row[0].startswith("#"):
-            continue
-        if len(row) != _COLUMNS:
-            raise InputError(f"a row needs {_COLUMNS} columns, and this has {len(row)}", location)
-        if row[0] == "1" and block:
+            if row[0] != str(len(block) + 1):
+                raise InputError(f"expected token number {len(block) + 1}", location)
+            block.append((location, row))
+        if block:
             yield _sentence(block, mapping)
-            block = []
-        if row[0] != str(len(block) + 1):
-            raise InputError(f"expected token number {len(block) + 1}", location)
-        block.append((location, row))
-    if block:
-        yield _sentence(block, mapping)
+
+    def write(self, sentences: Iterable[Sentence], stream: TextIO) -> None:
+        mapping = self.settings.mapping
+        if mapping.affixes != Affixes():
+            listed = json.dumps(asdict(mapping.affixes), ensure_ascii=False)
+            stream.write(f"{' '.join(_AFFIXES_COMMENT)} {listed}\n")
+        for sentence in sentences:
+            if NEGATION not in sentence.annotated:
+                raise InputError(
+                    "this sentence is unlabelled, and as a graph it would look negation-free",
+                    sentence.location,
+                )
+            check_cells(sentence, "graph")
+            arcs: list[list[str]] = [[] for _ in sentence.tokens]
+            for (head, dependent), label in sorted(mapping.encode(sentence).items()):
+                arcs[dependent - 1].append(f"{head}:{label}")
+            blank = (_EMPTY,) * len(arcs)
+            rows = zip(
+                sentence.tokens, sentence.lemmas or blank, sentence.tags or blank, arcs, strict=True
+            )
+            for number, (token, lemma, tag, incoming) in enumerate(rows, 1):
+                stream.write(f"{number}\t{token}\t{lemma}\t{tag}\t{'|'.join(incoming) or _EMPTY}\n")
+            stream.write("\n")
 
 
 def _listed_affixes(row: list[str], location: str) -> Affixes:
@@ -94,26 +113,3 @@ def _sentence(block: list[tuple[str, list[str]]], mapping: Mapping) -> Sentence:
         tags=tags if set(tags) != {_EMPTY} else (),
         location=block[0][0],
     )
-
-
-def write(sentences: Iterable[Sentence], stream: TextIO, mapping: Mapping) -> None:
-    if mapping.affixes != Affixes():
-        listed = json.dumps(asdict(mapping.affixes), ensure_ascii=False)
-        stream.write(f"{' '.join(_AFFIXES_COMMENT)} {listed}\n")
-    for sentence in sentences:
-        if NEGATION not in sentence.annotated:
-            raise InputError(
-                "this sentence is unlabelled, and as a graph it would look negation-free",
-                sentence.location,
-            )
-        check_cells(sentence, "graph")
-        arcs: list[list[str]] = [[] for _ in sentence.tokens]
-        for (head, dependent), label in sorted(mapping.encode(sentence).items()):
-            arcs[dependent - 1].append(f"{head}:{label}")
-        blank = (_EMPTY,) * len(arcs)
-        rows = zip(
-            sentence.tokens, sentence.lemmas or blank, sentence.tags or blank, arcs, strict=True
-        )
-        for number, (token, lemma, tag, incoming) in enumerate(rows, 1):
-            stream.write(f"{number}\t{token}\t{lemma}\t{tag}\t{'|'.join(incoming) or _EMPTY}\n")
-        stream.write("\n")

@@ -50,7 +50,7 @@ class Nerubios(CorpusFormat):
 
     def read(self, path: Path) -> Iterator[Sentence | Dropped]:
         split = self.published_split(_original(path))
-        if split and self.settings.split not in (split, ""):
+        if self.settings.skips(split):
             return
         for number, (record, location) in enumerate(objects_in(path, "data")):
             tokens, tags = _tokens_and_tags(record, location)

@@ -31,7 +31,7 @@ class NorecNeg(CorpusFormat):
 
     def read(self, path: Path) -> Iterator[Sentence | Dropped]:
         split = self.published_split(path)
-        if split and self.settings.split not in (split, ""):
+        if self.settings.skips(split):
             return
         for record, location in objects_in(path):
             try:

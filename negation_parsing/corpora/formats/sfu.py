@@ -29,33 +29,30 @@ class SfuReview(CorpusFormat):
         return xml.root_tag(head) == "document" and "<sentence" in head.lower()
 
     def read(self, path: Path) -> Iterator[Sentence | Dropped]:
-        if not self.settings.split or split_of(path) in (self.settings.split, ""):
-            yield from read(path)
+        split = _split_of(path)
+        if self.settings.skips(split):
+            return
+        document = f"{path.resolve().parent.name}/{path.stem.removesuffix('done')}"
+        for number, element in enumerate(xml.parse(path).iter("sentence"), 1):
+            # A review is one line of XML, so the line alone would not find the sentence.
+            location = f"{xml.locate(path, element)} (sentence {number})"
+            xml.check_tags(path, element, {"w", "c", "cue", "xcope", "ref"})
+            tokens, positions = _tokens(element, location)
+            if reason := _reason_to_drop(path, element, tokens):
+                yield Dropped(reason, location, split)
+                continue
+            yield Sentence(
+                tokens, document=document, number=str(number), split=split, location=location
+            ).with_annotation(_instances(path, element, tokens, positions, location))
 
 
-def split_of(path: Path) -> str:
+def _split_of(path: Path) -> str:
     review = _REVIEW.fullmatch(path.stem)
     if not review:
         return ""
     if int(review[2]) <= _LAST_TRAIN:
         return "train"
     return "dev" if int(review[2]) <= _LAST_DEV[review[1].lower()] else "test"
-
-
-def read(path: Path) -> Iterator[Sentence | Dropped]:
-    document = f"{path.resolve().parent.name}/{path.stem.removesuffix('done')}"
-    split = split_of(path)
-    for number, element in enumerate(xml.parse(path).iter("sentence"), 1):
-        # A review is one line of XML, so the line alone would not find the sentence.
-        location = f"{xml.locate(path, element)} (sentence {number})"
-        xml.check_tags(path, element, {"w", "c", "cue", "xcope", "ref"})
-        tokens, positions = _tokens(element, location)
-        if reason := _reason_to_drop(path, element, tokens):
-            yield Dropped(reason, location, split)
-            continue
-        yield Sentence(
-            tokens, document=document, number=str(number), split=split, location=location
-        ).with_annotation(_instances(path, element, tokens, positions, location))
 
 
 def _tokens(

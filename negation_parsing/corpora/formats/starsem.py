@@ -30,30 +30,26 @@ class StarSem(CorpusFormat):
         return len(row) >= _TOKEN_COLUMNS and row[2] in ("0", "1")
 
     def read(self, path: Path) -> Iterator[Sentence]:
-        return read(path)
+        name = str(path)
+        labelled = None
+        text = read_text(path)
+        tables = _tidy_tables(text) or (
+            (_columns(rows, lines, name), lines) for rows, lines in _blocks(split_rows(text), name)
+        )
+        for columns, lines in tables:
+            sentence = _sentence(columns, lines, name)
+            if labelled is None:
+                labelled = sentence.annotated
+            elif sentence.annotated != labelled:
+                raise InputError(
+                    "the file mixes labelled sentences with unlabelled ones, which have 7 columns; "
+                    f"a sentence without negation has {_NO_NEGATION} as an eighth",
+                    sentence.location,
+                )
+            yield sentence
 
     def write(self, sentences: Iterable[Sentence], stream: TextIO) -> None:
         write(sentences, stream)
-
-
-def read(path: Path) -> Iterator[Sentence]:
-    name = str(path)
-    labelled = None
-    text = read_text(path)
-    tables = _tidy_tables(text) or (
-        (_columns(rows, lines, name), lines) for rows, lines in _blocks(split_rows(text), name)
-    )
-    for columns, lines in tables:
-        sentence = _sentence(columns, lines, name)
-        if labelled is None:
-            labelled = sentence.annotated
-        elif sentence.annotated != labelled:
-            raise InputError(
-                "the file mixes labelled sentences with unlabelled ones, which have 7 columns; "
-                f"a sentence without negation has {_NO_NEGATION} as an eighth",
-                sentence.location,
-            )
-        yield sentence
 
 
 def ends_without_blank_line(path: Path) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 from negation_parsing.annotation import Sentence, Syntax
+from negation_parsing.common.file_kinds import GZIP_START
 from negation_parsing.common.files import digest_of, expand_folders
 from negation_parsing.corpora.syntax.cache import Tokens, cached_parses
 from negation_parsing.corpora.syntax.conllu import is_treebank, read_treebank
@@ -18,7 +19,6 @@ MAX_PARSED_TOKENS = 500
 
 # Sentences are stored after each batch of this many.
 _BATCH_SIZE = 256
-_ARCHIVE_START = b"\x1f\x8b"
 
 
 class Parser(Protocol):
@@ -72,7 +72,7 @@ def _weights_of_parser(path: Path) -> Path | None:
         candidates = (path / name for name in ("weights.th", "best.th"))
         return next(filter(Path.exists, candidates), None)
     with path.open("rb") as file:
-        return path if file.read(len(_ARCHIVE_START)) == _ARCHIVE_START else None
+        return path if file.read(len(GZIP_START)) == GZIP_START else None
 
 
 def _parse(
