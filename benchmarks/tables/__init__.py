@@ -1,1 +1,1 @@
-"""The tables and plots of the docs, made from the records alone."""
+"""The tables and plots of the docs, made from the records, and the reference of the commands."""

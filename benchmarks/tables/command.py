@@ -8,6 +8,7 @@ from pathlib import Path
 from benchmarks.results_folder import ROOT, NotRecorded
 from benchmarks.tables import (
     best_system,
+    command_reference,
     language_fit,
     languages,
     mappings_picture,
@@ -21,6 +22,7 @@ from negation_parsing.common.files import atomic_output
 from negation_parsing.errors import InputError
 
 TABLES: dict[str, Callable[[], str]] = {
+    **command_reference.TABLES,
     **languages.TABLES,
     **language_fit.TABLES,
     **packaged.TABLES,
