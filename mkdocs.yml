@@ -43,47 +43,39 @@ plugins:
 
 nav:
   - index.md
-  - tutorial.md
   - glossary.md
   - Guide:
       - guide/installing.md
-      - guide/models.md
       - guide/entities.md
       - guide/annotating.md
       - guide/python.md
       - guide/spacy.md
       - guide/from-negspacy.md
-      - guide/from-medspacy.md
       - guide/viewing.md
-      - guide/bulk.md
+      - guide/training.md
       - guide/own-data.md
       - guide/other-languages.md
-      - guide/training.md
       - guide/exporting.md
       - guide/building-models.md
       - guide/scoring.md
       - guide/extending.md
       - guide/adding-a-model.md
-      - guide/upgrading.md
   - Reference:
+      - reference/commands.md
       - reference/api.md
       - reference/architecture.md
       - reference/formats.md
+      - reference/model-files.md
       - reference/corpora.md
       - reference/languages.md
       - reference/labelling.md
-      - reference/hybrid.md
+      - reference/models.md
       - reference/mappings.md
-      - reference/negbert.md
-      - reference/syntax.md
       - reference/scope-rules.md
       - reference/conversion.md
       - reference/scoring-faults.md
-      - reference/archives.md
   - Research:
       - research/results.md
-      - research/languages.md
       - research/speed.md
       - research/experiments.md
       - research/rerunning.md
-      - research/citing.md

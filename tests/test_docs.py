@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.tables.command_reference import reference
+
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 COMMAND_AND_OUTPUT = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 
@@ -29,7 +31,7 @@ def run_shell(code):
     return result.stdout
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/guide/entities.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/index.md", "docs/guide/entities.md"])
 def test_printed_answers_are_the_packaged_models(page, root, readers_folder):
     blocks = BLOCK.findall((root / page).read_text("utf-8"))
     session = "\n".join(code for language, code in blocks if language == "pycon")
@@ -82,7 +84,12 @@ def test_links_lead_to_a_file_and_a_heading(root):
     assert broken == []
 
 
-def test_the_index_lists_every_page(root):
-    index = root / "docs/index.md"
-    listed = {target for target, _ in links_of(index)}
-    assert set(root.glob("docs/**/*.md")) - listed == {index}
+def test_the_readme_lists_every_page(root):
+    listed = {target for target, _ in links_of(root / "README.md")}
+    assert set(root.glob("docs/**/*.md")) <= listed
+
+
+def test_the_reference_of_the_commands_is_current(root):
+    page = (root / "docs/reference/commands.md").read_text("utf-8")
+    assert reference() in page, "run `python -m benchmarks tables`"
+    assert page.count("`--include-package MODULE`") == 1
