@@ -150,11 +150,12 @@ class Sentence(_SentenceFields):
         negations: Iterable[Negation] | None = None,
         *,
         annotation: Mapping[str, tuple[Negation, ...]] | None = None,
+        location: str = "",
         **fields: Any,
     ) -> None:
         if negations is not None or annotation is None:
             annotation = {**(annotation or {}), NEGATION: tuple(negations or ())}
-        super().__init__(tokens, annotation, **fields)
+        super().__init__(tokens, annotation, location=location, **fields)
 
     @property
     def text(self) -> str:

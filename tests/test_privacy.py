@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -95,3 +96,42 @@ def test_a_forked_child_exits(watch):
         "child = os.fork(); sys.exit(child and os.waitpid(child, 0)[1])"
     )
     assert watch(f"timeout 60 python -c '{program}'").attempts() == []
+
+
+def test_training_from_a_folder_reaches_no_host(watch, root, tiny_overrides):
+    overrides = shlex.quote(json.dumps(tiny_overrides | {"trainer.num_epochs": 1}))
+    config = root / "training_configs/quickstart.jsonnet"
+    training = watch(
+        f"allennlp train {config} -s run -o {overrides} --include-package negation_parsing && "
+        f"{COMMAND} export run/model.tar.gz fast"
+    )
+    assert training.attempts() == []
+
+
+# Stands in for the Hugging Face hub, on loopback. It notes each request, and has no models.
+MOCK_HUB = """
+import http.server, subprocess, sys, threading
+
+class Hub(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        print(self.path, file=open("requests", "a"))
+        self.send_error(404)
+
+    do_HEAD = do_POST = do_GET
+
+server = http.server.HTTPServer(("127.0.0.1", 8000), Hub)
+threading.Thread(target=server.serve_forever, daemon=True).start()
+subprocess.run(sys.argv[1:])
+"""
+
+
+def test_training_asks_only_for_the_encoder_that_its_config_names(watch, root):
+    config = root / "training_configs/quickstart.jsonnet"
+    overrides = shlex.quote(json.dumps({"model.encoder.model_name": "someone/encoder"}))
+    training = watch(
+        f"HF_ENDPOINT=http://127.0.0.1:8000 python -c {shlex.quote(MOCK_HUB)} "
+        f"allennlp train {config} -s run -o {overrides} --include-package negation_parsing"
+    )
+    assert training.attempts() == []
+    requests = (training.home.parent / "requests").read_text().split()
+    assert requests and all("someone/encoder" in request for request in requests)

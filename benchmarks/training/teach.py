@@ -24,7 +24,7 @@ from negation_parsing.annotation import Sentence
 from negation_parsing.common.files import RUNS_VARIABLE, digest_of, expand_folders
 from negation_parsing.decoding.gate import learn_gate
 from negation_parsing.errors import InputError
-from negation_parsing.inference.loading import load_sentence_model
+from negation_parsing.inference.loading import open_model
 from negation_parsing.modules.precision import has_bfloat16
 from negation_parsing.runtime import PACKAGED_MODEL, checksums
 from negation_parsing.training.recipes import raw_text, runs, selection
@@ -84,12 +84,12 @@ def _text_of(
 
 def _teacher(corpus: str, candidate: str, workspace: Workspace) -> Any:
     if candidate == candidates.PACKAGED:
-        return load_sentence_model(None)
+        return open_model(None)
     config = candidates.config_of(corpus, candidate)
     name = run_name(config, 1)
     with runs.lock(workspace.weights / name):
         workspace.train(config, name, seed=1)
-    model: Any = load_sentence_model(workspace.weights / name, workspace.device)
+    model: Any = open_model(workspace.weights / name, workspace.device)
     # Labelling takes half the time so, and a label need not be the same on every processor.
     model.mixed_precision = has_bfloat16(torch.device(workspace.device))
     return model

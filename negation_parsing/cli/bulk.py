@@ -82,6 +82,7 @@ def run(arguments: Namespace) -> None:
         packages=arguments.include_package,
         entities=arguments.entities,
         cues=model_options.cue_files(arguments),
+        thresholds=dict(arguments.threshold),
     )
     with job.holding_folder():
         left = {number: shards[number] for number in job.begin(shards)}

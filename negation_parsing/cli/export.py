@@ -12,15 +12,14 @@ from negation_parsing.annotation import Sentence, require_labels
 from negation_parsing.cli import note, options
 from negation_parsing.common.files import atomic_folder
 from negation_parsing.corpora import read_corpus
+from negation_parsing.decoding.bilstm.annotating import Network
 from negation_parsing.decoding.gate import Gate
 from negation_parsing.errors import InputError, import_extra
-from negation_parsing.inference.loading import load_sentence_model
+from negation_parsing.inference.loading import for_documents, open_model
 from negation_parsing.inference.raw_text import read_raw_text
-from negation_parsing.inference.sentence_wrapper import SentenceWrapper
 from negation_parsing.models.export import report
 from negation_parsing.models.export.trimming import SPARE_PIECES
 from negation_parsing.runtime.folder import TOKENIZER, is_export
-from negation_parsing.runtime.model import ExportedModel
 from negation_parsing.training.exporting import export
 
 _ENOUGH_SENTENCES = 3000
@@ -74,9 +73,8 @@ def run(arguments: Namespace) -> None:
     if arguments.json and not arguments.dev:
         raise InputError("--json needs --dev, since there is no report without it")
     spare_pieces = _spare_pieces(arguments)
-    options.import_packages(arguments)
     with atomic_folder(arguments.output) as folder:
-        model: Any = load_sentence_model(arguments.model, "cpu")
+        model: Any = open_model(arguments.model, "cpu")
         reading = {"brat_types": arguments.brat_types, "language": model.language}
         dev = read_corpus(arguments.dev, **reading).sentences if arguments.dev else []
         text, trim_to = (
@@ -99,10 +97,10 @@ def run(arguments: Namespace) -> None:
             raise error.at(arguments.model) from None
         if trim_to:
             _note_trimming(model, folder)
-        if not arguments.no_gate:
+        if not arguments.no_gate and not isinstance(model, Network):
             _note_weak_gate(gate, model, len(text))
         if dev:
-            before, after = _answers(model, dev), _answers(ExportedModel(folder), dev)
+            before, after = _answers(model, dev), _answers(open_model(folder), dev)
             changes = report.compare(dev, before, after, model.phenomena, gate)
             print(json.dumps(changes) if arguments.json else report.as_text(changes))
 
@@ -123,7 +121,7 @@ def _note_trimming(model: Any, folder: Path) -> None:
 
 
 def _answers(model: Any, sentences: Sequence[Sentence]) -> list[Sentence]:
-    return list(SentenceWrapper(model).annotate_sentences(sentences))
+    return list(for_documents(model).annotate_sentences(sentences))
 
 
 def _note_weak_gate(gate: Gate | None, model: Any, sentences: int) -> None:

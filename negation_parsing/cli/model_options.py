@@ -1,7 +1,7 @@
 """What the commands that put texts through a model share: their names, options and progress."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
 from typing import TypeVar
 
@@ -65,6 +65,22 @@ def add_entities_and_cues(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--barred-cues", metavar="FILE", help="phrases in which no word is a cue, written likewise"
     )
+    parser.add_argument(
+        "--threshold",
+        type=_threshold,
+        action="append",
+        default=[],
+        metavar="FLAG=SCORE",
+        help="the score above which a flag is true, as in negated=0.2 (default: 0.5); repeatable",
+    )
+
+
+def _threshold(text: str) -> tuple[str, float]:
+    flag, _, score = text.partition("=")
+    try:
+        return flag.strip().lower(), float(score)
+    except ValueError:
+        raise ArgumentTypeError("expected a flag and a score, as in negated=0.2") from None
 
 
 def cue_files(arguments: Namespace) -> CueFiles:
@@ -72,9 +88,8 @@ def cue_files(arguments: Namespace) -> CueFiles:
 
 
 def load(arguments: Namespace, device: str = "auto", batch_size: int = BATCH_SIZE) -> DocumentModel:
-    return load_model(
-        arguments.model, device, not arguments.no_gate, cue_files(arguments), batch_size
-    )
+    cues, thresholds = cue_files(arguments), dict(arguments.threshold)
+    return load_model(arguments.model, device, not arguments.no_gate, cues, batch_size, thresholds)
 
 
 def answers(

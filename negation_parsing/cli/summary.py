@@ -98,7 +98,9 @@ class _Counting:
 
     def __init__(self, summary: Summary, arguments: Namespace) -> None:
         self._summary, self._arguments = summary, arguments
-        self._trusts_records = not (arguments.model or arguments.cues or arguments.barred_cues)
+        self._trusts_records = not any(
+            (arguments.model, arguments.cues, arguments.barred_cues, arguments.threshold)
+        )
         self._bad_records = 0
 
     def count(self, records: Iterable[InputRecord]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from negation_parsing.annotation import FLAGS, NEGATION, Negation, check_phenomenon, whole_tokens
+from negation_parsing.documents.document import Document
 from negation_parsing.errors import InputError
 from negation_parsing.text.language import Language
 from negation_parsing.text.languages import ENGLISH
@@ -34,7 +35,9 @@ class CueList:
     def give_to(self, model: Any, phenomena: Sequence[str], language: Language = ENGLISH) -> None:
         """Make `model`, which marks `phenomena`, use this list. Its phrases get that language."""
         if not hasattr(model, "cue_list"):
-            raise InputError("only a hybrid, such as the packaged model, takes a list of cues")
+            raise InputError(
+                "only a BiLSTM, such as the packaged model, or a hybrid takes a list of cues"
+            )
         if unknown := sorted(self.phenomena.difference(phenomena)):
             raise InputError(
                 f"there are cues for {unknown[0]}, but this model marks {', '.join(phenomena)}"
@@ -53,20 +56,40 @@ class CueList:
         """The cues that stand, in order, when the model has `found` these."""
         if phenomenon not in self.phenomena:
             return found
-        words = _folded(tokens, self._language)
-        barred = _matches(words, self._barred.get(phenomenon, {}))
-        taken = {position for match in barred for position in match}
-        added = []
-        for match in _matches(words, self._added.get(phenomenon, {})):
-            if taken.isdisjoint(match):
-                taken.update(match)
-                added.append(Negation(whole_tokens(tokens, match), confidence=1.0))
+        barred, listed = self._listed(tokens, phenomenon)
+        taken = {position for match in (*barred, *listed) for position in match}
+        added = [Negation(whole_tokens(tokens, match), confidence=1.0) for match in listed]
         kept = [
             instance
             for instance in found
             if taken.isdisjoint(piece.token for piece in instance.cue)
         ]
         return sorted(kept + added, key=lambda instance: instance.cue)
+
+    def spans_in(self, document: Document, phenomenon: str) -> list[tuple[int, int, bool]]:
+        """The offsets of each listed phrase in the text, and whether it is barred, in order."""
+        if phenomenon not in self.phenomena:
+            return []
+        starts, ends = document.segmentation.starts, document.segmentation.ends
+        tokens = [document.text[start:end] for start, end in zip(starts, ends, strict=True)]
+        barred, added = self._listed(tokens, phenomenon)
+        return sorted(
+            (starts[match[0]], ends[match[-1]], is_barred)
+            for matches, is_barred in ((barred, True), (added, False))
+            for match in matches
+        )
+
+    def _listed(self, tokens: Sequence[str], phenomenon: str) -> tuple[list[range], list[range]]:
+        """Where the barred phrases are, and the added ones that overlap no other."""
+        words = _folded(tokens, self._language)
+        barred = list(_matches(words, self._barred.get(phenomenon, {})))
+        taken = {position for match in barred for position in match}
+        added = []
+        for match in _matches(words, self._added.get(phenomenon, {})):
+            if taken.isdisjoint(match):
+                taken.update(match)
+                added.append(match)
+        return barred, added
 
 
 def _folded(tokens: Sequence[str], language: Language) -> Words:

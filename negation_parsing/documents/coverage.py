@@ -67,7 +67,7 @@ class Coverage:
             cue_start, cue_end = inner_cue[0]
             opens_entity = not self._letters([(start, cue_start)])
             # *Unstable angina* and *fever without rash* are there, but *no wheeze* is not.
-            if self._is_negation and (self._is_prefix(cue_end) or not opens_entity):
+            if self._is_negation and (self._is_prefix(cue_start, cue_end) or not opens_entity):
                 return False
             if opens_entity and cue_end <= ranges[0][0]:
                 # The *for* of *negative for flu* goes with the cue.
@@ -77,9 +77,11 @@ class Coverage:
         letters = self._letters([(start, end)])
         return covered > (letters - cue_letters) / 2
 
-    def _is_prefix(self, cue_end: int) -> bool:
+    def _is_prefix(self, cue_start: int, cue_end: int) -> bool:
+        """Whether the cue is joined to the next word, or is the *non* of *non tender*."""
         following = self._text[cue_end : cue_end + 1]
-        return following.isalnum() or following in tuple(HYPHENS)
+        is_non = self._text[cue_start:cue_end].lower() == "non"
+        return is_non or following.isalnum() or following in tuple(HYPHENS)
 
     def _letters(self, ranges: Iterable[Range]) -> int:
         return sum(sum(map(str.isalnum, self._text[start:end])) for start, end in ranges)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from negation_parsing.annotation import (
     FLAGS,
@@ -25,6 +25,9 @@ from negation_parsing.text.language import Language
 from negation_parsing.text.languages import ENGLISH
 from negation_parsing.text.segmentation import Segmentation
 
+if TYPE_CHECKING:
+    from negation_parsing.documents.word_scores import WordScores
+
 
 class Entity(NamedTuple):
     """A span that a record lists. `fields` is its object in that record, with any flags."""
@@ -41,7 +44,8 @@ class Document:
     `annotation` has the instances of each phenomenon that the model knows, in cue order. `fields`
     holds the other keys of a record, such as its id. `marks_targets` says whether the model tells
     the words that a cue really denies or qualifies from the rest of its scope. `language` is the
-    one whose rules split the text.
+    one whose rules split the text. `word_scores` has each word's probability of each flag, from a
+    model that gives those.
     """
 
     text: str
@@ -51,6 +55,7 @@ class Document:
     marks_targets: bool = False
     language: Language = field(default=ENGLISH, repr=False, compare=False)
     entities: tuple[Entity, ...] = field(default=(), repr=False, compare=False)
+    word_scores: "WordScores | None" = field(default=None, repr=False, compare=False)
 
     @classmethod
     def from_record(
@@ -162,7 +167,7 @@ class Document:
 
     @cached_property
     def flagger(self) -> Flagger:
-        return Flagger(self.text, self.annotation, self.marks_targets)
+        return Flagger(self.text, self.annotation, self.marks_targets, self.word_scores)
 
     @cached_property
     def _phrase_index(self) -> PhraseIndex:

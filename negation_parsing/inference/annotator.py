@@ -121,6 +121,7 @@ def load(
     *,
     cues: Phrases = (),
     barred_cues: Phrases = (),
+    thresholds: Mapping[str, float] | None = None,
 ) -> Annotator:
     """Load the packaged model, or a ``model.tar.gz``, a run's folder or an export, offline.
 
@@ -129,5 +130,8 @@ def load(
 
     `cues` are phrases that are always cues, and no word of `barred_cues` ever is one. Each is a
     list for negation, or a dictionary of lists by phenomenon. The model finds their scopes.
+
+    `thresholds` moves the score above which a flag is true from 0.5, as in ``{"negated": 0.2}``.
     """
-    return Annotator(load_model(model, device, gate, CueList(cues, barred_cues), batch_size))
+    cue_list = CueList(cues, barred_cues)
+    return Annotator(load_model(model, device, gate, cue_list, batch_size, thresholds))

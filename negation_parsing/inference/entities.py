@@ -8,7 +8,7 @@ from negation_parsing.documents.records import Record
 # The flags that a user has changed since we wrote them.
 CORRECTED = "corrected"
 _BY_FLAG = ("cues", "confidence")
-_ADDED_KEYS = (*FLAGS, *_BY_FLAG)
+_ADDED_KEYS = (*FLAGS, *_BY_FLAG, "scores")
 
 
 def add_flags(document: Document) -> None:
@@ -41,6 +41,8 @@ def _keep_from_earlier(earlier: Record, status: Record) -> None:
                     status[key].pop(flag, None)
                     if value and earlier[key].get(flag) is not None:
                         status[key][flag] = earlier[key][flag]
+            if status[flag] is None and isinstance(scores := earlier.get("scores"), dict):
+                status["scores"] |= {flag: scores[flag]} if scores.get(flag) is not None else {}
             status[flag] = value
     if corrected:
         status[CORRECTED] = corrected

@@ -61,6 +61,7 @@ ErrorHandler = Callable[[str, Any, list[Doc], Exception], Any]
         "cues": None,
         "barred_cues": None,
         "pipeline_tokens": False,
+        "thresholds": None,
     },
     assigns=["doc.spans", "doc._.negations"],
 )
@@ -78,6 +79,7 @@ def make_component(
     cues: list[str] | dict[str, list[str]] | None,
     barred_cues: list[str] | dict[str, list[str]] | None,
     pipeline_tokens: bool | None,
+    thresholds: dict[str, float] | None,
 ) -> "NegationComponent":
     """`ent_types`, `extension_name` and `span_keys` are negspacy's settings, and `input_span_type`
     and `span_group_name` medspaCy's. With `pipeline_tokens`, the model reads spaCy's tokens and
@@ -87,7 +89,9 @@ def make_component(
         raise InputError(f'input_span_type must be "ents" or "group", not {input_span_type!r}')
     groups = [*(span_keys or ()), *([span_group_name] if input_span_type == "group" else ())]
     path = None if model is None else _model_path(nlp, model)
-    loaded = load_model(path, device, gate, CueList(cues or (), barred_cues or ()))
+    loaded = load_model(
+        path, device, gate, CueList(cues or (), barred_cues or ()), thresholds=thresholds
+    )
     return NegationComponent(
         loaded, nlp, name, ent_types or [], extension_name, groups, bool(pipeline_tokens)
     )

@@ -17,6 +17,7 @@ from negation_parsing.documents import records
 from negation_parsing.documents.coverage import Range
 from negation_parsing.documents.document import Document
 from negation_parsing.documents.status import Flagger, Status
+from negation_parsing.documents.word_scores import WordScores
 from negation_parsing.errors import InputError
 
 STATUS_ATTRIBUTE = "negation_status"
@@ -79,6 +80,7 @@ def store(
         "length": len(document.text),
         "record": records.to_record(Source(""), document.annotation),
         "marks_targets": document.marks_targets,
+        "word_scores": document.word_scores and document.word_scores.to_json(),
         "attributes": attributes,
         "ent_types": ent_types,
     }
@@ -153,7 +155,8 @@ def _read_answers(doc: Doc) -> Iterator[StoredAnswer]:
 
 def _parse(stored: Mapping[str, Any], text: str, start: int) -> StoredAnswer:
     annotation = records.read_instances(stored["record"], text)
-    flagger = Flagger(text, annotation, stored["marks_targets"])
+    word_scores = stored.get("word_scores") and WordScores.from_json(stored["word_scores"])
+    flagger = Flagger(text, annotation, stored["marks_targets"], word_scores)
     attributes = {
         name: phenomenon if phenomenon in annotation else None
         for name, phenomenon in stored["attributes"].items()

@@ -5,11 +5,10 @@ That is the format version, the encoder's tokenizer and config, the gate, and in
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from negation_parsing import __version__
 from negation_parsing.errors import InputError
-from negation_parsing.modules.word_encoder import WordEncoder
 
 # Version 2 adds a language and learned affixes, and 3 inherited settings.
 FORMAT_VERSION = 3
@@ -28,7 +27,11 @@ def folder_in(run: str | Path) -> Path:
     return fallback if fallback.is_dir() else Path(run, _FOLDER)
 
 
-def save(encoder: WordEncoder, run: str | Path) -> None:
+class Bundled(Protocol):
+    def save_bundle(self, folder: Path) -> None: ...
+
+
+def save(encoder: Bundled, run: str | Path) -> None:
     folder = Path(run, _FOLDER if _is_archived(Path(run, "config.json")) else _FALLBACK_FOLDER)
     folder.mkdir(parents=True, exist_ok=True)
     encoder.save_bundle(folder)

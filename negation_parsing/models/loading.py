@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from allennlp.models import Model
 
-from negation_parsing.models import graph_parser, hybrid, negbert, ud_parser  # noqa: F401
+from negation_parsing.models import bilstm, graph_parser, hybrid, negbert, ud_parser  # noqa: F401
 from negation_parsing.models.archives.loading import device_fault, load_model, load_parser
 
 __all__ = ["load_archive", "load_parser", "load_teacher"]

@@ -16,7 +16,7 @@ from negation_parsing.documents import records
 from negation_parsing.documents.input_record import InputRecord
 from negation_parsing.documents.records import Record
 from negation_parsing.inference.answers import answer
-from negation_parsing.inference.sentence_wrapper import SentenceWrapper
+from negation_parsing.inference.loading import for_documents
 from negation_parsing.text import check_length
 
 _NON_SPACE = re.compile(r"\S")
@@ -38,7 +38,7 @@ class NegationPredictor(Predictor):
 
     def predict_batch_json(self, inputs: list[Record]) -> list[Record]:
         with without_traceback():
-            answers = answer(SentenceWrapper(self._model), map(InputRecord, inputs))
+            answers = answer(for_documents(self._model), map(InputRecord, inputs))
             return [result.to_json() for _, result in answers]
 
     def predict_instance(self, instance: Instance) -> Record:
@@ -46,7 +46,12 @@ class NegationPredictor(Predictor):
 
     def predict_batch_instance(self, instances: list[Instance]) -> list[Record]:
         outputs = self._model.forward_on_instances(instances)
-        return [sentence_record(output["predictions"]) for output in outputs]
+        return [
+            output["document"].to_json()
+            if "document" in output
+            else sentence_record(output["predictions"])
+            for output in outputs
+        ]
 
     def load_line(self, line: str) -> Record:
         """Checks the record now, while its place in the file is known."""

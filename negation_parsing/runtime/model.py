@@ -14,7 +14,6 @@ from negation_parsing.annotation import Sentence, require_labels
 from negation_parsing.common.cores import thread_count
 from negation_parsing.decoding.cue_list import CueList
 from negation_parsing.decoding.gate import read_gate
-from negation_parsing.errors import InputError
 from negation_parsing.runtime import folder as files
 from negation_parsing.runtime import graph_parser, hybrid  # noqa: F401 (they register themselves)
 from negation_parsing.runtime.checksums import verify_checksums
@@ -50,17 +49,12 @@ class ExportedModel:
         self, folder: str | Path, gate: bool = True, cue_list: CueList | None = None
     ) -> None:
         self._folder, self._gated, self._cue_list = Path(folder).resolve(), gate, cue_list
-        try:
+        with files.opening(folder):
             settings = files.Settings.read(self._folder)
             verify_checksums(self._folder)
             self._gate = read_gate(self._folder) if gate else None
             self._tokenizer = Tokenizer.from_file(str(self._folder / files.TOKENIZER))
             self._graphs = ExportedKind.by_name(settings.kind)(self._folder, settings)
-        except InputError as error:
-            raise error.at(str(folder)) from None
-        except Exception as error:  # Neither library's errors have a narrower base.
-            cause = " ".join(f"{type(error).__name__}: {error}".split())[:300]
-            raise InputError(f"this export is damaged ({cause})", str(folder)) from None
         self.phenomena = settings.phenomena
         self.marks_targets = settings.targets
         self.language = settings.language

@@ -7,6 +7,7 @@ from typing import Any
 
 from negation_parsing.annotation import Sentence
 from negation_parsing.decoding.gate import Gate, learn_gate, write_gate
+from negation_parsing.errors import InputError
 from negation_parsing.runtime.checksums import write_checksums
 from negation_parsing.runtime.model import ExportedModel
 from negation_parsing.training.pseudo_labels import answers
@@ -21,8 +22,15 @@ def export(
 
     The gate has the cues of the training data, and those that the export finds in `gate_text`.
     """
-    from negation_parsing.models.export.writing import write_export  # Brings in torch.
+    # These bring in torch.
+    from negation_parsing.models.bilstm import BiLstm, storing
+    from negation_parsing.models.export.writing import write_export
 
+    if isinstance(model, BiLstm):
+        if gate_text or options.get("trim_to"):
+            raise InputError("a BiLSTM has no gate, and its vocabulary cannot be trimmed")
+        storing.write_export(model, folder)
+        return None
     write_export(model, folder, **options)
     gate = (gated and model.gate) or Gate()
     if gate_text:

@@ -111,7 +111,8 @@ class NegationTraining(TrainModel):
 
 def _training_sentences(run: TrainModel) -> Iterator[Sentence]:
     for instance in run.trainer.data_loader.iter_instances():
-        yield instance["sentences"].metadata
+        if "sentences" in instance:
+            yield instance["sentences"].metadata
 
 
 def _corpus_names(settings: dict[str, Any]) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """The committed records, against their predictions and the docs."""
 
+import json
 import re
 import shlex
 import shutil
@@ -10,12 +11,18 @@ import pytest
 
 from benchmarks import __main__ as runner
 from benchmarks import recorded_runs
+from benchmarks.evaluations import CORPORA
 from benchmarks.packaged import calibration, entities, gate
 from benchmarks.papers import best_scores, language_scores, sineva_findings, yoshida_findings
 from benchmarks.results_folder import COMMITTED_RESULTS, read_json, read_result
 from benchmarks.speed import extreme_inputs, side_by_side
+from benchmarks.systems.comparing import PACKAGED
 from benchmarks.systems.models import export_digest
+from benchmarks.systems.worker import Export
 from benchmarks.tables.command import NOT_RECORDED, TABLES
+from benchmarks.training.recording import predict
+from negation_parsing import load
+from negation_parsing.common.files import read_text, split_lines
 from negation_parsing.runtime import PACKAGED_MODEL
 
 RUNS = [run for run in recorded_runs.all_runs() if recorded_runs.read_run(run)["phenomena"]]
@@ -60,6 +67,29 @@ def test_sinevas_findings_rest_on_every_recorded_seed():
 def test_the_packaged_models_records_are_of_the_model_that_ships(name):
     record = COMMITTED_RESULTS / f"{name}.json"
     assert read_json(record)["model_sha256"] == export_digest(PACKAGED_MODEL)
+
+
+@pytest.mark.parametrize("split", ["dev", "test"])
+def test_the_packaged_model_still_gets_its_recorded_scores(split, corpora):
+    evaluation = CORPORA["conandoyle"]
+    predictions = predict(load(), evaluation, split)
+    scores = recorded_runs.scores(evaluation.gold(split), predictions, as_published=False)
+    recorded = read_json(COMMITTED_RESULTS / "packaged/run.json")[split]
+    assert scores == pytest.approx(recorded, abs=0.01)
+
+
+def test_the_packaged_model_still_gets_its_recorded_flags(corpora):
+    """These cases are raw text, so they also hold the splitter and the tokeniser to the record."""
+    files = {path.stem: path for path in corpora.parent.glob("cases/*/*.jsonl")}
+    recorded = read_result(entities.RECORD)["files"]
+    if not recorded.keys() <= files.keys():
+        pytest.skip("the cases do not lie beside the corpora")
+    model = Export(str(PACKAGED_MODEL))
+    for name, expected in recorded.items():
+        cases = [json.loads(line) for line in split_lines(read_text(files[name])) if line]
+        scored = entities.score_file(cases, {PACKAGED: model.flags(cases)})
+        for flag, scores in expected["flags"].items():
+            assert scored["flags"][flag]["systems"][PACKAGED] == scores["systems"][PACKAGED]
 
 
 def test_the_packaged_models_card_gives_the_recorded_test_scores():

@@ -108,7 +108,7 @@ def test_csv_as_people_save_it(annotate, content):
         ("a.log", "{'text': 'a'}", "a.log:1: invalid JSON"),
         ("a.tsv", 'id\ttext\n1\t"a\n2\tb\n3\t12"\n', "a.tsv:2: invalid CSV in lines 2 to 4"),
     ],
-    ids=range(13),
+    ids=range(12),
 )
 def test_a_bad_record_stops_it_and_leaves_the_old_output(
     annotate, tmp_path, name, content, message

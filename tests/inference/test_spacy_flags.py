@@ -60,7 +60,7 @@ def no_extensions(monkeypatch):
 
 @pytest.fixture
 def pipeline(monkeypatch):
-    monkeypatch.setattr(loading, "load_sentence_model", lambda *settings: NextWordModel())
+    monkeypatch.setattr(loading, "open_model", lambda *settings: NextWordModel())
 
     def build(first=None, **config):
         nlp = spacy.blank("en")
@@ -208,7 +208,7 @@ def test_the_error_handler_gets_only_the_refused_doc(pipeline):
 def test_the_users_cues_reach_the_model(pipeline, monkeypatch):
     given = []
     monkeypatch.setattr(
-        loading, "load_sentence_model", lambda *settings: given.extend(settings) or NextWordModel()
+        loading, "open_model", lambda *settings: given.extend(settings) or NextWordModel()
     )
     nlp = pipeline(cues={"historical": ["old", "prior"]}, barred_cues={"historical": ["old age"]})
     given.clear()

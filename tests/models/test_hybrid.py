@@ -17,8 +17,8 @@ from negation_parsing import InputError, Negation, Piece, Sentence, plugin  # no
 from negation_parsing.annotation import whole_tokens
 from negation_parsing.decoding import crf, cue_tags
 from negation_parsing.decoding.stretches import cut, holding
+from negation_parsing.models.crf_loss import log_total
 from negation_parsing.models.export.writing import write_export
-from negation_parsing.models.hybrid.loss import log_total
 from negation_parsing.models.loading import load_archive
 from negation_parsing.runtime.model import ExportedModel
 from negation_parsing.text.windows import Framing

@@ -73,7 +73,7 @@ def test_the_packaged_recipe_builds_a_model_and_a_rerun_repeats_nothing(
     }
     assert labelled & keys["train"] and not labelled & keys["test"]
 
-    weights = [*folder.glob("*/best.th"), folder / "model/encoder.weights"]
+    weights = [*folder.glob("*/best.th"), folder / "model/vectors.npy"]
     before = [path.stat().st_mtime_ns for path in weights]
     cli(*command, env=environment)
     assert [path.stat().st_mtime_ns for path in weights] == before

@@ -8,6 +8,7 @@ from negation_parsing.documents.spans import to_spans
 from negation_parsing.training.recipes import labelled_data
 from negation_parsing.training.recipes.augmentation import augmented
 from negation_parsing.training.recipes.label_file import Labels
+from negation_parsing.training.recipes.labelled_text import LabelledText
 from negation_parsing.training.recipes.public_data import read_chia, read_phee
 from negation_parsing.training.recipes.raw_text import RawSentence, gather
 
@@ -41,7 +42,7 @@ def test_labels_come_back_whole_and_hold_no_text(tmp_path):
     negation = Negation((Piece(3, "less", 5),), (Piece(1, "gas"), *stem), stem, target=stem)
     labelled = raw.tokenised().with_annotation({"negation": [negation], "historical": []})
     labels = Labels(labelled.annotated, {})
-    labels.add(raw.key, labelled)
+    labels.add(raw.key, LabelledText.of(labelled).annotation)
     labels.write(tmp_path / "labels.xz")
     found = Labels.read(tmp_path / "labels.xz").labelled(raw)
     assert (found, found.negations[0].target) == (labelled, stem)
@@ -68,9 +69,13 @@ def test_a_variant_takes_its_target_from_the_same_cue():
         denial("She denies night sweats today.", [1], [2, 3]),
         denial("It came without batteries.", [2], [3]),
     ]
-    assert augmented(sentences, 30) == [
+    expected = [
         denial("He denies night sweats.", [1], [2, 3]),
         denial("She denies pain today.", [1], [2]),
+    ]
+    variants = augmented(list(map(LabelledText.of, sentences)), 30)
+    assert [each.to_json() for each in variants] == [
+        LabelledText.of(each).to_json() for each in expected
     ]
 
 

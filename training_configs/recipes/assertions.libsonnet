@@ -6,6 +6,12 @@ local profiles = import '../profiles.libsonnet';
 {
   data(name):: '$NEGATION_RUNS/data/%s.jsonl' % name,
 
+  phenomena:: ['negation', 'speculation', 'hypothetical', 'historical', 'other_person'],
+  affixes:: {
+    prefixes: ['un', 'in', 'im', 'il', 'ir', 'dis', 'non', 'a', 'an', 'ex'],
+    suffixes: ['less', 'free'],
+  },
+
   // ConanDoyle-neg is the only source of scopes and events, so an epoch reads it twice.
   labelled:: [
     corpora.conandoyle.train,
@@ -22,11 +28,8 @@ local profiles = import '../profiles.libsonnet';
       train_data_path: train,
       validation_data_path:: null,
       dataset_reader+: {
-        phenomenon: ['negation', 'speculation', 'hypothetical', 'historical', 'other_person'],
-        affixes: {
-          prefixes: ['un', 'in', 'im', 'il', 'ir', 'dis', 'non', 'a', 'an', 'ex'],
-          suffixes: ['less', 'free'],
-        },
+        phenomenon: $.phenomena,
+        affixes: $.affixes,
         check_mapping: false,
       },
       data_loader+: { batch_sampler+: { batch_size: batch_size } },

@@ -43,6 +43,7 @@ class Job:
     packages: Sequence[str]
     entities: str | None = None
     cues: CueFiles | None = None
+    thresholds: dict[str, float] | None = None
 
     @contextmanager
     def holding_folder(self) -> Iterator[None]:
@@ -101,7 +102,7 @@ class Job:
     def load(self) -> DocumentModel:
         for module in self.packages:
             import_module(module)
-        return load_model(self.model, self.device, self.gate, self.cues)
+        return load_model(self.model, self.device, self.gate, self.cues, thresholds=self.thresholds)
 
     def annotate(self, model: DocumentModel, number: int, shard: Shard) -> int:
         """Write one shard's part, and count its bad records. Doing so twice is harmless."""
@@ -140,6 +141,8 @@ class Job:
         # Added only when they are used, so that a job begun before they existed can go on.
         if self.entities or (self.cues and self.cues.phenomena):
             options += [self.entities, self.cues.phrases if self.cues else [{}, {}]]
+        if self.thresholds:
+            options.append(self.thresholds)
         return {
             "format_version": FORMAT_VERSION,
             "model": [digest_of(file) for file in files if file.is_file()],

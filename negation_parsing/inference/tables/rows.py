@@ -42,6 +42,7 @@ def entity_rows(document: Document) -> list[Record]:
         for name, value in fields.items():
             if name not in ("cues", "confidence", "scores"):
                 row[free_name(name, row, "entity_")] = value
+        row |= {f"{flag}_score": score for flag, score in fields["scores"].items()}
         for flag, cues in fields["cues"].items():
             row[f"{flag}_cue"] = _joined(cue["text"] for cue in cues)
             row[f"{flag}_confidence"] = fields["confidence"].get(flag)

@@ -53,7 +53,7 @@ def write_layers(
         return {given: ids.masked_fill(~mask, encoder.framing.padding), "mask": mask.long()}
 
     axes = {0: "sentences", 1: "pieces"}
-    _trace(module.eval(), example(2, 7), {given: axes, "mask": axes, "vectors": axes}, path)
+    trace(module.eval(), example(2, 7), {given: axes, "mask": axes, "vectors": axes}, path)
     if fuse:
         is_narrower = given != "ids" and typical.shape[-1] != config.hidden_size
         # Given zeros, fusion reads the sizes from the graph.
@@ -72,11 +72,11 @@ def write_scorer(scorer: ArcScorer, input_dim: int, path: Path) -> None:
         "heads": {0: "sentences", 1: "rows"},
         "logits": {0: "sentences", 1: "rows", 2: "length"},
     }
-    _trace(scorer, example(2, 7, 3), axes, path)
+    trace(scorer, example(2, 7, 3), axes, path)
     _verify(scorer, example(3, 150, 2), path, np.asarray)
 
 
-def _trace(
+def trace(
     module: torch.nn.Module, inputs: Inputs, axes: dict[str, dict[int, str]], path: Path
 ) -> None:
     # Fusion knows the tracing exporter's graphs, which newer torch must be asked for.

@@ -19,9 +19,9 @@ from negation_parsing.decoding import crf, cue_tags
 from negation_parsing.decoding.cue_list import CueList
 from negation_parsing.decoding.hybrid import HybridDecoder, Instances, MarkedCue
 from negation_parsing.decoding.stretches import AFFIX_CUE, MARKS, WORD_CUE, Stretch, cut
+from negation_parsing.models.crf_loss import log_total
 from negation_parsing.models.export.writing import GraphWriter
 from negation_parsing.models.hybrid.halves import ALL_LAYERS, Halves
-from negation_parsing.models.hybrid.loss import log_total
 from negation_parsing.models.hybrid.narrow import NarrowHalves, NarrowUpper
 from negation_parsing.models.negation_model import NegationModel
 from negation_parsing.modules.arc_scorer import ArcScorer, BiaffineArcScorer

@@ -9,14 +9,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from negation_parsing.annotation import Negation, Sentence, Span
-from negation_parsing.documents.spans import attach_spans, spans_by_phenomenon
-from negation_parsing.training.recipes.raw_text import RawSentence
+from negation_parsing.annotation import Span
+from negation_parsing.training.recipes.labelled_text import Annotation, LabelledText
 
 _EXCHANGED_SHARE = 0.7
 _MOST_PHRASE_WORDS = 4
-
-Instances = Mapping[str, Sequence[Negation[Span]]]
 
 
 class _Claim(NamedTuple):
@@ -31,31 +28,30 @@ class _Claim(NamedTuple):
 Slot = frozenset[_Claim]
 
 
-def augmented(sentences: Sequence[Sentence], copies: int) -> list[Sentence]:
-    """Up to `copies` of each sentence, all distinct and new."""
-    labels = [spans_by_phenomenon([sentence], sentence.annotated) for sentence in sentences]
-    slots = [dict(sorted(_slots(instances))) for instances in labels]
+def augmented(texts: Sequence[LabelledText], copies: int) -> list[LabelledText]:
+    """Up to `copies` of each text, all distinct and new."""
+    slots = [dict(sorted(_slots(labelled.annotation))) for labelled in texts]
     phrases: dict[Slot, list[str]] = defaultdict(list)
     for span, slot in chain.from_iterable(map(dict.items, slots)):
         phrases[slot].append(span.text)
     draw = random.Random(0)
-    known = {sentence.text for sentence in sentences}
-    new_sentences = []
-    for sentence, instances, sentence_slots in zip(sentences, labels, slots, strict=True):
+    known = {labelled.text for labelled in texts}
+    variants = []
+    for labelled, own_slots in zip(texts, slots, strict=True):
         for _ in range(copies):
             exchanges = {
                 span: _in_case_of(span.text, draw.choice(phrases[slot]))
-                for span, slot in sentence_slots.items()
+                for span, slot in own_slots.items()
                 if draw.random() < _EXCHANGED_SHARE
             }
-            variant = _exchanged(sentence.text, instances, exchanges)
+            variant = _exchanged(labelled, exchanges)
             if variant.text not in known:
                 known.add(variant.text)
-                new_sentences.append(variant)
-    return new_sentences
+                variants.append(variant)
+    return variants
 
 
-def _slots(instances: Instances) -> Iterator[tuple[Span, Slot]]:
+def _slots(instances: Annotation) -> Iterator[tuple[Span, Slot]]:
     """The short targets that touch no cue, and that no other span ends within."""
     named = [(name, instance) for name in instances for instance in instances[name]]
     cues = [span for _, instance in named for span in instance.cue]
@@ -75,8 +71,9 @@ def _slots(instances: Instances) -> Iterator[tuple[Span, Slot]]:
         yield phrase, frozenset(claims)
 
 
-def _exchanged(text: str, instances: Instances, exchanges: Mapping[Span, str]) -> Sentence:
+def _exchanged(labelled: LabelledText, exchanges: Mapping[Span, str]) -> LabelledText:
     """`exchanges` holds the new phrase for each span, in the order of the text."""
+    text = labelled.text
     for span, phrase in reversed(list(exchanges.items())):
         text = text[: span.start] + phrase + text[span.end :]
 
@@ -84,23 +81,7 @@ def _exchanged(text: str, instances: Instances, exchanges: Mapping[Span, str]) -
         before = (span for span in exchanges if span.end <= offset)
         return offset + sum(len(exchanges[span]) - len(span.text) for span in before)
 
-    def moved(part: Sequence[Span]) -> tuple[Span, ...]:
-        ranges = ((shifted(span.start), shifted(span.end)) for span in part)
-        return tuple(Span(start, end, text[start:end]) for start, end in ranges)
-
-    labels = {
-        name: [
-            Negation(
-                moved(instance.cue),
-                moved(instance.scope),
-                moved(instance.event),
-                target=moved(instance.target or ()),
-            )
-            for instance in labelled
-        ]
-        for name, labelled in instances.items()
-    }
-    return attach_spans([RawSentence.of(text, "variants").tokenised()], labels)[0]
+    return labelled.moved(text, shifted)
 
 
 def _in_case_of(model: str, phrase: str) -> str:

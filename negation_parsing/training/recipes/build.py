@@ -12,15 +12,18 @@ from negation_parsing.annotation import Sentence
 from negation_parsing.common.files import RUNS_VARIABLE, atomic_folder, atomic_output, digest_of
 from negation_parsing.common.installing import shipped_folder
 from negation_parsing.corpora import read_corpus
+from negation_parsing.corpora.base import by_source
 from negation_parsing.corpora.detection import data_folder
 from negation_parsing.corpora.distributions import DISTRIBUTIONS
 from negation_parsing.corpora.downloading import download
 from negation_parsing.corpora.formats import jsonl
+from negation_parsing.documents.records import dump_record
 from negation_parsing.errors import InputError
-from negation_parsing.inference.loading import load_sentence_model
+from negation_parsing.inference.loading import open_model
 from negation_parsing.runtime.folder import is_export
 from negation_parsing.training.exporting import export
 from negation_parsing.training.recipes import runs
+from negation_parsing.training.recipes.labelled_text import LabelledText
 from negation_parsing.training.recipes.raw_text import RawSentence, gather, without
 
 CORPORA = ("conandoyle", "chia_assertion", "phee")
@@ -89,11 +92,16 @@ class Build:
             )
 
     def write_data(self, name: str, sentences: Callable[[], Iterable[Sentence]]) -> None:
+        self._write_records(name, lambda: map(jsonl.document_of, by_source(sentences())))
+
+    def write_texts(self, name: str, texts: Callable[[], Iterable[LabelledText]]) -> None:
+        self._write_records(name, texts)
+
+    def _write_records(self, name: str, labelled: Callable[[], Iterable[Any]]) -> None:
         path = self.folder / "data" / f"{name}.jsonl"
         if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
             with atomic_output(path) as stream:
-                jsonl.write(sentences(), stream)
+                stream.writelines(dump_record(each.to_json()) for each in labelled())
 
     def train(
         self, name: str, config: str, overrides: dict[str, Any] | None = None
@@ -104,17 +112,8 @@ class Build:
         device = {} if self.cuda_device is None else {runs.DEVICE_KEY: self.cuda_device}
         return runs.train(path, self.overrides | (overrides or {}) | device, self.folder / name)
 
-    def export(
-        self,
-        name: str,
-        output: Path,
-        trim_to: Sequence[Sentence] = (),
-        gate_text: Sequence[RawSentence] = (),
-    ) -> None:
-        """Export the trained model `name`. An export that is there must be of these weights.
-
-        The gate also learns the cues that the export finds in `gate_text`.
-        """
+    def export(self, name: str, output: Path, trim_to: Sequence[Sentence] = ()) -> None:
+        """Export the trained model `name`. An export that is there must be of these weights."""
         self.announce("Export")
         run = self.folder / name
         digest, noted = digest_of(run / "best.th"), output.with_suffix(".sha256")
@@ -125,7 +124,4 @@ class Build:
         with atomic_output(noted) as stream:
             stream.write(digest)
         with atomic_folder(output) as staged:
-            model: Any = load_sentence_model(run, "cpu")
-            tokenised = (raw.tokenised() for raw in gate_text)
-            skipped = [sentence for sentence in tokenised if not model.gate.admits(sentence.tokens)]
-            export(model, staged, skipped, int8="all", trim_to=trim_to)
+            export(open_model(run, "cpu"), staged, int8="all", trim_to=trim_to)

@@ -9,11 +9,13 @@ from typing import Any
 
 from negation_parsing.common.files import atomic_output, read_text
 from negation_parsing.corpora.distributions import DISTRIBUTIONS
+from negation_parsing.decoding.gate import read_gate
 from negation_parsing.inference.annotator import load
 from negation_parsing.scoring import thesis
 from negation_parsing.training.recipes import RECIPE_DATA, evaluation, runs
 from negation_parsing.training.recipes.build import CORPORA, Build
 from negation_parsing.training.recipes.labelled_data import Labelled
+from negation_parsing.training.recipes.labelled_text import LabelledText
 from negation_parsing.training.recipes.raw_text import RawSentence
 
 FORMAT_VERSION = 1
@@ -37,11 +39,12 @@ def write(
     text: Sequence[RawSentence],
     trainings: Mapping[str, Mapping[str, Any]],
     pseudo_labelled: int,
+    passages: Sequence[LabelledText] = (),
 ) -> None:
     """Score the model, and write its card. `pseudo_labelled` counts the teacher's sentences."""
     build.announce("Evaluate")
     model = load(build.output)
-    scores = {
+    scores: dict[str, Any] = {
         "format_version": FORMAT_VERSION,
         "recipe": build.recipe,
         "trainings": {name: how_trained(training) for name, training in trainings.items()},
@@ -51,8 +54,11 @@ def write(
         },
         "conandoyle": {split: evaluation.on_conandoyle(model, split) for split in ("dev", "test")},
         "model_labelled_dev": evaluation.on_model_labelled(model, labelled),
-        "gate": evaluation.gate_by_domain(build.output, text),
     }
+    if read_gate(build.output):
+        scores["gate"] = evaluation.gate_by_domain(build.output, text)
+    if passages:
+        scores["passages"] = evaluation.on_passages(model, passages)
     finish(build, scores, card(scores, build.text), _conandoyle_table(scores))
 
 
@@ -76,7 +82,10 @@ def card(scores: Mapping[str, Any], text: Path | None) -> str:
     dev = scores["model_labelled_dev"]
     corpora = [[DISTRIBUTIONS[name].credit, DISTRIBUTIONS[name].terms] for name in CORPORA]
     method = read_text(RECIPE_DATA / f"{scores['recipe']}.md").format(
-        **scores["sentences"], lesson=_SELF_TRAINED if "lesson" in scores["trainings"] else ""
+        **scores["sentences"],
+        lesson=_SELF_TRAINED if "lesson" in scores["trainings"] else "",
+        gate=_gate_table(scores.get("gate", {})),
+        passages=_passages_table(scores.get("passages", {})),
     )
     return read_text(RECIPE_DATA / "card.md").format(
         recipe=scores["recipe"],
@@ -84,7 +93,6 @@ def card(scores: Mapping[str, Any], text: Path | None) -> str:
         conandoyle=_conandoyle_table(scores),
         phenomena=_dev_table("Phenomenon", dev["phenomena"]),
         domains=_dev_table("Negation in", dev["domains"]),
-        gate=_gate_table(scores["gate"]),
         corpora=table(["Corpus", "Terms"], corpora),
         text=_sources(text),
     )
@@ -103,6 +111,11 @@ def conandoyle_cells(scores: Mapping[str, Any], split: str) -> list[str]:
 def _dev_table(title: str, figures: Mapping[str, Mapping[str, float]]) -> str:
     rows = [[name, row["cues"], row["cue_f1"], row["target_f1"]] for name, row in figures.items()]
     return table([title, "Cues in dev", "Cue F1", "Target F1"], rows)
+
+
+def _passages_table(by_phenomenon: Mapping[str, Mapping[str, float]]) -> str:
+    rows = [[name, row["words"], row["f1"]] for name, row in by_phenomenon.items()]
+    return table(["Phenomenon", "Flagged words", "F1"], rows) if rows else "The text had none."
 
 
 def _gate_table(by_domain: Mapping[str, Mapping[str, int]]) -> str:

@@ -1,5 +1,6 @@
 """What a built model scores, for its card."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -14,6 +15,8 @@ from negation_parsing.scoring import score
 from negation_parsing.training.recipes.build import CONANDOYLE
 from negation_parsing.training.recipes.label_file import Labels
 from negation_parsing.training.recipes.labelled_data import MODEL_LABELS, Labelled
+from negation_parsing.training.recipes.labelled_text import LabelledText
+from negation_parsing.training.recipes.packaged_data import is_held_back
 from negation_parsing.training.recipes.raw_text import RawSentence
 
 _GATE_SENTENCES_PER_DOMAIN = 4000
@@ -40,6 +43,28 @@ def on_model_labelled(model: Annotator, labelled: Sequence[Labelled]) -> dict[st
         "domains": {
             name: _cues_and_targets(by_domain[name], NEGATION) for name in sorted(by_domain)
         },
+    }
+
+
+def on_passages(model: Annotator, passages: Sequence[LabelledText]) -> dict[str, dict[str, float]]:
+    """Compare the words in each phenomenon's targets, on the passages that were held back."""
+    dev = list(filter(is_held_back, passages))
+    documents = list(model(passage.text for passage in dev))
+    scores = {}
+    for name in model.phenomena:
+        gold, predicted = (_target_words(side, name) for side in (dev, documents))
+        scores[name] = {"words": len(gold), "f1": _f1(gold, predicted)}
+    return scores
+
+
+def _target_words(texts: Sequence[Any], name: str) -> set[tuple[int, int]]:
+    """The number of each word's text, and the word's end."""
+    return {
+        (number, span.start + word.end())
+        for number, text in enumerate(texts)
+        for instance in text.annotation[name]
+        for span in instance.target
+        for word in re.finditer(r"\w+", span.text)
     }
 
 

@@ -16,9 +16,10 @@ from typing import Any
 
 from negation_parsing.annotation import Negation, Sentence, Span
 from negation_parsing.common.files import atomic_file
-from negation_parsing.documents.spans import attach_spans, to_spans
+from negation_parsing.documents.spans import attach_spans
 from negation_parsing.errors import InputError
 from negation_parsing.training.pseudo_labels import pseudo_label
+from negation_parsing.training.recipes.labelled_text import Annotation, LabelledText
 from negation_parsing.training.recipes.raw_text import RawSentence
 
 FORMAT_VERSION = 1
@@ -37,23 +38,26 @@ class Labels:
         answers = pseudo_label([raw.tokenised() for raw in text], teacher_id, lambda: teacher)
         for raw, answer in zip(text, answers, strict=True):
             if answer:
-                labels.add(raw.key, answer)
+                labels.add(raw.key, LabelledText.of(answer).annotation)
         return labels
 
-    def add(self, key: str, sentence: Sentence) -> None:
+    def add(self, key: str, annotation: Annotation) -> None:
         self.rows[key] = [
             [place, *map(_offsets, (each.cue, each.scope, each.event, each.target or ()))]
             for place, name in enumerate(self.phenomena)
-            for each in to_spans(sentence, name)
+            for each in annotation.get(name, ())
         ]
 
-    def labelled(self, raw: RawSentence) -> Sentence:
+    def instances(self, key: str, text: str) -> dict[str, list[Negation[Span]]]:
         instances: dict[str, list[Negation[Span]]] = {name: [] for name in self.phenomena}
-        for place, *parts in self.rows[raw.key]:
-            cue, scope, event, target = (_spans(raw.text, offsets) for offsets in parts)
+        for place, *parts in self.rows[key]:
+            cue, scope, event, target = (_spans(text, offsets) for offsets in parts)
             instance = Negation(cue, scope, event, None, target if self.targets else None)
             instances[self.phenomena[place]].append(instance)
-        return attach_spans([raw.tokenised()], instances)[0]
+        return instances
+
+    def labelled(self, raw: RawSentence) -> Sentence:
+        return attach_spans([raw.tokenised()], self.instances(raw.key, raw.text))[0]
 
     def joined_with(self, text: Iterable[RawSentence]) -> Iterator[Sentence]:
         """The sentences of `text` that have labels here, with those labels."""

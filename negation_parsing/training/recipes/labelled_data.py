@@ -7,10 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from negation_parsing.annotation import NEGATION, Negation, Piece, Sentence, in_order
+from negation_parsing.annotation import FLAGS, NEGATION, Negation, Piece, Sentence, in_order
 from negation_parsing.common.installing import shipped_folder
 from negation_parsing.corpora import read_corpus
-from negation_parsing.documents.status import FLAGS
 from negation_parsing.training.recipes import RECIPE_DATA
 from negation_parsing.training.recipes.label_file import Labels
 from negation_parsing.training.recipes.public_data import read_chia, read_phee
@@ -34,7 +33,11 @@ class Labelled(NamedTuple):
 
     @property
     def is_dev(self) -> bool:
-        return int(self.raw.key, 16) % _DEV_ONE_IN == 1
+        return is_dev(self.raw)
+
+
+def is_dev(raw: RawSentence) -> bool:
+    return int(raw.key, 16) % _DEV_ONE_IN == 1
 
 
 def model_labelled(text: Sequence[RawSentence]) -> list[Labelled]:

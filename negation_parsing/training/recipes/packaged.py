@@ -1,37 +1,30 @@
-"""The packaged model: a small hybrid that learns from a large one's labels on raw text."""
+"""The packaged model: a BiLSTM that learns from labelled documents and a large model's labels."""
 
+import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from negation_parsing.annotation import Sentence
 from negation_parsing.common.files import digest_of
 from negation_parsing.decoding.gate import learn_gate
 from negation_parsing.errors import InputError
-from negation_parsing.inference.loading import load_sentence_model
+from negation_parsing.inference.loading import open_model
 from negation_parsing.inference.sentence_wrapper import SentenceModel
-from negation_parsing.training.recipes import RECIPE_DATA, card, labelled_data, large
-from negation_parsing.training.recipes.augmentation import augmented
+from negation_parsing.training.recipes import RECIPE_DATA, card, labelled_data, large, packaged_data
 from negation_parsing.training.recipes.build import Build
 from negation_parsing.training.recipes.label_file import Labels
-from negation_parsing.training.recipes.labelled_data import WRITTEN, Labelled
+from negation_parsing.training.recipes.labelled_data import Labelled
 from negation_parsing.training.recipes.raw_text import RawSentence
 from negation_parsing.training.recipes.selection import choose
-from negation_parsing.training.recipes.small_encoder import write_small_encoder
 
 COST = """\
-It takes nearly three hours on two cores with bfloat16: 80 minutes for the teacher, 15 to label,
-and an hour for the student. --labels saves the first two. Allow three times that without
-bfloat16, and 8 GB of memory, 6 GB of disk and 0.7 GB of downloads."""
+With --labels it takes about half an hour on one core with bfloat16. Without, the teacher adds 80
+minutes on two cores, and 15 to label. Allow three times that without bfloat16, and 8 GB of memory,
+6 GB of disk and 0.7 GB of downloads."""
 
-STUDENT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-STUDENT_LAYERS = 4
-STUDENT_FEED_FORWARD = 512
-
-_ENCODER_KEY = "model.encoder.model_name"
-_SENTENCES_FOR_CUTTING = 1500
 _LICENCE = "LICENSE-encoder.txt"
-_COPIES_BY_DOMAIN = {WRITTEN: 3, "clinical": 3}
+_TEACHERS_KEYS = ("model.", "data_loader.batch_sampler.")
 
 
 def check(build: Build) -> None:
@@ -43,7 +36,11 @@ def run(build: Build) -> None:
     text = build.start()
     labelled = labelled_data.model_labelled(text)
     large.write_labelled_data(build, text, labelled)
-    build.write_data("variants", lambda: _augmented(labelled))
+    assert build.text
+    passages = packaged_data.passages(build.text)
+    build.write_texts(
+        "documents", lambda: packaged_data.model_labelled_documents(labelled, passages)
+    )
     candidates = labelled_data.unlabelled(text, labelled)
     trainings: dict[str, dict[str, Any]] = {}
     if build.labels:
@@ -56,25 +53,28 @@ def run(build: Build) -> None:
     print(f"The text has {count:,} of the teacher's {len(labels.rows):,} sentences.")
     if not count:
         raise InputError("none of these labels is for a sentence of the text", str(build.labels))
-    build.write_data("taught", lambda: labels.joined_with(candidates))
+    build.write_texts(
+        "pseudo_labelled", lambda: packaged_data.pseudo_labelled_documents(labels, candidates)
+    )
 
-    encoder = build.folder / "encoder"
-    if not encoder.exists():
-        pretrained = build.overrides.get(_ENCODER_KEY, STUDENT_ENCODER)
-        typical = [raw.text for raw in sorted(text)[:_SENTENCES_FOR_CUTTING]]
-        write_small_encoder(pretrained, STUDENT_LAYERS, STUDENT_FEED_FORWARD, typical, encoder)
-    trainings["student"] = build.train("student", "recipes/student", {_ENCODER_KEY: str(encoder)})
-    build.export("student", build.output, gate_text=candidates)
+    # By default, oneDNN forgets its kernels faster than the batches' shapes come round again.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "30000")
+    trainings["student"] = _for_the_student(build).train("student", "recipes/packaged")
+    build.export("student", build.output)
     shutil.copyfile(RECIPE_DATA / _LICENCE, build.output / _LICENCE)
-    card.write(build, labelled, text, trainings, count)
+    card.write(build, labelled, text, trainings, count, passages)
 
 
-def _augmented(labelled: Sequence[Labelled]) -> Iterator[Sentence]:
-    dev = {example.raw.text for example in labelled if example.is_dev}
-    for domain, copies in _COPIES_BY_DOMAIN.items():
-        examples = (example for example in labelled if example.raw.domain == domain)
-        new_sentences = augmented(labelled_data.training_split(examples), copies)
-        yield from (variant for variant in new_sentences if variant.text not in dev)
+def _for_the_student(build: Build) -> Build:
+    """If a teacher is trained too, overrides of the model and the sampler are the teacher's."""
+    if build.labels:
+        return build
+    overrides = {
+        key: build.overrides[key] for key in build.overrides if not key.startswith(_TEACHERS_KEYS)
+    }
+    if encoder := build.overrides.get("model.encoder.model_name"):
+        overrides["model.word_pieces"] = encoder
+    return replace(build, overrides=overrides)
 
 
 def chosen_for_teacher(
@@ -100,7 +100,7 @@ def _teachers_labels(
 
 def _fastest_teacher(build: Build) -> SentenceModel:
     if build.device != "cpu":
-        return load_sentence_model(build.folder / "large", build.device)
+        return open_model(build.folder / "large", build.device)
     export = build.folder / "teacher"
     build.export("large", export)
-    return load_sentence_model(export, gate=False)
+    return open_model(export, gate=False)
