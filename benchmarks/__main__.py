@@ -17,7 +17,6 @@ COMMANDS = {
     "tables": ("tables.command", "rewrite the docs' tables and plots from the records"),
     "packaged": ("packaged.conandoyle", "the packaged model on ConanDoyle-neg"),
     "entities": ("packaged.entities", "its entity flags, beside negspacy and medspaCy"),
-    "gate": ("packaged.gate", "what its gate skips and keeps"),
     "calibration": ("packaged.calibration", "its confidence against how often it is right"),
     "speed": ("speed.side_by_side", "words a second, beside negspacy and medspaCy"),
     "extreme-inputs": ("speed.extreme_inputs", "time on extreme inputs, at two sizes"),

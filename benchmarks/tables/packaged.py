@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from benchmarks.packaged import calibration, conandoyle, entities, gate
+from benchmarks.packaged import calibration, conandoyle, entities
 from benchmarks.results_folder import read_json, read_result, results_folder
 from benchmarks.systems.comparing import PACKAGED
 from benchmarks.tables.markdown import COLUMNS, NO_VALUE, from_to, table
@@ -88,24 +88,6 @@ def _texts_right() -> str:
     return table(["File", "Texts", *_system_titles(result)], rows)
 
 
-def _kept(kept: int, total: int) -> str:
-    return f"{kept:,} of {total:,} ({kept / total:.2%})" if total else NO_VALUE
-
-
-def _gate() -> str:
-    rows = [
-        [
-            domain,
-            f"{counts['sentences']:,}",
-            f"{counts['skipped'] / counts['sentences']:.0%}",
-            _kept(counts["negations_kept"], counts["negations"]),
-            _kept(counts["kept"], counts["instances"]),
-        ]
-        for domain, counts in read_result(gate.RECORD)["domains"].items()
-    ]
-    return table(["Domain", "Sentences", "Skipped", "Negations kept", "All instances kept"], rows)
-
-
 def _calibration() -> str:
     result = read_result(calibration.RECORD)
     shares = {
@@ -127,6 +109,5 @@ TABLES: dict[str, Callable[[], str]] = {
     "entities": _entities,
     "entities_headline": _entities_headline,
     "texts_right": _texts_right,
-    "gate_recall": _gate,
     "calibration": _calibration,
 }

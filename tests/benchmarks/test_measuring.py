@@ -132,19 +132,12 @@ def test_the_packaged_run_is_recorded_once_and_can_be_scored(
     assert "already" in benchmark("packaged", "--model", export, "--record", fails=True).stderr
 
 
-def test_calibration_and_the_gate_count_the_models_negations(
-    benchmark, export, results, table, tmp_path
-):
+def test_calibration_counts_the_models_negations(benchmark, export, results, table):
     benchmark("calibration", export, "fixtures/sample#dev", "--record")
     found = negation_parsing.load(export).annotate_sentences(read_corpus("fixtures/sample#dev"))
     bins = read_json(results / "packaged_calibration.json")["bins"]
     assert sum(row["count"] for row in bins) == sum(len(answer.negations) for answer in found) > 0
     assert "Expected calibration error" in table("calibration")
-    (tmp_path / "text/stories").mkdir(parents=True)
-    sentences = "".join(f"He did not see the {number} dogs.\n\n" for number in range(200))
-    (tmp_path / "text/stories/dogs.txt").write_text(sentences)
-    benchmark("gate", tmp_path / "text", "--model", export, "--record")
-    assert "| stories |" in table("gate_recall") and "(100.00%)" in table("gate_recall")
 
 
 def test_a_commands_memory_leaves_out_that_of_the_benchmark():
