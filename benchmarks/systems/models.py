@@ -10,7 +10,15 @@ from negation_parsing.runtime import PACKAGED_MODEL
 from negation_parsing.runtime.folder import is_export
 
 # What decides an export's answers. Its card and notices can be reworded without a new record.
-_DECISIVE_FILES = ("*.onnx", "*.weights", "*.npy", "export.json", "gate.json", "tokenizer.json")
+_DECISIVE_FILES = (
+    "*.onnx",
+    "*.weights",
+    "*.npy",
+    "*.npz",
+    "export.json",
+    "gate.json",
+    "tokenizer.json",
+)
 
 
 def add_model_option(parser: argparse.ArgumentParser) -> None:
