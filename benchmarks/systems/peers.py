@@ -1,12 +1,14 @@
 """negspacy and medspaCy, set up for clinical text. They have an environment without our package."""
 
-from collections.abc import Iterable
 from importlib.metadata import version
 from typing import Any
 
 NEGSPACY, MEDSPACY = "negspacy", "medspaCy"
-PEERS = (NEGSPACY, MEDSPACY)
-# For each flag that a peer has, its attribute on an entity.
+# Plain medspaCy is as it ships. These are its fastest and its most accurate set-ups.
+WITH_SENTENCIZER = f"{MEDSPACY} with spaCy's sentencizer"
+WITH_SECTIONIZER = f"{MEDSPACY} with its sectionizer"
+PEERS = (NEGSPACY, MEDSPACY, WITH_SENTENCIZER, WITH_SECTIONIZER)
+# For each flag that a package has, its attribute on an entity.
 _ATTRIBUTES = {
     NEGSPACY: {"negated": "negex"},
     MEDSPACY: {
@@ -19,34 +21,49 @@ _ATTRIBUTES = {
 }
 
 
+Case = dict[str, Any]
+
+
+def package_of(peer: str) -> str:
+    return peer.split()[0]
+
+
 class Peer:
     def __init__(self, name: str) -> None:
-        self._nlp = _negspacy() if name == NEGSPACY else _medspacy()
-        self._attributes = _ATTRIBUTES[name]
-        self.version = version(name.lower())
+        self._nlp = _negspacy() if name == NEGSPACY else _medspacy(name)
+        self._attributes = _ATTRIBUTES[package_of(name)]
+        self.version = version(package_of(name).lower())
 
-    def annotate(self, texts: Iterable[str]) -> None:
-        for _ in self._nlp.pipe(texts):
+    def annotate(self, cases: list[Case]) -> None:
+        for _ in self._nlp.pipe(self._with_entities(case)[0] for case in cases):
             pass
 
-    def flags(self, cases: list[dict[str, Any]]) -> list[list[dict[str, bool]]]:
-        return [self._flags_of(case["text"], case["entities"]) for case in cases]
+    def annotate_one(self, case: Case) -> None:
+        self._nlp(self._with_entities(case)[0])
 
-    def _flags_of(self, text: str, entities: list[dict[str, Any]]) -> list[dict[str, bool]]:
-        from spacy.util import filter_spans
+    def flags(self, cases: list[Case]) -> list[list[dict[str, bool]]]:
+        return list(map(self._flags_of, cases))
 
-        document = self._nlp.make_doc(text)
-        spans = [
-            document.char_span(entity["start"], entity["end"], "ENTITY", alignment_mode="expand")
-            for entity in entities
-        ]
-        # spaCy's entities cannot overlap. One that is left out keeps its flags false.
-        document.ents = filter_spans(spans)
+    def _flags_of(self, case: Case) -> list[dict[str, bool]]:
+        document, spans = self._with_entities(case)
         self._nlp(document)
         return [
             {flag: bool(span._.get(attribute)) for flag, attribute in self._attributes.items()}
             for span in spans
         ]
+
+    def _with_entities(self, case: Case) -> tuple[Any, list[Any]]:
+        """A Doc for the pipeline, and the span of each entity."""
+        from spacy.util import filter_spans
+
+        document = self._nlp.make_doc(case["text"])
+        spans = [
+            document.char_span(entity["start"], entity["end"], "ENTITY", alignment_mode="expand")
+            for entity in case["entities"]
+        ]
+        # spaCy's entities cannot overlap. One that is left out keeps its flags false.
+        document.ents = filter_spans(spans)
+        return document, spans
 
 
 def _negspacy() -> Any:
@@ -63,11 +80,16 @@ def _negspacy() -> Any:
     return nlp
 
 
-def _medspacy() -> Any:
+def _medspacy(name: str) -> Any:
     import medspacy  # type: ignore[import-not-found]
     from loguru import logger  # type: ignore[import-not-found]
 
     # PyRuSH would spend its time on logging each token.
     logger.remove()
-    components = ["medspacy_tokenizer", "medspacy_pyrush", "medspacy_context"]
-    return medspacy.load(medspacy_enable=components)
+    nlp = medspacy.load()
+    if name == WITH_SENTENCIZER:
+        nlp.remove_pipe("medspacy_pyrush")
+        nlp.add_pipe("sentencizer", first=True)
+    elif name == WITH_SECTIONIZER:
+        nlp.add_pipe("medspacy_sectionizer")
+    return nlp

@@ -5,14 +5,16 @@ from typing import Any
 
 from benchmarks.packaged import calibration, conandoyle, entities
 from benchmarks.results_folder import read_json, read_result, results_folder
-from benchmarks.systems.comparing import PACKAGED
 from benchmarks.tables.markdown import COLUMNS, NO_VALUE, from_to, table
+from benchmarks.tables.speed import system_title
 from negation_parsing.runtime import PACKAGED_MODEL
 from negation_parsing.scoring.recorded import RUN_FILE
 from negation_parsing.training.recipes import card
 
 # With fewer true cases than this, the bootstrap's interval cannot be trusted.
 FEW_CASES = 30
+# The test files have too few cases of this flag, so the headline takes the files with the most.
+_RARE_FLAG, _RARE_FLAG_FILES = "other_person", 2
 # The scores.json that `build-model large` wrote.
 _LARGE_RECORD = "large_model"
 
@@ -41,10 +43,7 @@ def _large_model() -> str:
 
 
 def _system_titles(result: dict[str, Any]) -> list[str]:
-    return [
-        "Packaged model" if system == PACKAGED else f"{system} {version}"
-        for system, version in result["versions"].items()
-    ]
+    return [system_title(*pair) for pair in result["versions"].items()]
 
 
 def _f1_cell(scores: dict[str, Any] | None, sign: str = "") -> str:
@@ -67,25 +66,53 @@ def _entities() -> str:
 
 def _entities_headline() -> str:
     result = read_result(entities.RECORD)
+    true_cases = {
+        (name, flag): scores["cases"]
+        for name, file in result["files"].items()
+        for flag, scores in file["flags"].items()
+    }
+    rare = [key for key in true_cases if key[1] == _RARE_FLAG]
+    rare.sort(key=true_cases.__getitem__, reverse=True)
+    tests = [key for key in true_cases if key[0].endswith("-test") and true_cases[key] >= FEW_CASES]
     rows = []
-    for name, file in result["files"].items():
-        for flag, scores in file["flags"].items():
-            # The other files guided the choice of model.
-            if name.endswith("-test") and scores["cases"] >= FEW_CASES:
-                systems = [scores["systems"].get(system) for system in result["versions"]]
-                cells = [f"{system['f1']:.1f}" if system else NO_VALUE for system in systems]
-                rows.append([f"`{flag}`", f"`{name}`", scores["cases"], *cells])
-    return table(["F1 of", "File", "True cases", *_system_titles(result)], rows)
+    for name, flag in dict.fromkeys(tests + rare[:_RARE_FLAG_FILES]):
+        scores = result["files"][name]["flags"][flag]
+        systems = [scores["systems"].get(system) for system in result["versions"]]
+        cells = [f"{system['f1']:.1f}" if system else NO_VALUE for system in systems]
+        mark = "" if name.endswith("-test") else " †"
+        rows.append([f"`{flag}`", f"`{name}`{mark}", scores["cases"], *cells])
+    footer = "† This file guided the choice of model. The test files did not."
+    return table(["F1 of", "File", "True cases", *_system_titles(result)], rows, footer)
 
 
-def _texts_right() -> str:
+def _entities_right() -> str:
     result = read_result(entities.RECORD)
     rows = []
     for name, file in result["files"].items():
-        counts = [file["texts_right"][system] for system in result["versions"]]
-        cells = [f"{right['count']:,} ({from_to(right['interval'], 0)})" for right in counts]
-        rows.append([f"`{name}`", f"{file['texts']:,}", *cells])
-    return table(["File", "Texts", *_system_titles(result)], rows)
+        counts = [file["entities_right"][system] for system in result["versions"]]
+        cells = [f"{right['count']:,} ({from_to(right['interval'])}%)" for right in counts]
+        rows.append([f"`{name}`", f"{file['entities']:,}", *cells])
+    return table(["File", "Entities", *_system_titles(result)], rows)
+
+
+def _thresholds() -> str:
+    result = read_result(entities.RECORD)["thresholds"]
+    rows = [
+        [
+            f"`{flag}`",
+            f"{scores['cases']:,} of {scores['entities']:,}",
+            *(f"{row['precision']:.1f} / {row['recall']:.1f}" for row in scores["rows"]),
+            f"{scores['expected_calibration_error']:.3f}",
+        ]
+        for flag, scores in result["flags"].items()
+    ]
+    header = ["Flag", "True cases", *map(str, entities.THRESHOLDS), "Calibration error"]
+    footer = (
+        "Precision / recall at each threshold, and the expected calibration error in "
+        f"{entities.CALIBRATION_BINS} bins of equal width. "
+        f"Pooled over {', '.join(f'`{name}`' for name in result['files'])}."
+    )
+    return table(header, rows, footer)
 
 
 def _calibration() -> str:
@@ -108,6 +135,7 @@ TABLES: dict[str, Callable[[], str]] = {
     "large_model": _large_model,
     "entities": _entities,
     "entities_headline": _entities_headline,
-    "texts_right": _texts_right,
+    "entities_right": _entities_right,
+    "thresholds": _thresholds,
     "calibration": _calibration,
 }

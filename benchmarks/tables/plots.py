@@ -101,7 +101,7 @@ def _speed_rows() -> Rows:
     except NotRecorded:
         return {}
     return {
-        system_title(name, figures): {
+        system_title(name, figures["version"]): {
             "Words a second, on one thread": figures["words_a_second"],
             "Seconds to the first answer": figures["first_answer_seconds"],
             "Peak MB for the first answer": [figures["first_answer_megabytes"]],

@@ -7,24 +7,51 @@ from typing import Any
 from benchmarks.results_folder import read_result
 from benchmarks.speed import extreme_inputs, scaling, scoring, side_by_side, trimming
 from benchmarks.systems.comparing import LARGE, PACKAGED
-from benchmarks.systems.peers import MEDSPACY, PEERS
+from benchmarks.systems.peers import MEDSPACY, PEERS, package_of
 from benchmarks.tables.markdown import NO_VALUE, from_to, machine, table
 
 
-def system_title(name: str, figures: dict[str, Any]) -> str:
-    return f"{name} {figures['version']}" if name in PEERS else name.capitalize()
+def system_title(name: str, version: str) -> str:
+    if name not in PEERS:
+        return name.capitalize()
+    return name.replace(package_of(name), f"{package_of(name)} {version}", 1)
 
 
-def _ratio_to_medspacy(rates: list[float], systems: dict[str, Any]) -> str:
-    """Each repeat is set against medspaCy's of the same round."""
+def _ratios(name: str, key: str, systems: dict[str, Any]) -> list[float]:
+    """Each repeat is set against medspaCy's of the same round, if it was timed."""
     if MEDSPACY not in systems:
+        return []
+    pairs = zip(systems[name][key], systems[MEDSPACY][key], strict=True)
+    return [rate / theirs for rate, theirs in pairs]
+
+
+def _median_and_range(ratios: list[float]) -> str:
+    if not ratios:
         return NO_VALUE
-    pairs = zip(rates, systems[MEDSPACY]["words_a_second"], strict=True)
-    ratios = [rate / theirs for rate, theirs in pairs]
     lowest, highest = min(ratios), max(ratios)
     if lowest == highest:
         return f"{lowest:.2f}"
     return f"{median(ratios):.2f} ({from_to((lowest, highest), decimals=2)})"
+
+
+def _speed() -> str:
+    result = read_result(side_by_side.RECORD)
+    rows = []
+    for name, figures in result["systems"].items():
+        row = [system_title(name, figures["version"])]
+        for key in "words_a_second", "calls_a_second":
+            ratios = _ratios(name, key, result["systems"])
+            row += [
+                f"{median(figures[key]):,.0f}",
+                f"**{median(ratios):.1f}**" if ratios else NO_VALUE,
+            ]
+        rows.append(row)
+    header = ["System", "Words a second", "Times medspaCy", "One-sentence calls a second"]
+    footer = (
+        f"Times medspaCy as it ships. Medians of {len(figures[key])} runs, on one thread. "
+        f"{machine(result['hardware'])}."
+    )
+    return table([*header, "Times medspaCy"], rows, footer)
 
 
 def _side_by_side(record: str) -> str:
@@ -34,10 +61,10 @@ def _side_by_side(record: str) -> str:
         rates = figures["words_a_second"]
         rows.append(
             [
-                system_title(name, figures),
+                system_title(name, figures["version"]),
                 f"{figures['words']:,}",
                 f"**{median(rates):,.0f}** ({min(rates):,.0f} to {max(rates):,.0f})",
-                _ratio_to_medspacy(rates, result["systems"]),
+                _median_and_range(_ratios(name, "words_a_second", result["systems"])),
                 f"{median(figures['first_answer_seconds']):.2f}",
                 f"{figures['first_answer_megabytes']:,}",
                 f"{figures['peak_megabytes']:,}",
@@ -118,7 +145,8 @@ def _trimming() -> str:
 
 
 TABLES: dict[str, Callable[[], str]] = {
-    "speed": lambda: _side_by_side(side_by_side.RECORD),
+    "speed": _speed,
+    "speed_details": lambda: _side_by_side(side_by_side.RECORD),
     "large_speed": lambda: _side_by_side(side_by_side.LARGE_RECORD),
     "billion": _billion_words,
     "extreme_inputs": _extreme_inputs,

@@ -7,10 +7,10 @@ import sys
 import pytest
 
 import negation_parsing
-from benchmarks.packaged.entities import score_file
+from benchmarks.packaged.entities import score_file, score_thresholds
 from benchmarks.results_folder import read_json, write_result
 from benchmarks.speed.processes import run_command, seconds_to_stop
-from benchmarks.systems.comparing import PACKAGED, read_cases
+from benchmarks.systems.comparing import PACKAGED, read_cases, sentences_of
 from benchmarks.systems.peers import NEGSPACY, Peer
 from benchmarks.tables.command import TABLES
 from benchmarks.tables.plots import PLOTS
@@ -50,7 +50,31 @@ def test_flags_are_scored_only_where_they_are_labelled_and_known():
     low, high = negated["lead"]["interval"]
     assert 15 < low < negated["lead"]["f1"] == 35.7 < high < 55
     assert list(historical["systems"]) == [PACKAGED] and "lead" not in historical
-    assert [right["count"] for right in result["texts_right"].values()] == [80, 40]
+    assert [right["count"] for right in result["entities_right"].values()] == [60, 20]
+    assert result["entities"] == 80
+
+
+def test_scores_are_judged_at_each_threshold_and_for_calibration():
+    pairs = [(1.0, True), (0.5, True), (0.5, False), (0.2, False)]
+    cases = [{"entities": [{"negated": label} for _, label in pairs] + [{}]}]
+    answers = [{"negated": False, "scores": {"negated": score}} for score in (1, 0.5, 0.5, 0.2, 1)]
+    (negated,) = score_thresholds(cases, [answers]).values()
+    shares = [(row["precision"], row["recall"]) for row in negated["rows"]]
+    assert shares == [(50, 100), (66.7, 100), (66.7, 100), (100, 50), (100, 50), (100, 50)]
+    assert negated["expected_calibration_error"] == 0.05
+
+
+def test_a_sentence_keeps_the_entities_that_lie_in_it():
+    case = {"text": "All is well. No fever.", "entities": [{"start": 16, "end": 21}]}
+    assert list(sentences_of(case)) == [
+        {"text": "All is well.", "entities": []},
+        {"text": "No fever.", "entities": [{"start": 3, "end": 8}]},
+    ]
+
+
+def test_files_of_one_name_are_refused(cases, tmp_path):
+    with pytest.raises(negation_parsing.InputError, match="same name"):
+        read_cases([cases, shutil.copytree(cases, tmp_path / "more")], ["*"])
 
 
 def test_negspacy_has_the_clinical_terms_and_splits_at_slashes():
@@ -71,16 +95,22 @@ def test_negspacy_has_the_clinical_terms_and_splits_at_slashes():
 def test_a_bad_case_is_named_by_file_and_line(line, tmp_path):
     (tmp_path / "bad.jsonl").write_text(f"\n{line}\n")
     with pytest.raises(negation_parsing.InputError, match="bad.jsonl:2"):
-        read_cases(tmp_path, ["*"])
+        read_cases([tmp_path], ["*"])
 
 
-def test_entities_are_judged_by_the_models_answers(benchmark, cases, export, results, table):
-    benchmark("entities", cases, "--model", export, "--record")
+def test_entities_are_judged_by_the_models_answers(benchmark, cases, export, tmp_path, table):
+    (tmp_path / "more").mkdir()
+    text = (cases / "pets.jsonl").read_text("utf-8-sig")
+    (tmp_path / "more/dogs-dev.jsonl").write_text(text)
+    (tmp_path / "more/kin.jsonl").write_text(text.replace("negated", "other_person"))
+    benchmark("entities", cases, tmp_path / "more", "--model", export, "--record")
     model = negation_parsing.load(export)
     assert model(CASES[0]["text"]).is_negated("dog")
     assert "| `pets` | `negated` | 1 of 2 | 100.0 (" in table("entities")
     assert "too few cases to tell" in table("entities")
-    assert "| `pets` | 2 | 2 (2 to 2) |" in table("texts_right")
+    assert "| `pets` | 2 | 2 (100.0 to 100.0%) |" in table("entities_right")
+    assert "| `negated` | 1 of 2 | 100.0 / 100.0 |" in table("thresholds")
+    assert "| `other_person` | `kin` † | 1 |" in table("entities_headline")
     assert "pets" not in table("entities_headline")
 
 
@@ -97,8 +127,10 @@ def test_speed_is_measured_for_each_system_and_set_against_medspacy(
     first, second = packaged["words_a_second"]
     slower = [first / 4, second / 2]
     result["systems"]["medspaCy"] = packaged | {"words_a_second": slower, "version": "1.3.1"}
+    result["systems"]["medspaCy"]["calls_a_second"] = [r / 5 for r in packaged["calls_a_second"]]
     write_result("side_by_side", result, record=True)
-    assert table("speed").splitlines()[2].split(" | ")[3] == "3.00 (2.00 to 4.00)"
+    assert table("speed").splitlines()[2].split(" | ")[2::2] == ["**3.0**", "**5.0** |"]
+    assert table("speed_details").splitlines()[2].split(" | ")[3] == "3.00 (2.00 to 4.00)"
     assert "Large hybrid" in table("billion") and "medspaCy" not in table("billion")
     assert "Large hybrid" in table("large_speed") and "Large hybrid" not in table("speed")
     assert "medspaCy 1.3.1" in PLOTS["speed.svg"].svg()
