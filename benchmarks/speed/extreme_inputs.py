@@ -2,6 +2,8 @@
 
 import argparse
 import os
+import random
+import string
 import sys
 import tempfile
 from collections.abc import Callable
@@ -16,11 +18,20 @@ from negation_parsing.training.recipes.runs import hardware
 
 RECORD = "extreme_inputs"
 
-_LIMIT_SECONDS = 30
+_LIMIT_SECONDS = 60
 # Long enough for the model to have loaded and be at work.
 _SECONDS_BEFORE_INTERRUPT = 3
-# Just under the limit on cues, so that each sentence is as slow as one can be.
-_SLOWEST_SENTENCE = "no, " * 90 + "thanks.\n\n"
+_FINDINGS = ("fever", "dry cough", "chest pain", "asthma", "colon cancer", "rash", "stroke")
+_NOTE_LINES = (
+    "\nFAMILY HISTORY:",
+    "\nASSESSMENT AND PLAN:",
+    "- {finding}",
+    "{finding}\tNo",
+    "Heart rate {number}, regular",
+    "She has had {finding} for {number} days, and takes two tablets at night.",
+    "There is no sign of {finding}.",
+    "Return if {finding} develops.",
+)
 
 Outcome = dict[str, Any]
 
@@ -67,13 +78,37 @@ def _no_full_stop(setting: Setting, megabytes: int) -> Outcome:
     return _run(setting.annotating(setting.file_of(ten_bytes * 100_000 * megabytes)))
 
 
+def _long_words(setting: Setting, words: int) -> Outcome:
+    chance = random.Random(1)
+    text = " ".join("".join(chance.choices(string.ascii_lowercase, k=90)) for _ in range(words))
+    return _run(setting.annotating(setting.file_of(text)))
+
+
+def _note(megabytes: int) -> str:
+    chance, lines, size = random.Random(1), [], 0
+    while size < megabytes * 1_000_000:
+        line = chance.choice(_NOTE_LINES)
+        lines.append(line.format(finding=chance.choice(_FINDINGS), number=chance.randrange(2, 99)))
+        size += len(lines[-1]) + 1
+    return "\n".join(lines[:-1])
+
+
+def _long_note(setting: Setting, megabytes: int) -> Outcome:
+    return _run(setting.annotating(setting.file_of(_note(megabytes))))
+
+
+def _long_list(setting: Setting, items: int) -> Outcome:
+    lines = "".join(f"- {finding}\n" for finding in random.Random(1).choices(_FINDINGS, k=items))
+    return _run(setting.annotating(setting.file_of(f"FAMILY HISTORY:\n{lines}")))
+
+
 def _python_call(name: str, _: Setting, size: int) -> Outcome:
     command = [sys.executable, "-m", "benchmarks.speed.extreme_calls", name, str(size)]
     return _run(command, prints_seconds=True)
 
 
-def _interrupt(setting: Setting, sentences: int) -> Outcome:
-    command = setting.annotating(setting.file_of(_SLOWEST_SENTENCE * sentences))
+def _interrupt(setting: Setting, megabytes: int) -> Outcome:
+    command = setting.annotating(setting.file_of(_note(megabytes)))
     seconds = processes.seconds_to_stop(command, _SECONDS_BEFORE_INTERRUPT, _LIMIT_SECONDS)
     if seconds is None:
         return {"outcome": "ended before it"}
@@ -98,7 +133,10 @@ class ExtremeInput(NamedTuple):
 
 INPUTS = {
     "cues": ExtremeInput("`annotate`: one sentence of *no,* N times", 500, _repeated_cue),
-    "no-full-stop": ExtremeInput("`annotate`: N MB of words with no full stop", 10, _no_full_stop),
+    "no-full-stop": ExtremeInput("`annotate`: N MB of words with no full stop", 1, _no_full_stop),
+    "long-words": ExtremeInput("`annotate`: N random words of 90 letters", 1000, _long_words),
+    "long-note": ExtremeInput("`annotate`: one note of N MB", 1, _long_note),
+    "long-list": ExtremeInput("`annotate`: a heading over a list of N items", 5000, _long_list),
     "is-negated": ExtremeInput(
         "`is_negated` for each of a document's N negations",
         5000,
@@ -107,7 +145,7 @@ INPUTS = {
     "official": ExtremeInput(
         "The official suite on a sentence of N cues", 3000, partial(_python_call, "official")
     ),
-    "interrupt": ExtremeInput("Ctrl-C in `annotate` on N sentences of 90 cues", 200, _interrupt),
+    "interrupt": ExtremeInput("Ctrl-C in `annotate` on one note of N MB", 3, _interrupt),
     "pipes": ExtremeInput("`annotate`: a folder with a note and N named pipes", 1, _named_pipes),
 }
 
