@@ -19,6 +19,7 @@ COMMANDS = {
     "entities": ("packaged.entities", "its entity flags, beside negspacy and medspaCy"),
     "calibration": ("packaged.calibration", "its confidence against how often it is right"),
     "speed": ("speed.side_by_side", "words a second, beside negspacy and medspaCy"),
+    "front-ends": ("speed.front_ends", "words a second of each front end, on one core and two"),
     "extreme-inputs": ("speed.extreme_inputs", "time on extreme inputs, at two sizes"),
     "scaling": ("speed.scaling", "time and memory of `annotate` as its input grows"),
     "trimming": ("speed.trimming", "what trimming saves of a vocabulary, and the words it changes"),

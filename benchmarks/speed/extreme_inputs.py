@@ -160,7 +160,7 @@ def run(arguments: argparse.Namespace) -> None:
     result: dict[str, Any] = {
         "model_sha256": export_digest(arguments.model),
         "hardware": hardware(),
-        "core": processes.keep_to_one_core(),
+        "cores": processes.keep_to_cores(1),
         "inputs": {},
     }
     for name in arguments.only:

@@ -29,14 +29,14 @@ def our_command(*arguments: str | Path | int) -> list[str]:
     return [sys.executable, "-m", "negation_parsing", *map(str, arguments)]
 
 
-def keep_to_one_core() -> int | None:
-    """Give later commands one thread and, where the system can pin them, one core, by number."""
-    os.environ.update({f"{library}_NUM_THREADS": "1" for library in _THREAD_VARIABLES})
+def keep_to_cores(count: int) -> list[int] | None:
+    """Give later commands so many threads and, where the system can pin them, cores, by number."""
+    os.environ.update({f"{library}_NUM_THREADS": str(count) for library in _THREAD_VARIABLES})
     if not hasattr(os, "sched_setaffinity"):
         return None
-    core = max(os.sched_getaffinity(0))
-    os.sched_setaffinity(0, {core})
-    return core
+    cores = sorted(os.sched_getaffinity(0))[-count:]
+    os.sched_setaffinity(0, cores)
+    return cores
 
 
 def run_command(

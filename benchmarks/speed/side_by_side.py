@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.results_folder import add_record_option, write_result
-from benchmarks.speed.processes import Finished, keep_to_one_core, our_command, run_command
+from benchmarks.speed.processes import Finished, keep_to_cores, our_command, run_command
 from benchmarks.systems import comparing
 from benchmarks.systems.comparing import LARGE, PACKAGED, System
 from benchmarks.systems.models import export_digest
@@ -61,7 +61,7 @@ def run(arguments: argparse.Namespace) -> None:
     if not sentences:
         raise InputError("these cases have no text")
     sentences = sentences[:: math.ceil(len(sentences) / _SENTENCES)]
-    result |= {"hardware": hardware(), "core": keep_to_one_core()}
+    result |= {"hardware": hardware(), "cores": keep_to_cores(1)}
     result |= {"files": [file.stem for file in files], "sentences": len(sentences)}
     result["systems"] = _measure(texts, sentences, arguments.repeats)
     write_result(LARGE_RECORD if arguments.large else RECORD, result, arguments.record)

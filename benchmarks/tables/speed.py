@@ -5,7 +5,7 @@ from statistics import median
 from typing import Any
 
 from benchmarks.results_folder import read_result
-from benchmarks.speed import extreme_inputs, scaling, scoring, side_by_side, trimming
+from benchmarks.speed import extreme_inputs, front_ends, scaling, scoring, side_by_side, trimming
 from benchmarks.systems.comparing import LARGE, PACKAGED
 from benchmarks.systems.peers import MEDSPACY, PEERS, package_of
 from benchmarks.tables.markdown import NO_VALUE, from_to, machine, table
@@ -73,6 +73,26 @@ def _side_by_side(record: str) -> str:
     header = ["System", "Words", "Words a second", "Times medspaCy", "First answer (s)"]
     footer = f"Medians of {len(rates)} runs, on one thread. {machine(result['hardware'])}."
     return table([*header, "Peak MB, first answer", "Peak MB, all the text"], rows, footer)
+
+
+def _front_ends() -> str:
+    result = read_result(front_ends.RECORD)
+    rows = [
+        [
+            title,
+            row["cores"],
+            *(f"{rate:,.0f}" if rate else NO_VALUE for rate in row["words_a_second"].values()),
+        ]
+        for name, title in front_ends.FRONT_ENDS.items()
+        for row in sorted(result["rows"], key=lambda row: row["cores"])
+        if row["front_end"] == name
+    ]
+    sizes = "; ".join(
+        f"{size['texts']:,} {name} of {size['words'] / size['texts']:.0f} words on average"
+        for name, size in result["inputs"].items()
+    )
+    footer = f"Words a second in one run, start-up apart: {sizes}. {machine(result['hardware'])}."
+    return table(["Front end", "Cores", *map(str.capitalize, result["inputs"])], rows, footer)
 
 
 def _billion_words() -> str:
@@ -148,6 +168,7 @@ TABLES: dict[str, Callable[[], str]] = {
     "speed": _speed,
     "speed_details": lambda: _side_by_side(side_by_side.RECORD),
     "large_speed": lambda: _side_by_side(side_by_side.LARGE_RECORD),
+    "front_ends": _front_ends,
     "billion": _billion_words,
     "extreme_inputs": _extreme_inputs,
     "annotate_scaling": lambda: _scaling(scaling.ARCHIVE_RECORD),

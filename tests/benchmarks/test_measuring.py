@@ -9,6 +9,7 @@ import pytest
 import negation_parsing
 from benchmarks.packaged.entities import score_file, score_thresholds
 from benchmarks.results_folder import read_json, write_result
+from benchmarks.speed.front_ends import read_texts
 from benchmarks.speed.processes import run_command, seconds_to_stop
 from benchmarks.systems.comparing import PACKAGED, read_cases, sentences_of
 from benchmarks.systems.peers import NEGSPACY, Peer
@@ -134,6 +135,23 @@ def test_speed_is_measured_for_each_system_and_set_against_medspacy(
     assert "Large hybrid" in table("billion") and "medspaCy" not in table("billion")
     assert "Large hybrid" in table("large_speed") and "Large hybrid" not in table("speed")
     assert "medspaCy 1.3.1" in PLOTS["speed.svg"].svg()
+
+
+def test_raw_text_is_cut_at_line_ends_and_no_text_is_taken_twice(tmp_path):
+    lines = [f"{'word ' * 39}{number}." for number in (0, 1, 0, 1, 2, 3, 4)]
+    file = tmp_path / "reviews.txt"
+    file.write_text("\n".join(lines))
+    reviews = ["\n".join(lines[:2]), "\n".join(lines[4:6]), lines[6]]
+    assert read_texts("reviews", file, 1000) == reviews
+    assert read_texts("reviews", file, 100) == reviews[:2]
+    file.write_text("No fever. She is well. No fever.")
+    assert read_texts("sentences", file, 1000) == ["No fever.", "She is well."]
+
+
+def test_front_ends_are_timed_on_each_input(benchmark, cases, export, table):
+    options = "--only", "python", "annotate", "--cores", 1, "--model", export, "--record"
+    benchmark("front-ends", "--sentences", cases / "pets.jsonl", *options)
+    assert "| Python API | 1 | " in table("front_ends") and "2 sentences" in table("front_ends")
 
 
 def test_an_extreme_input_is_timed_at_two_sizes(benchmark, export, table):

@@ -15,7 +15,7 @@ from benchmarks.evaluations import CORPORA
 from benchmarks.packaged import calibration, entities
 from benchmarks.papers import best_scores, language_scores, sineva_findings, yoshida_findings
 from benchmarks.results_folder import COMMITTED_RESULTS, read_json, read_result
-from benchmarks.speed import extreme_inputs, side_by_side
+from benchmarks.speed import extreme_inputs, front_ends, side_by_side
 from benchmarks.systems.comparing import PACKAGED
 from benchmarks.systems.models import export_digest
 from benchmarks.systems.worker import Export
@@ -61,7 +61,10 @@ def test_sinevas_findings_rest_on_every_recorded_seed():
     "name",
     [
         "packaged/run",
-        *(module.RECORD for module in (calibration, entities, extreme_inputs, side_by_side)),
+        *(
+            module.RECORD
+            for module in (calibration, entities, extreme_inputs, front_ends, side_by_side)
+        ),
     ],
 )
 def test_the_packaged_models_records_are_of_the_model_that_ships(name):

@@ -100,7 +100,7 @@ class Reader(Module):
             1 - 1 / (1 + cue_odds),
             chances[EVIDENCE_FOLLOWS],
             chances[HEADING],
-            tag_logits[: cue_tags.NO_CUE].argmax(0),
+            tag_logits[: cue_tags.NO_CUE].argmax(0).to(torch.uint8),
         )
 
 
