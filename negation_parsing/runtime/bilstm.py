@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
-from negation_parsing.annotation import check_phenomenon
+from negation_parsing.annotation import Sentence, check_phenomenon
+from negation_parsing.decoding.bilstm.annotating import BiLstmAnnotator
 from negation_parsing.decoding.bilstm.cues import Readings
 from negation_parsing.decoding.bilstm.scopes import ScopeInput
 from negation_parsing.decoding.bilstm.words import HASHED_ROWS, Memo, features_of
@@ -75,6 +76,10 @@ class ExportedBiLstm:
             vectors[list(listed_cues)] += self._listed_cue_vectors[list(listed_cues.values())]
         states, *readings = self._lower.run(None, {"vectors": vectors, "gaps": gaps})
         return states, Readings(*readings)
+
+    def annotate(self, sentences: Sequence[Sentence], gold_cues: bool = False) -> list[Sentence]:
+        """As a teacher labels sentences."""
+        return list(BiLstmAnnotator(self).annotate_sentences(sentences, gold_cues))
 
     def score_scopes(self, states: np.ndarray, cues: ScopeInput) -> np.ndarray:
         return self._upper.run(None, {"states": states, **cues._asdict()})[0]

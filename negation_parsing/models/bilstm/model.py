@@ -83,6 +83,7 @@ class BiLstm(Model):
 
     default_predictor = "negation"
     marks_targets = True
+    gate = None
 
     def __init__(
         self,
