@@ -55,7 +55,7 @@ def add_entities_and_cues(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--entities",
         metavar="KEY",
-        help='give flags to each {"start", "end"} under KEY, also in Label Studio\'s and MedCAT\'s shapes',
+        help="give flags, such as negated, to the entities that a record has under KEY",
     )
     parser.add_argument(
         "--cues",

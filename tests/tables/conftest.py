@@ -24,7 +24,9 @@ class RuleModel:
     language, affixes = ENGLISH, ENGLISH.affixes
 
     def __init__(self, folder, gate=True, cue_list=None):
-        self.phenomena = tuple(json.loads(Path(folder, "export.json").read_text("utf-8")))
+        self.phenomena = tuple(
+            json.loads(Path(folder, "export.json").read_text("utf-8"))["phenomena"]
+        )
         self.marks_targets = len(self.phenomena) > 1
         if cue_list:
             cue_list.give_to(self, self.phenomena)
@@ -59,7 +61,9 @@ def models(tmp_path_factory, tmp_path, monkeypatch):
     kinds = {"every": [*CUES], "negation": [NEGATION], "speculation": ["speculation"]}
     for name, phenomena in kinds.items():
         (folder / name).mkdir()
-        (folder / name / "export.json").write_text(json.dumps(phenomena), "utf-8")
+        (folder / name / "export.json").write_text(
+            json.dumps({"format_version": 1, "phenomena": phenomena}), "utf-8"
+        )
         (folder / name / "tokenizer.json").write_text("{}", "utf-8")
     monkeypatch.setattr("negation_parsing.inference.loading.ExportedModel", RuleModel)
     for module in "inference.loading", "inference.bulk.job":
