@@ -23,7 +23,7 @@ PASSAGE_LABELS = RECIPE_DATA / "passage_labels.jsonl.xz"
 
 _CLINICAL = "clinical"
 # Of the written files, those whose sentences have no place in a clinical note.
-_NOT_CLINICAL = ("contracts", "reviews")
+_NOT_CLINICAL = ("constructions", "contracts", "reviews")
 _COMPOSED_PER_SENTENCE = 1.2
 # How often an epoch reads each model-labelled text, and how many variants of it besides.
 _REPEATS, _VARIANTS = 2, 2
@@ -76,17 +76,20 @@ def model_labelled_documents(
         if not example.is_dev:
             pool = clinical if example.raw.domain in (_CLINICAL, WRITTEN) else other
             pool.append(LabelledText.of(example.sentence))
-    with_findings = [*whole]
+    with_findings, written = [*whole], []
     for name, texts in written_texts().items():
         for each in texts:
             if not is_held_back(each):
                 (whole if "\n" in each.text else clinical).append(each)
+                written.append(each)
                 with_findings += [] if name in _NOT_CLINICAL else [each]
 
     composer = Composer(clinical, with_findings, draw)
     documents = [composer.document() for _ in range(int(_COMPOSED_PER_SENTENCE * len(clinical)))]
     documents += whole * _REPEATS + augmented(whole, _VARIANTS)
     documents += paragraphs((clinical + other) * _REPEATS + augmented(clinical, _VARIANTS), draw)
+    # The written texts hold the rare constructions, each only a few times.
+    documents += written * _REPEATS
     return (relaid(document, draw) for document in documents)
 
 
