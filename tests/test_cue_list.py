@@ -64,7 +64,7 @@ def test_a_bad_list_is_refused(added, message):
 
 def test_a_model_must_take_lists_and_know_the_phenomenon():
     cue_list, hybrid = CueList({"historical": ["ago"]}), SimpleNamespace(cue_list=None)
-    with pytest.raises(InputError, match="only a hybrid"):
+    with pytest.raises(InputError, match="or a hybrid takes"):
         cue_list.give_to(SimpleNamespace(), ["historical"])
     with pytest.raises(InputError, match="cues for historical, but this model marks negation"):
         cue_list.give_to(hybrid, ["negation"])

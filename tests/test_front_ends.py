@@ -93,10 +93,10 @@ def test_allennlp_predict(allennlp, tiny_overrides, tmp_path):
         {
             "sentence": lead + phrase,
             "negations": [
-                {
-                    "cue": [{"start": 8, "end": 14}],
-                    "target": [{"start": len(lead), "end": len(lead + phrase)}],
-                }
+                {"cue": [{"start": 8, "end": 14}]}
+                | dict.fromkeys(
+                    ["scope", "target"], [{"start": len(lead), "end": len(lead + phrase)}]
+                )
             ],
         }
         for phrase in phrases

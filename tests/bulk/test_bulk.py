@@ -49,7 +49,7 @@ def faulty(each):
         time.sleep(0.1)
     return each
 
-job.load_model = lambda *all: log("load") or load(*all)
+job.load_model = lambda *all, **options: log("load") or load(*all, **options)
 job.answer = lambda *all, **options: map(faulty, answer(*all, **options))
 """
 

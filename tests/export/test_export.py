@@ -152,7 +152,7 @@ def test_spacy_runs_it_in_several_processes(export):
 @pytest.mark.parametrize(
     "name, change, cause",
     [
-        ("export.json", lambda data: data.replace(b'version": 4', b'version": 99'), "upgrade"),
+        ("export.json", lambda data: data.replace(b'version": 5', b'version": 99'), "upgrade"),
         ("export.json", lambda data: data[:40], "damaged"),
         ("encoder.weights", lambda data: data[:1000], "damaged"),
         ("negation.onnx", lambda data: data[:1000], "damaged"),

@@ -87,7 +87,7 @@ def test_the_export_answers_as_the_parser_does(
 def test_an_export_has_the_newest_version_and_its_whole_language(build, tmp_path):
     write_export(build({}, {}), tmp_path, "none", False)
     settings = json.loads((tmp_path / "export.json").read_text())
-    assert (settings["format_version"], settings["language"]["name"]) == (4, "english")
+    assert (settings["format_version"], settings["language"]["name"]) == (5, "english")
 
 
 def test_a_tagger_is_refused(build, tmp_path):

@@ -75,10 +75,14 @@ def test_flags_scores_and_instances_agree(packaged, eager, text, data):
 
 
 def test_a_lower_threshold_flags_more_and_moves_no_score(packaged):
-    text = "The swelling is perhaps a cyst, and the cough has eased."
-    score = max(packaged(text).status("cough").scores["negated"], 0.0002)
-    assert not packaged(text).is_negated("cough")
-    status = load(thresholds={"negated": score / 2})(text).status("cough")
+    text = "The swelling has nearly resolved, the cough has eased, and there is little pain."
+    document = packaged(text)
+    scores = {
+        word: document.status(word).scores["negated"] for word in ("swelling", "cough", "pain")
+    }
+    score, word = max((score, word) for word, score in scores.items() if score <= 0.5)
+    assert not document.is_negated(word)
+    status = load(thresholds={"negated": score / 2})(text).status(word)
     assert status.negated and status.cues["negated"] and status.scores["negated"] == score
 
 

@@ -108,6 +108,7 @@ def test_flags_that_a_model_does_not_know_are_none():
         **dict.fromkeys(["uncertain", "hypothetical", "historical", "other_person"]),
         "cues": {"negated": [{"start": 0, "end": 2, "text": "No"}]},
         "confidence": {"negated": 0.5},
+        "scores": {"negated": 0.5},
     }
     with pytest.raises(InputError, match="does not mark speculation"):
         document.is_speculated("fever")

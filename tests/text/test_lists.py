@@ -7,9 +7,10 @@ from negation_parsing.text.sentences import sentence_spans
 
 
 def lists_of(text):
+    """Each heading, which is the last sentence up to its colon, with its items."""
     return [
-        [text[start:end] for start, end in (heading, *items)]
-        for heading, items in headed_items(text)
+        [sentences(text[:colon_end])[-1], *(text[item.start : item.end] for item in items)]
+        for colon_end, items in headed_items(text)
     ]
 
 
@@ -83,8 +84,8 @@ def test_items_are_in_order_and_begin_and_end_with_sentences(text):
     starts = {start for start, _ in sentence_spans(text)}
     ends = {end for _, end in sentence_spans(text)}
     position = 0
-    for heading, items in headed_items(text):
-        for start, end in (heading, *items):
+    for colon_end, items in headed_items(text):
+        for _, start, end in [(0, colon_end - 1, colon_end), *items]:
             assert position <= start < end
             position = end
-        assert all(start in starts and end in ends for start, end in items)
+        assert all(item.start in starts and item.end in ends for item in items)

@@ -39,7 +39,10 @@ def build(config, tiny_encoder, folder, ud_archive=None, teacher=None):
     ):
         text = re.sub(pattern, str(stand_in), text)
     settings = json.loads(text)
-    settings["model"]["encoder"]["model_name"] = str(tiny_encoder)
+    if "word_pieces" in settings["model"]:
+        settings["model"]["word_pieces"] = str(tiny_encoder)
+    else:
+        settings["model"]["encoder"]["model_name"] = str(tiny_encoder)
     for scorer in "scorer", "syntax_scorer":
         settings["model"].get(scorer, {})["hidden_dim"] = 16
     for key in "random_seed", "numpy_seed", "pytorch_seed", "include_in_archive", "evaluation":

@@ -108,7 +108,7 @@ def export(run):
 
 def test_an_older_release_refuses_the_export_by_its_version(export):
     settings = json.loads((export / "export.json").read_text("utf-8"))
-    assert settings["format_version"] == 4
+    assert settings["format_version"] == 5
     assert settings["language"]["proclitics"] == ["l'", "n'"]
 
 

@@ -12,7 +12,6 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.common.util import is_global_primary
 from allennlp.data import Instance, Vocabulary
 from allennlp.models import Model
-from allennlp.training.metrics import F1Measure
 from tokenizers import Tokenizer
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
@@ -121,7 +120,8 @@ class BiLstm(Model):
         self._word_noise, self._listed_cues, self._bfloat16 = word_noise, listed_cues, bfloat16
         self._features = Memo(partial(features_of, tokenizer=self.tokenizer))
         self._labelled: dict[int, tuple[Document, Labelled]] = {}
-        self._flag_f1 = {name: F1Measure(positive_label=1) for name in self.phenomena}
+        # For each phenomenon: the words rightly flagged, those flagged, and those labelled true.
+        self._flag_counts = np.zeros((3, len(self.phenomena)), np.int64)
         if start.weights:
             with without_traceback(word_pieces):
                 storing.take_weights(self, start.weights)
@@ -205,17 +205,19 @@ class BiLstm(Model):
         return loss
 
     def _count_flags(self, logits: torch.Tensor, gold: torch.Tensor) -> None:
-        for column, metric in enumerate(self._flag_f1.values()):
-            known = gold[..., column] != UNKNOWN
-            if known.any():
-                chosen = logits[..., column][known]
-                metric(torch.stack([-chosen, chosen], 1), gold[..., column][known])
+        predicted, true = (logits > 0) & (gold != UNKNOWN), gold == 1
+        counts = torch.stack([predicted & true, predicted, true]).sum((1, 2))
+        self._flag_counts += counts.cpu().numpy()
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
-        counted = {
-            name: each for name, each in self._flag_f1.items() if each._total_sum is not None
+        counts = zip(self.phenomena, self._flag_counts.T.tolist(), strict=True)
+        if reset:
+            self._flag_counts = np.zeros_like(self._flag_counts)
+        return {
+            f"{name}_word_f1": 200 * right / (predicted + true)
+            for name, (right, predicted, true) in counts
+            if predicted + true
         }
-        return {f"{name}_word_f1": 100 * counted[name].get_metric(reset)["f1"] for name in counted}
 
     def _tensor(self, array: np.ndarray) -> torch.Tensor:
         return torch.as_tensor(array, device=self.listed_cue_vectors.device)
