@@ -21,6 +21,7 @@ local assertions = import 'assertions.libsonnet';
     word_pieces: profiles.encoders.minilm.name,
     phenomena: assertions.phenomena,
     affixes: assertions.affixes,
+    layers: 3,
     bfloat16: 'auto',
   },
   // The rate falls to nothing and the last epoch is kept, so no time goes on validation.

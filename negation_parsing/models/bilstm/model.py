@@ -43,9 +43,8 @@ from negation_parsing.runtime.folder import TOKENIZER
 from negation_parsing.text.batching import group_by_length
 from negation_parsing.text.languages import load_language
 
-# The weights of the flags' loss and of the two that find a flag's evidence. Cue tags have 1.
+# The weights of the flags' loss and of the two that find a flag's evidence. The others have 1.
 _LOSS_WEIGHTS = (1.0, 0.2, 0.2)
-_SCOPE_WEIGHT = 0.7
 # Of the cues that are marked as a user's own, this share is also replaced by another word.
 _REPLACED_CUES = 0.7
 # The words of padding that are cheaper than another pass of the upper half.
@@ -149,7 +148,7 @@ class BiLstm(Model):
         )
         if not self.training:
             self._count_flags(logits[..., FLAGGED], binary[..., FLAGGED])
-        return {"loss": (flag_loss + cue_loss + _SCOPE_WEIGHT * scope_loss) / ids.numel()}
+        return {"loss": (flag_loss + cue_loss + scope_loss) / ids.numel()}
 
     def _labels_of(self, document: Document) -> Labelled:
         """A training document comes up in every epoch, so its labels are kept."""

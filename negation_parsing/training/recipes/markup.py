@@ -17,7 +17,7 @@ PHENOMENON_OF_LETTER = dict(zip("nucho", FLAGS.values(), strict=True))
 _MARK = re.compile(r"([\[{])([nucho]{1,5})\||[\]}]", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.?!](?!\w)|\n")
 _CLAUSE_END = re.compile(r"[,;.\n]")
-_ENDS_HEADING = re.compile(r"[^.,;\n]{0,40}(:|\n)")
+_ENDS_HEADING = re.compile(r"(?![\w-])[^.,;\n]{0,40}(:|\n)")
 
 # Whether it is a cue, its letters, and its offsets.
 Mark = tuple[bool, str, int, int]
