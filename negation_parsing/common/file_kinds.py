@@ -91,10 +91,12 @@ _FOREIGN_FORMATS = {
     "an HL7 v2 message": r"(MSH|FHS|BHS)\|\^~",
 }
 # A note may begin with a placeholder such as <NAME>, which has no attribute and is never closed.
-_XML_DECLARATION = re.compile(r"<\?xml|<!DOCTYPE")
-_XML_ELEMENT = re.compile(
-    r"""<!--|<[\w:.-]+\s+[\w:.-]+\s*=\s*["']|<[A-Za-z][\w:.-]*>.*(</\w|/>)""", re.DOTALL
+_XML_START = re.compile(
+    r"""<\?xml|<!--|<!DOCTYPE|<[\w:.-]+\s+[\w:.-]+\s*=\s*["']|<[A-Za-z][\w:.-]*>.*(</\w|/>)""",
+    re.DOTALL,
 )
+# A text may well begin with a word in <b>bold</b>.
+_EMPHASIS = re.compile(r"(?i)<(b|i|u|em|strong)>")
 _XML_SUFFIXES = (".xml", ".xmi", ".xhtml", ".html", ".htm")
 
 # Where *SEM columns and graph CoNLL number their tokens.
@@ -173,11 +175,9 @@ def refuse_unreadable(head: bytes, name: str, as_text: bool = False) -> None:
         return
     if foreign := foreign_format(head):
         raise InputError(f"this is {foreign}, which is not read here; {_EXPORT}", name)
-    text, suffix = _ascii_start(head), suffix_of(name)
-    # A text file may well begin with a word in <b>bold</b>.
-    has_element = suffix != ".txt" and _XML_ELEMENT.match(text)
-    is_named_xml = suffix in _XML_SUFFIXES and text.startswith("<")
-    if has_element or is_named_xml or _XML_DECLARATION.match(text):
+    text = _ascii_start(head)
+    starts_as_xml = _XML_START.match(text) and not _EMPHASIS.match(text)
+    if starts_as_xml or (text.startswith("<") and suffix_of(name) in _XML_SUFFIXES):
         raise InputError(
             f"this is XML of a kind that is not read here; {_EXPORT}, or have annotate read it "
             "with its tags by --format text",

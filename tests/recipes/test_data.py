@@ -4,7 +4,6 @@ import pytest
 
 from negation_parsing import InputError, Negation, Piece
 from negation_parsing.annotation import whole_tokens
-from negation_parsing.documents.spans import to_spans
 from negation_parsing.training.recipes import labelled_data
 from negation_parsing.training.recipes.augmentation import augmented
 from negation_parsing.training.recipes.label_file import Labels
@@ -80,24 +79,27 @@ def test_a_variant_takes_its_target_from_the_same_cue():
 
 
 def test_a_variant_keeps_every_cue_and_target_in_place():
-    sentences = [example.sentence for example in labelled_data.model_labelled([])][::5]
+    sentences = [LabelledText.of(each.sentence) for each in labelled_data.model_labelled([])[::5]]
     cues = {cue_words(sentence) for sentence in sentences}
     phrases = {phrase for sentence in sentences for phrase in target_phrases(sentence)}
     found = augmented(sentences, 2)
     assert len(found) > 500
     assert {cue_words(variant) for variant in found} <= cues
     for variant in found:
-        if len(variant.all_instances) == 1:
+        if len(instances_of(variant)) == 1:
             assert target_phrases(variant) <= phrases
 
 
-def cue_words(sentence):
-    return tuple(piece.text for instance in sentence.all_instances for piece in instance.cue)
+def instances_of(labelled):
+    return [instance for listed in labelled.annotation.values() for instance in listed]
 
 
-def target_phrases(sentence):
-    instances = (found for name in sentence.annotated for found in to_spans(sentence, name))
-    return {span.text.lower() for instance in instances for span in instance.target}
+def cue_words(labelled):
+    return tuple(span.text for instance in instances_of(labelled) for span in instance.cue)
+
+
+def target_phrases(labelled):
+    return {span.text.lower() for each in instances_of(labelled) for span in each.target}
 
 
 def test_an_affixed_word_is_an_example_only_where_no_other_cue_could_be(usual):
