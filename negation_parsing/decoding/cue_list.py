@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 from negation_parsing.annotation import FLAGS, NEGATION, Negation, check_phenomenon, whole_tokens
-from negation_parsing.documents.document import Document
+from negation_parsing.decoding.bilstm.words import Words, cut_token
 from negation_parsing.errors import InputError
 from negation_parsing.text.language import Language
 from negation_parsing.text.languages import ENGLISH
@@ -14,7 +15,7 @@ from negation_parsing.text.tokens import tokenise
 
 # Phrases by phenomenon, or by its flag. A plain list is negation's.
 Phrases = Mapping[str, Iterable[str]] | Iterable[str]
-Words = tuple[str, ...]
+Phrase = tuple[str, ...]
 
 
 class CueList:
@@ -66,18 +67,14 @@ class CueList:
         ]
         return sorted(kept + added, key=lambda instance: instance.cue)
 
-    def spans_in(self, document: Document, phenomenon: str) -> list[tuple[int, int, bool]]:
-        """The offsets of each listed phrase in the text, and whether it is barred, in order."""
-        if phenomenon not in self.phenomena:
-            return []
-        starts, ends = document.segmentation.starts, document.segmentation.ends
-        tokens = [document.text[start:end] for start, end in zip(starts, ends, strict=True)]
-        barred, added = self._listed(tokens, phenomenon)
-        return sorted(
-            (starts[match[0]], ends[match[-1]], is_barred)
-            for matches, is_barred in ((barred, True), (added, False))
-            for match in matches
-        )
+    def matches_in(self, words: Words, phenomenon: str) -> list[tuple[range, bool]]:
+        """The positions of each listed phrase, within one sentence, and whether it is barred."""
+        matches = []
+        for first, stop in pairwise(words.sentence_bounds if phenomenon in self.phenomena else ()):
+            barred, added = self._listed(words.strings[first:stop], phenomenon)
+            for match in (*barred, *added):
+                matches.append((range(first + match.start, first + match.stop), match in barred))
+        return sorted(matches, key=lambda match: match[0].start)
 
     def _listed(self, tokens: Sequence[str], phenomenon: str) -> tuple[list[range], list[range]]:
         """Where the barred phrases are, and the added ones that overlap no other."""
@@ -92,7 +89,7 @@ class CueList:
         return barred, added
 
 
-def _folded(tokens: Sequence[str], language: Language) -> Words:
+def _folded(tokens: Sequence[str], language: Language) -> Phrase:
     return tuple(word.casefold() for word in normalise(tokens, language))
 
 
@@ -108,9 +105,9 @@ def _by_phenomenon(phrases: Phrases) -> dict[str, list[str]]:
 
 def _by_first_word(
     phrases: Mapping[str, list[str]], language: Language
-) -> dict[str, dict[str, list[Words]]]:
+) -> dict[str, dict[str, list[Phrase]]]:
     """For each phenomenon and word, the phrases that start with it, the longest first."""
-    index: dict[str, dict[str, list[Words]]] = {}
+    index: dict[str, dict[str, list[Phrase]]] = {}
     for name, listed in phrases.items():
         by_word = defaultdict(list)
         forms = [words for phrase in listed for words in _token_forms(phrase, language)]
@@ -121,14 +118,16 @@ def _by_first_word(
     return index
 
 
-def _token_forms(phrase: object, language: Language) -> set[Words]:
-    """Raw text and a corpus can have different tokens for one phrase, such as *yes/no*."""
+def _token_forms(phrase: object, language: Language) -> set[Phrase]:
+    """Raw text, a corpus and the BiLSTM can each cut one phrase otherwise, such as *yes/no*."""
     if not isinstance(phrase, str) or not tokenise(phrase)[0]:
         raise InputError("a cue must be a word or phrase, as a string that is not blank")
-    return {_folded(tokenise(phrase, 0, raw, language)[0], language) for raw in (True, False)}
+    forms = [tokenise(phrase, 0, raw, language)[0] for raw in (True, False)]
+    forms.append([word for token in forms[0] for word in cut_token(token)])
+    return {_folded(tokens, language) for tokens in forms}
 
 
-def _matches(words: Words, phrases: Mapping[str, list[Words]]) -> Iterator[range]:
+def _matches(words: Phrase, phrases: Mapping[str, list[Phrase]]) -> Iterator[range]:
     for start, word in enumerate(words):
         for phrase in phrases.get(word, ()):
             if words[start : start + len(phrase)] == phrase:

@@ -1,7 +1,7 @@
 """Running an exported BiLSTM."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -67,13 +67,14 @@ class ExportedBiLstm:
         return np.add.reduce(rows).tobytes()
 
     def read_words(
-        self, strings: Sequence[str], gaps: np.ndarray, listed_cues: Mapping[int, int]
+        self, strings: Sequence[str], gaps: np.ndarray, listed_cues: Sequence[tuple[int, int]]
     ) -> tuple[np.ndarray, Readings]:
         joined = b"".join(map(self._vector_of.__getitem__, strings))
         vectors = np.frombuffer(joined, np.float32).reshape(len(strings), -1)
         if listed_cues:
             vectors = vectors.copy()
-            vectors[list(listed_cues)] += self._listed_cue_vectors[list(listed_cues.values())]
+        for position, column in listed_cues:
+            vectors[position] += self._listed_cue_vectors[column]
         states, *readings = self._lower.run(None, {"vectors": vectors, "gaps": gaps})
         return states, Readings(*readings)
 

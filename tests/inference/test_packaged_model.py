@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from negation_parsing import InputError, load
+from negation_parsing import InputError, Negation, Piece, Sentence, load
 from negation_parsing.annotation import FLAGS
 from negation_parsing.runtime import PACKAGED_MODEL
 
@@ -130,3 +130,37 @@ def test_threads_and_pickles_change_no_answer(packaged):
 
 def test_it_is_small():
     assert sum(path.stat().st_size for path in PACKAGED_MODEL.iterdir()) <= 12_000_000
+
+
+@pytest.mark.parametrize(
+    "barred, text, entity, negated",
+    [
+        ("no change", "Fever: no\nChange in weight: yes", "Fever", True),
+        ("free", "He is pain-free.", "pain", False),
+        ("no", "There is no unusual pain.", "pain", False),
+    ],
+)
+def test_a_bar_holds_for_words_inside_tokens_and_within_a_sentence(barred, text, entity, negated):
+    assert load(barred_cues=[barred])(text).is_negated(entity) is negated
+
+
+def test_a_phrase_may_be_a_cue_of_two_phenomena():
+    cues = {"negated": ["zorp"], "historical": ["zorp"]}
+    status = load(cues=cues)("Patient has zorp pneumonia.").status("pneumonia")
+    assert status.negated and status.historical
+
+
+def test_no_cue_is_cut_at_the_edge_of_a_window(packaged):
+    [negation] = packaged("Fine. " * 4094 + "He came in w/o fever.").negations
+    assert [span.text for span in negation.cue] == ["w/o"]
+
+
+def test_gold_cues_come_back_as_they_were_given(packaged):
+    cue = (Piece(1, "n't", 2),)
+    [answer] = packaged.annotate_sentences([Sentence(("I", "can't", "go"), [Negation(cue)])], True)
+    assert [negation.cue for negation in answer.negations] == [cue]
+
+
+def test_printing_grows_with_the_text_and_not_its_square(packaged):
+    short, long = (len(str(packaged("Denies:\n" + "- unusual pain\n" * n))) for n in (100, 400))
+    assert long < 6 * short

@@ -1,6 +1,6 @@
 """From a document, through the BiLSTM's two halves, to its instances and its words' scores."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Protocol, runtime_checkable
@@ -40,11 +40,11 @@ class Network(Protocol):
     affixes: Affixes
 
     def read_words(
-        self, strings: Sequence[str], gaps: np.ndarray, listed_cues: Mapping[int, int]
+        self, strings: Sequence[str], gaps: np.ndarray, listed_cues: Sequence[tuple[int, int]]
     ) -> tuple[np.ndarray, Readings]:
         """The lower half's vector and readings of each word.
 
-        `listed_cues` gives, by the position where a user's cue begins, its phenomenon's number.
+        `listed_cues` has the position where each of a user's cues begins, and its column.
         """
 
     def score_scopes(self, states: np.ndarray, cues: ScopeInput) -> np.ndarray:
@@ -101,7 +101,8 @@ class BiLstmAnnotator:
                 gold = (as_cue(words, each.cue, self.affixes) for each in document.instances(name))
                 given[column] = sorted(gold, key=_first_word)
             elif self.cue_list:
-                given[column] = self._listed_cues(document, words, name)
+                listed = self.cue_list.matches_in(words, name)
+                given[column] = [Cue(list(match), 1.0, barred=barred) for match, barred in listed]
         readings, cues = self._read(words, given, tag_cues=not gold_cues)
         parts = np.rint(readings.flagged * PARTS).astype(np.uint16)
         for column, of_phenomenon in enumerate(cues):
@@ -129,34 +130,25 @@ class BiLstmAnnotator:
         scores = WordScores(words.starts, words.ends, parts, self.thresholds)
         return replace(document, annotation=annotation, marks_targets=True, word_scores=scores)
 
-    def _listed_cues(self, document: Document, words: Words, phenomenon: str) -> list[Cue]:
-        """The user's own cues, and a barred one for each phrase that is barred."""
-        assert self.cue_list
-        cues = []
-        for start, end, is_barred in self.cue_list.spans_in(document, phenomenon):
-            first, stop = np.searchsorted(words.starts, (start, end)).tolist()
-            cues.append(Cue(list(range(first, stop)), 1.0, barred=is_barred))
-        return cues
-
     def _read(
         self, words: Words, given: Sequence[list[Cue]], tag_cues: bool
     ) -> tuple[Readings, list[list[Cue]]]:
         """Run both halves: the readings of all words, and each phenomenon's cues in text order."""
         cues: list[list[Cue]] = [[] for _ in self.phenomena]
         kept: list[Readings] = []
-        for start in range(0, len(words.strings), _WINDOW):
-            first, stop = max(start - _MARGIN, 0), start + _WINDOW
+        for start, stop in _windows(words):
+            first = max(start - _MARGIN, 0)
             window, inner = slice(first, stop + _MARGIN), slice(start - first, stop - first)
-            listed = {
-                cue.positions[0] - first: column
+            listed = [
+                (cue.positions[0] - first, column)
                 for column, of_phenomenon in enumerate(given if tag_cues else ())
                 for cue in _between(of_phenomenon, first, window.stop)
                 if not cue.barred
-            }
+            ]
             states, readings = self.network.read_words(
                 words.strings[window], words.gaps[window], listed
             )
-            if len(states) > _WINDOW or first:
+            if len(states) > stop - start:
                 readings = Readings(*(array[inner] for array in readings))
             kept.append(readings)
             tagged = _tagged_words(readings, start) if tag_cues else [[] for _ in given]
@@ -184,6 +176,17 @@ class BiLstmAnnotator:
             cue.barred = any(owners[at].barred for at in cue.positions if at in owners)
         kept = [cue for cue in cues if cue.barred or owners.keys().isdisjoint(cue.positions)]
         return sorted([*kept, *(cue for cue in listed if not cue.barred)], key=_first_word)
+
+
+def _windows(words: Words) -> Iterator[tuple[int, int]]:
+    """Each ends with a sentence where it can, so that no cue is cut in two."""
+    start = 0
+    while start < len(words.strings):
+        bounds = words.sentence_bounds
+        sentence_end = bounds[bisect_right(bounds, start + _WINDOW) - 1]
+        stop = sentence_end if sentence_end > start else start + _WINDOW
+        yield start, stop
+        start = stop
 
 
 def _first_word(cue: Cue) -> int:

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from negation_parsing.annotation import Piece
+from negation_parsing.annotation import Piece, Span
 from negation_parsing.decoding import cue_tags
 from negation_parsing.decoding.bilstm.words import NO_GAP, Words
 from negation_parsing.text.affixes import Affixes
 
 # How many words away a heading, and any other cue of another sentence, is looked for.
 _HEADING_REACH, _CUE_REACH = 1000, 40
-_LEAST_HEADING_CHANCE = 0.3
+_LEAST_HEADING_CHANCE, _LEAST_CUE_CHANCE = 0.3, 0.01
 # In "no sign of unusual pain", the pain is not what *un* denies.
 _WORDS_TO_EARLIER_CUE = 2
 
@@ -42,6 +42,7 @@ class Readings(NamedTuple):
 class Cue:
     """`positions` are its words. An affix has the pieces of its one word: itself and its stem.
 
+    A labelled cue keeps the spans that it was `given`.
     `scope`, `event` and `target` gain positions as they are decoded. The scope is None until then.
     """
 
@@ -49,6 +50,7 @@ class Cue:
     confidence: float | None
     affix: tuple[Piece, Piece] | None = None
     barred: bool = False
+    given: Sequence[Span] = ()
     scope: list[int] | None = None
     event: Sequence[int] = ()
     target: list[int] = field(default_factory=list)
@@ -119,16 +121,18 @@ class Linker:
             if not owner and barred is not None:
                 owner = self._likeliest(run, is_flagged, barred)
             for position in run:
-                if affixed := self._affixed.get(position):
-                    if not owner or owner.affix or owner.barred:
-                        owner = affixed
-                    elif not affixed.barred:
-                        # The word lies in another cue's target, whose list may go on after it.
-                        affixed.target.append(position)
-                        self._retire(affixed)
-                if owner and not owner.barred:
-                    owner.target.append(position)
-                else:
+                affixed = self._affixed.get(position)
+                if affixed and (not owner or owner.affix):
+                    owner = affixed
+                takers = [owner]
+                if affixed and affixed is not owner:
+                    # The word lies in another cue's target, whose list may go on after it.
+                    takers.append(affixed)
+                    self._retire(affixed)
+                standing = [cue for cue in takers if cue and not cue.barred]
+                for cue in standing:
+                    cue.target.append(position)
+                if not standing:
                     unlinked.append(position)
         return unlinked
 
@@ -150,7 +154,7 @@ class Linker:
         index = bisect_left(self._firsts, run.start)
         if index and not (earlier := self._candidates[index - 1]).affix:
             is_near = run.start - earlier.positions[-1] <= _WORDS_TO_EARLIER_CUE
-            if is_near and not earlier.target and not earlier.barred:
+            if is_near and not earlier.target:
                 return earlier
         return self._affixed[run.start]
 
@@ -177,11 +181,16 @@ class Linker:
 
     def _likeliest(self, run: range, flagged: Container[int], barred: Container[int]) -> Cue | None:
         """A flag must name its evidence, so the word near it that came closest becomes a cue."""
+        # A sure flag with no sign of a cue is a mistake. A low threshold asks for weak evidence.
+        is_sure = self._readings.flagged[run.start : run.stop, self._column].max() > 0.5
+        least = _LEAST_CUE_CHANCE if is_sure else 0
         start = max(run.start - _CUE_REACH, 0)
         chances = self._readings.cue[start : run.stop + _CUE_REACH, self._column]
         for position in (start + np.argsort(-chances, kind="stable")).tolist():
             tag = int(self._readings.tags[position, self._column])
             chance = float(self._readings.cue[position, self._column])
+            if chance < least:
+                return None
             [cue] = tagged_cues(self._words, [(position, tag, chance)], self._affixes)
             index = bisect_left(self._firsts, position)
             if self._firsts[index : index + 1] == [position]:

@@ -6,6 +6,7 @@ from functools import cached_property
 from negation_parsing.annotation import Negation, Piece, Span
 from negation_parsing.decoding.bilstm.cues import Cue, sentence_around
 from negation_parsing.decoding.bilstm.words import Words
+from negation_parsing.errors import InputError
 from negation_parsing.text.affixes import Affixes
 
 
@@ -22,7 +23,9 @@ def positions_of(words: Words, spans: Iterable[Span]) -> list[int]:
 
 def as_cue(words: Words, spans: Sequence[Span], affixes: Affixes) -> Cue:
     """A labelled instance's cue."""
-    cue = Cue(positions_of(words, spans), None)
+    cue = Cue(positions_of(words, spans), None, given=spans)
+    if not cue.positions:
+        raise InputError("a cue covers no word")
     word = words.strings[cue.positions[0]]
     if len(cue.positions) == 1 and len(spans[0].text) < len(word):
         affix = Piece(0, spans[0].text, spans[0].start - int(words.starts[cue.positions[0]]))
@@ -56,7 +59,7 @@ class Speller:
             if beyond := [at for at in cue.target if at not in sentence]:
                 in_scope = sorted(in_scope + beyond)
             scope = self._spans(in_scope, first, stem)
-        spans = self._spans(cue.positions, first, affix)
+        spans = tuple(cue.given) or self._spans(cue.positions, first, affix)
         return Negation(spans, scope, self._spans(cue.event, first, stem), cue.confidence, target)
 
     def _spans(self, positions: Sequence[int], cut: int, piece: Piece | None) -> tuple[Span, ...]:

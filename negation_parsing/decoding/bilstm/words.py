@@ -55,7 +55,8 @@ class Words(NamedTuple):
     sentence_bounds: list[int]
 
 
-def _cut(token: str) -> tuple[str, ...]:
+def cut_token(token: str) -> tuple[str, ...]:
+    """The words that spell a token."""
     if token.isalnum() or _CLITIC.fullmatch(token) or not any(map(str.isalnum, token)):
         return (token,) if token else ()
     return tuple(_WORD.findall(token))
@@ -75,7 +76,7 @@ def _kind_of_gap(before: str) -> int:
     return TAB if "\t" in gap else min(len(gap), WIDE_GAP)
 
 
-_parts_of, _gap_of = Memo(_cut), Memo(_kind_of_gap)
+_parts_of, _gap_of = Memo(cut_token), Memo(_kind_of_gap)
 
 
 def words_of(document: Document) -> Words:

@@ -1,6 +1,6 @@
 """The BiLSTM as an AllenNLP model: its loss, its archive and its export."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -223,10 +223,11 @@ class BiLstm(Model):
 
     @torch.no_grad()
     def read_words(
-        self, strings: Sequence[str], gaps: np.ndarray, listed_cues: Mapping[int, int]
+        self, strings: Sequence[str], gaps: np.ndarray, listed_cues: Sequence[tuple[int, int]]
     ) -> tuple[np.ndarray, Readings]:
         vectors = self.vectors([self._features[string] for string in strings])
-        vectors[list(listed_cues)] += self.listed_cue_vectors[list(listed_cues.values())]
+        for position, column in listed_cues:
+            vectors[position] += self.listed_cue_vectors[column]
         outputs = Reader(self.lower, self.temperature)(vectors, self._tensor(gaps))
         states, *readings = (output.cpu().numpy() for output in outputs)
         return states, Readings(*readings)
