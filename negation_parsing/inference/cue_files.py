@@ -17,8 +17,8 @@ from negation_parsing.text.languages import ENGLISH
 _NAME = r"([A-Za-z][A-Za-z0-9_ -]{0,39}?)"
 _NAMED = re.compile(rf"{_NAME}\s*[:=]\s*(\S.*)")
 _HEADING = re.compile(rf"{_NAME}\s*:|\[{_NAME}\]")
-_QUOTED = re.compile(r"""["“„]([^"“”]+)["”“]|['‘`]((?:[^'’`]|\b['’]\b)+)['’`]""")
-_BULLET = re.compile(r"^([-*+–—]\s+|[•◦▪·]\s*|\(?\d+[.)](?!\d)\s*)(?=\S)")
+_QUOTED = re.compile(r"""["“„«]([^"“”]+)["”“»]|['‘`]((?:[^'’`]|\b['’]\b)+)['’`]""")
+_BULLET = re.compile(r"^([-*+–—]\s+|[•◦▪·‣]\s*|\(?[a-z]\)\s+|\(?\d+[.)](?!\d)\s*)(?=\S)")
 _COMMENT = re.compile(r"""(^|\s)(#|//)[^"]*$|^#.*|^-{3,}$""")
 _HEADER = re.compile(
     r"""(?i)"?((negation[ _])?(cue|phrase|term|trigger|literal|pattern|word|text)s?"""
@@ -36,9 +36,11 @@ _NEGEX_TAGS = {
 
 # As part of a phrase, these would keep it from ever being found.
 _NOT_IN_PHRASE = {
-    r"[,;\t|]": "a list or several columns; write one phrase a line",
+    r"[,;\t|]|\w / \w|^\[\w.*\]$": "a list or several columns; write one phrase a line",
     r"""["“”]|^['‘`]""": "a stray quotation mark; delete it",
     r"\w\*|\*\w|\.\*|\\[a-z]": "a wildcard or a pattern; write out each phrase",
+    r"\s(PRE[NP]|POS[TP]|PSEU|CONJ)$": "a NegEx tag without its square brackets; add them",
+    r"\s[^\s.]+\.$": "a full stop at its end; delete it",
     r"\s[(\[]\w.*[)\]]$|\s--\s": "a remark; begin that with #",
     r"(?i)^-(?!ve|ive|neg|free|less)[a-z]": "a hyphen before its phrase; put a space after it",
 }
@@ -116,10 +118,14 @@ def _cues_in_lines(text: str, name: str) -> Iterator[_Cue]:
     """A phenomenon's name on a line of its own holds for the lines up to the next such name."""
     phenomenon, heading_at, is_first = NEGATION, "", True
     unused_heading = ""
+    # A phenomenon's name, bare or as a comment, and its place.
+    title = titled_at = ""
     for number, written in enumerate(split_lines(text), 1):
         location = f"{name}:{number}"
         line = _COMMENT.sub("", written.lstrip("\ufeff").strip()).strip()
         line = _BULLET.sub("", re.sub(r"[\s,;]+$", "", line))
+        if (named := _phenomenon(written.strip("\ufeff#*/ \t"))) in FLAGS.values():
+            title, titled_at = named, location
         if not line:
             continue
         if is_first and (header := _HEADER.fullmatch(line)):
@@ -133,7 +139,15 @@ def _cues_in_lines(text: str, name: str) -> Iterator[_Cue]:
                 break
             phenomenon = _phenomenon(heading[1] or heading[2])
             heading_at = unused_heading = location
+            title = ""
         else:
+            is_plain = not (_NAMED.fullmatch(line.strip('"')) or _TAGGED.fullmatch(line))
+            if title not in ("", phenomenon) and titled_at != location and is_plain:
+                raise InputError(
+                    f"if this is a heading, write it as {title}: with a colon; "
+                    "if it is a phrase, put quotes round it",
+                    titled_at,
+                )
             yield _cue(line, location, phenomenon, heading_at or location)
             unused_heading = ""
         is_first = False
