@@ -51,6 +51,11 @@ class InputRecord(NamedTuple):
         elif text_column or self.has_header:
             text = _string_under(text_column or "text", fields)
         else:
+            if isinstance(fields.get("text"), str) and not _TYPE_OF_KEY.keys().isdisjoint(fields):
+                clashing = _keys_of_another_text(fields, fields["text"])
+                fields = records.set_aside(
+                    fields, [k for k in clashing if fields.get(k) is not None]
+                )
             return Document.from_record(fields, language)
         fields = records.set_aside(fields, _keys_of_another_text(fields, text))
         # The text is split, even if its column is called ``sentence``.

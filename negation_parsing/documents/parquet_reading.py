@@ -1,5 +1,6 @@
 """The rows of a Parquet file, as records."""
 
+import json
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -39,7 +40,7 @@ def parquet_records(stream: IO[bytes], name: str) -> Iterator[InputRecord]:
     first_row = 1
     with open_parquet(stream, name) as file:
         for batch in file.iter_batches(ROWS_PER_READ, use_threads=False):
-            yield from table_records(batch, name, first_row)
+            yield from table_records(with_index_column(batch, first_row), name, first_row)
             first_row += len(batch)
 
 
@@ -47,8 +48,29 @@ def empty_table(paths: Iterable[Path]) -> Any:
     """The columns of the first Parquet file among these, without rows, or else None."""
     for path in filter(Path.is_file, paths):
         with suppress(InputError), open_parquet(path, str(path)) as file:
-            return file.schema_arrow.empty_table()
+            return with_index_column(file.schema_arrow.empty_table(), 1)
     return None
+
+
+def with_index_column(table: Any, first_row: int) -> Any:
+    """pandas saves a named index of evenly spaced numbers, such as ids, in the metadata alone."""
+    import pyarrow
+
+    try:
+        pandas = table.schema.pandas_metadata
+        [index] = pandas["index_columns"]
+        name, start, step = index["name"], index["start"], index["step"]
+    except (KeyError, TypeError, ValueError):
+        return table
+    if not isinstance(name, str) or name in table.schema.names:
+        return table
+    start += (first_row - 1) * step
+    values = pyarrow.array(range(start, start + len(table) * step, step), "int64")
+    types = {"pandas_type": "int64", "numpy_type": "int64", "metadata": None}
+    pandas["columns"].append({"name": name, "field_name": name, **types})
+    pandas["index_columns"] = [name]
+    metadata = table.schema.metadata | {b"pandas": json.dumps(pandas).encode()}
+    return table.append_column(name, values).replace_schema_metadata(metadata)
 
 
 def table_records(table: Any, name: str, first_row: int) -> Iterator[InputRecord]:

@@ -49,13 +49,14 @@ def _keep_from_earlier(earlier: Record, status: Record) -> None:
 
 
 def corrected_flags(entity: Record) -> list[str]:
-    """A flag that we wrote is true just if it has cues, so any other value is the user's."""
+    """A flag that we wrote is true just if it has evidence, so any other value is the user's."""
     noted = entity.get(CORRECTED)
+    raised = {flag for key in _BY_FLAG for flag in FLAGS if (entity.get(key) or {}).get(flag)}
     return [
         flag
         for flag in FLAGS
         if (isinstance(noted, list) and flag in noted)
-        or (entity.get(flag) is not None and entity[flag] != bool(entity["cues"].get(flag)))
+        or (entity.get(flag) is not None and entity[flag] != (flag in raised))
     ]
 
 

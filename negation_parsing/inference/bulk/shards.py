@@ -18,6 +18,7 @@ from negation_parsing.documents.parquet_reading import (
     ROWS_PER_READ,
     open_parquet,
     table_records,
+    with_index_column,
 )
 from negation_parsing.errors import InputError
 from negation_parsing.inference.tables.partitions import partition_columns, with_columns
@@ -113,7 +114,7 @@ def read_table(shard: Shard) -> Any:
                 batches.append(batch[max(shard.start - position, 0) : end - position])
             if (position := position + len(batch)) >= end:
                 break
-    return pyarrow.Table.from_batches(batches)
+    return with_index_column(pyarrow.Table.from_batches(batches), shard.first)
 
 
 def shard_records(shard: Shard, table: Any) -> Iterator[InputRecord]:
