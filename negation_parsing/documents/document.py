@@ -135,6 +135,8 @@ class Document:
         self, start: int | str, end: int | None = None, phenomenon: str = NEGATION
     ) -> bool:
         """Whether a scope holds most of ``text[start:end]``, or of each mention of a phrase."""
+        if phenomenon not in self.annotation:
+            phenomenon = FLAGS.get(phenomenon, phenomenon)
         return bool(self.flagger.evidence(phenomenon, self._mentions(start, end), by_scope=True))
 
     def to_json(self) -> records.Record:

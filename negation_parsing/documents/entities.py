@@ -101,7 +101,7 @@ def _label_studio_results(task: Record, name: str) -> list[Record]:
         for key in keys
         for annotation in task[key]
         for result in _span_results(annotation)
-        if result.get("from_name") == name
+        if records.same_name(str(result.get("from_name")), name)
     ]
 
 
@@ -117,11 +117,14 @@ def _wide_characters(text: str) -> list[int]:
 
 
 def _offsets(entity: Record, text: str, wide: list[int]) -> tuple[int, int]:
-    """In characters. Label Studio counts UTF-16 units, unless its quotation shows otherwise."""
+    """In characters. Label Studio counts UTF-16 units, unless the words show otherwise."""
     if wide and "labels" in entity:
         units = [records.whole_number(entity.get(key)) or 0 for key in ("start", "end")]
         start, end = (unit - bisect_left(wide, unit) for unit in units)
-        if 0 <= start < end <= len(text) and not _misquotes(entity, text[start:end]):
+        fits = 0 <= start < end <= len(text) and not _misquotes(entity, text[start:end])
+        if fits and (
+            "text" in entity or _is_words(text, start, end) or not _is_words(text, *units)
+        ):
             return start, end
     start, end = records.read_offsets(entity, "entity", text)
     # Offsets that count bytes or UTF-16 units would get the flags of other words.
@@ -130,6 +133,16 @@ def _offsets(entity: Record, text: str, wide: list[int]) -> tuple[int, int]:
     return start, end
 
 
+def _is_words(text: str, start: int, end: int) -> bool:
+    """Whether the span begins and ends at the edges of words."""
+    if not 0 <= start < end <= len(text):
+        return False
+    outside = text[start - 1 : start] + text[end : end + 1]
+    return (text[start] + text[end - 1]).isalnum() and not any(map(str.isalnum, outside))
+
+
 def _misquotes(entity: Record, covered: str) -> str:
-    quotes = [entity[key] for key in _QUOTE_KEYS if isinstance(entity.get(key), str)]
+    # MedCATtrainer quotes under "value", which in other tools is a normalised name.
+    keys = (*_QUOTE_KEYS, "value") if "cui" in entity else _QUOTE_KEYS
+    quotes = [entity[key] for key in keys if isinstance(entity.get(key), str)]
     return quote_fault(covered.casefold(), quotes[0].casefold()) if quotes else ""

@@ -105,10 +105,10 @@ def test_the_command_takes_thresholds_and_writes_scores(cli):
 
 
 def test_listed_cues_add_and_bar_flags(packaged):
-    text = "The room is bereft of windows. She has no appetite."
+    text = "The room is full of windows. She has no appetite."
     assert not packaged(text).is_negated("windows") and packaged(text).is_negated("appetite")
-    document = load(cues=["bereft of"], barred_cues=["no appetite"])(text)
-    assert [instance.cue[0].text for instance in document.negations] == ["bereft of"]
+    document = load(cues=["full of"], barred_cues=["no appetite"])(text)
+    assert [instance.cue[0].text for instance in document.negations] == ["full of"]
     assert document.is_negated("windows") and document.status("appetite").scores["negated"] == 0
 
 

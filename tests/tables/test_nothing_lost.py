@@ -136,6 +136,9 @@ def test_a_blank_row_of_one_column_is_a_record(annotate, save):
         'id,text\n1,"No fever\n2,Fine, thanks\n3,She is 5 ft 2"\n',
         'text;who\n"No fever;Ann\nFine;Bo\n5 ft 2";Cy\n',
         'id\ttext\n1\t"a\n\n3\t12"\n',
+        'id,text,n\n7,"No fever,1\n2,cough,\n5,height 6",3\n',
+        'id,text\n1,"No fever\n2,BP 120,80\n3,height 6"\n',
+        'id,text\nA1,"No fever\nA7,cough\nA12,rash"\n',
     ],
 )
 def test_a_stray_quote_swallows_no_rows(run, save, content):
@@ -240,3 +243,50 @@ def test_no_escape_code_reaches_a_terminal(save, monkeypatch, to, is_named):
             shown += os.read(screen, 1 << 16)
     os.close(screen)
     assert b"flu" in shown and not {"\x1b", "\x9b"} & set(shown.decode())
+
+
+@pytest.mark.parametrize("identifier", ["A1", "Ann", "1"])
+@pytest.mark.parametrize(
+    "name, delimiter, text",
+    [("a.csv", ",", "Meds\naspirin,statin"), ("a.tsv", "\t", "Review\nFever\tNo\nCough\tYes")],
+)
+def test_a_cell_may_hold_a_little_table(annotate, save, identifier, name, delimiter, text):
+    content = f'id{delimiter}text\n{identifier}{delimiter}"{text}"\n'
+    assert texts(annotate(save(name, content))) == [text]
+
+
+def test_ids_that_pandas_saved_as_a_range_are_kept(annotate, run, without_ray):
+    for name, first in ("a.parquet", 101), ("b.parquet", 204):
+        ids = pandas.RangeIndex(first, first + 3, name="id")
+        pandas.DataFrame({"text": [TEXT] * 3}, ids).to_parquet(name)
+    expected = [101, 102, 103, 204, 205, 206]
+    assert [answer["id"] for answer in annotate("a.parquet", "b.parquet")] == expected
+    run("annotate", "a.parquet", "b.parquet", "-o", "out.parquet")
+    run("bulk", "a.parquet", "b.parquet", "-o", "job", "--shard-size", 2)
+    for output in "out.parquet", "job":
+        assert list(pandas.read_parquet(output).index) == expected
+
+
+def test_own_keys_named_like_ours_are_set_aside(annotate, save):
+    record = {"text": TEXT, "negations": "reviewed", "speculations": 3, "tokens": 6}
+    [answer] = annotate(save("a.jsonl", [record]))
+    assert [answer[f"input_{key}"] for key in list(record)[1:]] == ["reviewed", 3, 6]
+
+
+def test_a_correction_survives_without_its_stale_cues(annotate, save):
+    [first] = annotate(save("a.jsonl", [{"text": TEXT, "ents": [FEVER]}]), "--entities", "ents")
+    first["ents"][0] |= {"negated": False, "cues": {}}
+    [entity] = annotate(save("b.jsonl", [first]), "--entities", "ents")[0]["ents"]
+    assert (entity["negated"], entity["corrected"]) == (False, ["negated"])
+
+
+def test_medcattrainers_offsets_are_checked(run, save):
+    entity = {"cui": "C1", "value": "fever", "start": 2, "end": 7}
+    name = save("a.jsonl", [{"text": TEXT, "ents": [entity]}])
+    assert "covers other words" in run("annotate", name, "--entities", "ents", fails=True)
+
+
+def test_labels_alone_do_not_make_offsets_utf16(annotate, save):
+    record = {"text": "😀" * 12 + TEXT, "ents": [{"start": 27, "end": 32, "labels": ["a"]}]}
+    [answer] = annotate(save("a.jsonl", [record]), "--entities", "ents")
+    assert answer["ents"][0]["negated"] is True

@@ -15,6 +15,8 @@ _DELIMITERS = ",\t;|"
 # A noncharacter. With it as the delimiter, each line is one cell.
 _NO_DELIMITER = "\ufdd0"
 _SEPARATOR_LINE = re.compile(r'"?sep=([^\r\n])"?[,;\t ]*\s*', re.IGNORECASE)
+_DIGITS = re.compile(r"\d+")
+_ID = re.compile(r"\d{1,18}")
 _MAX_LINES_TO_HEADER = 100
 _MAX_CELL_CHARACTERS = 2**31 - 1
 
@@ -104,13 +106,30 @@ def _body(lines: Iterator[str], header: _TopRow, name: str) -> Iterator[tuple[li
 def _are_rows(lines: list[str], row: list[str], boundary: re.Pattern[str]) -> bool:
     """Whether two stray quotes have joined these lines into one `row`.
 
-    They have if each line is as wide as that row, and has a number wherever it has one.
+    They have if the lines go on counting from its id. They also have if each is as wide as the
+    row, and they are shaped alike where it has digits or, if it has none, an inch mark ends them.
     """
-    numbered = [column for column, cell in enumerate(row) if cell.strip().isdecimal()]
-    return len(row) > 1 and all(
-        len(cells) == len(row)
-        and all(cells[column].strip(' "\r\n').isdecimal() for column in numbered)
-        for cells in map(boundary.split, filter(str.strip, lines))
+    table = [
+        [cell.strip(' "\r\n') for cell in boundary.split(line)] for line in lines if line.strip()
+    ]
+    if len(row) == 1 or min(map(len, table)) == 1:
+        return False
+    ids = [int(cells[0]) for cells in table if _ID.fullmatch(cells[0])]
+    if ids and ids == list(range(ids[0], ids[0] + len(table))):
+        return True
+    if any(len(cells) != len(row) for cells in table):
+        return False
+    shapes = {
+        column: _DIGITS.sub("0", cell.strip())
+        for column, cell in enumerate(row)
+        if _DIGITS.search(cell) and len(cell.splitlines()) == 1
+    }
+    if not shapes:
+        return bool(re.search(r'\d"', lines[-1]))
+    return all(
+        _DIGITS.sub("0", cells[column]) in (shape, "")
+        for column, shape in shapes.items()
+        for cells in table
     )
 
 
