@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from negation_parsing import InputError, Negation, Piece, Sentence, load
 from negation_parsing.annotation import FLAGS
+from negation_parsing.reports.terminal import marked_lines
 from negation_parsing.runtime import PACKAGED_MODEL
 
 WORDS = (
@@ -161,6 +162,8 @@ def test_gold_cues_come_back_as_they_were_given(packaged):
     assert [negation.cue for negation in answer.negations] == [cue]
 
 
-def test_printing_grows_with_the_text_and_not_its_square(packaged):
-    short, long = (len(str(packaged("Denies:\n" + "- unusual pain\n" * n))) for n in (100, 400))
-    assert long < 6 * short
+def test_a_long_sentence_is_not_printed_whole_for_each_instance():
+    tokens = ("no", "pain", ",") * 1000
+    instances = [Negation((Piece(index, "no"),)) for index in range(0, len(tokens), 3)]
+    lines = marked_lines(Sentence(tokens, instances))
+    assert len(lines) == 1000 and all("{no}" in line and len(line) < 250 for line in lines)

@@ -19,8 +19,8 @@ from negation_parsing.training.recipes.raw_text import RawSentence
 from negation_parsing.training.recipes.selection import choose
 
 COST = """\
-With --labels it takes about half an hour on one core with bfloat16. Without, the teacher adds 80
-minutes on two cores, and 15 to label. Allow three times that without bfloat16, and 8 GB of memory,
+With --labels it takes about half an hour on one core with bfloat16. Without, the teacher adds one
+and a half hours on two cores. Allow three times that without bfloat16, and 8 GB of memory,
 6 GB of disk and 0.7 GB of downloads."""
 
 _LICENCE = "LICENSE-encoder.txt"
