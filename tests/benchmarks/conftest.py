@@ -7,9 +7,6 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-# The benchmarks are a package of the checkout, and are never installed. It goes first on the path,
-# since fairscale installs a package of the same name.
-sys.path.insert(0, str(ROOT))
 
 
 @pytest.fixture
