@@ -167,3 +167,16 @@ def test_a_long_sentence_is_not_printed_whole_for_each_instance():
     instances = [Negation((Piece(index, "no"),)) for index in range(0, len(tokens), 3)]
     lines = marked_lines(Sentence(tokens, instances))
     assert len(lines) == 1000 and all("{no}" in line and len(line) < 250 for line in lines)
+
+
+@pytest.mark.parametrize(
+    "word", ["葛根汤", "の", "★", "😀", "❤", "парацетамол", "باراسيتامول", "타이레놀", "ยา"]
+)
+@pytest.mark.parametrize("text", ["{}", "He took {} for fever.", "She has {} fever."])
+def test_a_word_in_another_script_is_no_cue(packaged, word, text):
+    assert not any(packaged(text.format(word)).annotation.values())
+
+
+def test_an_empty_box_is_a_cue_and_a_ticked_one_is_not(packaged):
+    document = packaged("Symptoms\n☐ Fever\n☒ Cough\n☐ Rash")
+    assert [document.is_negated(name) for name in ("fever", "cough", "rash")] == [True, False, True]

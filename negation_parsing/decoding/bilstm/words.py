@@ -1,6 +1,7 @@
 """The words that the BiLSTM reads, with the white space before each, and their features."""
 
 import re
+import unicodedata
 import zlib
 from collections.abc import Callable
 from itertools import chain
@@ -22,6 +23,8 @@ _LONGEST_WORD = 40
 _WORD = re.compile(r"\d+(?:[.,:]\d+)+|[^\W_](?:[^\W_]|[\u0300-\u036f\xad])*|.", re.DOTALL)
 _CLITIC = re.compile(r"(?i)n?['’‘ʼ´`\x92][a-z]{1,2}")
 _LINE_END = re.compile(f"\r\n|[{LINE_BREAKS}]")
+_BOX_OR_TICK = re.compile("[■-◿☐-☒✓-✘⊖]")
+_NEUTRAL_PIECE = "*"
 _REPEATS = re.compile(r"(.)\1\1+", re.DOTALL)
 
 _Value = TypeVar("_Value")
@@ -110,9 +113,29 @@ def features_of(word: str, tokenizer: Any) -> tuple[list[int], list[int]]:
     hashed = [*map(_row_of.__getitem__, ends), _row_of_shape[shape]]
     # Most words are one piece, and looking that up takes a tenth of the time of splitting.
     piece = tokenizer.token_to_id(lower)
-    if piece is not None:
+    if piece is not None and lower.isascii():
         return [piece], hashed
-    return tokenizer.encode(lower, add_special_tokens=False).ids, hashed
+    encoding = tokenizer.encode(lower, add_special_tokens=False)
+    neutral = tokenizer.token_to_id(_NEUTRAL_PIECE)
+    if neutral is not None and _is_foreign(lower, encoding.tokens, tokenizer):
+        return [neutral], hashed
+    return encoding.ids if piece is None else [piece], hashed
+
+
+def _is_foreign(word: str, pieces: list[str], tokenizer: Any) -> bool:
+    """Whether it is in a script that the tokenizer lacks, or can only spell out.
+
+    Its pieces would say nothing of its meaning, and the unknown piece stands for a form's boxes.
+    """
+    if word.isascii() or _BOX_OR_TICK.search(word):
+        return False
+    if getattr(tokenizer.model, "unk_token", None) in pieces:
+        return True
+    # Beyond Latin and Greek, a lone letter or picture was too rare to be learned.
+    if len(word) == 1 and word >= "\u0400":
+        return word.isalpha() or unicodedata.category(word) == "So"
+    letters = [piece.removeprefix("##") for piece in pieces]
+    return letters != pieces and all(len(each) == 1 and not each.isascii() for each in letters)
 
 
 def _shape(letter: str) -> str:
