@@ -30,7 +30,7 @@ class Source(NamedTuple):
 
 
 _BEST = Source(("best",), scoring=best_scores)
-_YOSHIDA = Source(("yoshida-minilm", "yoshida-bert"), scoring=yoshida_findings)
+_YOSHIDA = Source(("yoshida-minilm", "yoshida-bert", "yoshida-roberta"), scoring=yoshida_findings)
 _ON_CONANDOYLE = ("minilm-mappings", "minilm-quarter", "roberta", "thesis-minilm", "thesis-roberta")
 SOURCES = {
     "best": _BEST,
