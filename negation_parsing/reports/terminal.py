@@ -26,8 +26,8 @@ def marked_lines(sentence: Sentence) -> list[str]:
 
 def _line(excerpt: Excerpt, instance: Negation) -> str:
     start, end = 0, len(excerpt.text)
-    ranges = excerpt.ranges((*instance.cue, *instance.scope, *instance.event))
-    if end > _MAX_WHOLE_CHARACTERS and ranges:
+    pieces = (*instance.cue, *instance.scope, *instance.event)
+    if end > _MAX_WHOLE_CHARACTERS and (ranges := excerpt.ranges(pieces)):
         start = max(min(ranges)[0] - _MARGIN, 0)
         end = min(max(last for _, last in ranges) + _MARGIN, end)
     marked = excerpt.marked(instance, _MARKS, printable, (start, end))
