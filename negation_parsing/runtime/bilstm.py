@@ -10,10 +10,11 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from negation_parsing.annotation import Sentence, check_phenomenon
+from negation_parsing.common.memo import Memo
 from negation_parsing.decoding.bilstm.annotating import BiLstmAnnotator
 from negation_parsing.decoding.bilstm.cues import Readings
 from negation_parsing.decoding.bilstm.scopes import ScopeInput
-from negation_parsing.decoding.bilstm.words import HASHED_ROWS, Memo, features_of
+from negation_parsing.decoding.bilstm.words import HASHED_ROWS, features_of
 from negation_parsing.runtime.checksums import verify_checksums
 from negation_parsing.runtime.folder import TOKENIZER, opening, read_header, write_header
 from negation_parsing.runtime.sessions import open_graph

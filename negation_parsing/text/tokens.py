@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
+from negation_parsing.common.memo import Memo
 from negation_parsing.text.language import Language
 from negation_parsing.text.languages import ENGLISH
 from negation_parsing.text.patterns import (
@@ -19,10 +20,6 @@ from negation_parsing.text.patterns import (
     escaped,
     letter_cases,
 )
-
-_CACHED_CHUNKS = 1 << 16
-# Longer chunks seldom recur, and would make the cache large.
-_CACHED_CHUNK_CHARACTERS = 40
 
 _APOSTROPHE = re.compile(r"[’‘ʼ´＇\x91\x92]|(?<=\w)`(?=\w)")
 _CLOSERS = "])}>\"“”„«»'’‘ʼ´＇\x91\x92"
@@ -114,10 +111,11 @@ def _glue(language: Language) -> re.Pattern[str]:
     )
 
 
-class _ChunkTokens(dict[str, tuple[str, ...]]):
-    """Each chunk's tokens, cut on first use. A look-up costs far less than a call to a cache."""
+class _ChunkTokens(Memo[tuple[str, ...]]):
+    """Each chunk's tokens, cut on first use."""
 
     def __init__(self, language: Language, raw: bool) -> None:
+        super().__init__(self._cut)
         self.bare_ending = language.bare_ending
         self._patterns = [_punctuation(language), *([_glue(language)] if raw else [])]
         self._clitics = [sorted(group, key=len, reverse=True) for group in language.clitics]
@@ -128,14 +126,6 @@ class _ChunkTokens(dict[str, tuple[str, ...]]):
         self._fused_word = re.compile(rf"\b(?a:{fused})\b" if fused.isascii() else rf"\b{fused}\b")
         self._contractions = {stem + self.bare_ending for stem in language.contraction_stems}
         self._divided_words = self._contractions.union(self._fused_cuts)
-
-    def __missing__(self, chunk: str) -> tuple[str, ...]:
-        tokens = self._cut(chunk)
-        if len(self) >= _CACHED_CHUNKS:
-            self.clear()
-        if len(chunk) <= _CACHED_CHUNK_CHARACTERS:
-            self[chunk] = tokens
-        return tokens
 
     def _cut(self, chunk: str) -> tuple[str, ...]:
         """The tokens that spell `chunk`."""

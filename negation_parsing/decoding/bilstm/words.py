@@ -3,12 +3,12 @@
 import re
 import unicodedata
 import zlib
-from collections.abc import Callable
 from itertools import chain
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from negation_parsing.common.memo import Memo
 from negation_parsing.documents.document import Document
 from negation_parsing.text.normalisation import normalise_word
 from negation_parsing.text.patterns import LINE_BREAKS
@@ -18,7 +18,6 @@ GAPS = NO_GAP, SPACE, WIDE_GAP, TAB, LINE_BREAK, BLANK_LINE = range(6)
 HASHED_ROWS = 8192
 
 _SIGNS = frozenset("-+−–?/")
-_CACHED = 1 << 16
 _LONGEST_WORD = 40
 _WORD = re.compile(r"\d+(?:[.,:]\d+)+|[^\W_](?:[^\W_]|[\u0300-\u036f\xad])*|.", re.DOTALL)
 _CLITIC = re.compile(r"(?i)n?['’‘ʼ´`\x92][a-z]{1,2}")
@@ -26,23 +25,6 @@ _LINE_END = re.compile(f"\r\n|[{LINE_BREAKS}]")
 _BOX_OR_TICK = re.compile("[■-◿☐-☒✓-✘⊖]")
 _NEUTRAL_PIECE = "*"
 _REPEATS = re.compile(r"(.)\1\1+", re.DOTALL)
-
-_Value = TypeVar("_Value")
-
-
-class Memo(dict[str, _Value]):
-    """Remembers a function's results for short strings. A look-up costs far less than a call."""
-
-    def __init__(self, function: Callable[[str], _Value]) -> None:
-        self._function = function
-
-    def __missing__(self, key: str) -> _Value:
-        value = self._function(key)
-        if len(self) >= _CACHED:
-            self.clear()
-        if len(key) <= _LONGEST_WORD:
-            self[key] = value
-        return value
 
 
 class Words(NamedTuple):

@@ -17,12 +17,13 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from negation_parsing.annotation import NEGATION, Sentence, check_phenomenon
 from negation_parsing.common.files import expand_folders
+from negation_parsing.common.memo import Memo
 from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.decoding import crf, cue_tags
 from negation_parsing.decoding.bilstm.annotating import BiLstmAnnotator
 from negation_parsing.decoding.bilstm.cues import Readings
 from negation_parsing.decoding.bilstm.scopes import ScopeInput
-from negation_parsing.decoding.bilstm.words import BLANK_LINE, Memo, features_of
+from negation_parsing.decoding.bilstm.words import BLANK_LINE, features_of
 from negation_parsing.documents.document import Document
 from negation_parsing.models import bundle
 from negation_parsing.models.archives import extraction
