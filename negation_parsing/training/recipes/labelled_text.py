@@ -1,11 +1,13 @@
 """Labelled texts that are not yet split, so that they can be joined and laid out anew."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from negation_parsing.annotation import Negation, Sentence, Source, Span
 from negation_parsing.documents import records
-from negation_parsing.documents.spans import spans_by_phenomenon
+from negation_parsing.documents.spans import attach_spans, spans_by_phenomenon
+from negation_parsing.text import sentences_of
+from negation_parsing.text.sentences import sentence_spans
 
 Annotation = Mapping[str, Sequence[Negation[Span]]]
 
@@ -34,6 +36,27 @@ class LabelledText(NamedTuple):
 
         annotation = {name: list(map(instance, listed)) for name, listed in self.annotation.items()}
         return LabelledText(text, annotation)
+
+    def closed_sentences(self) -> Iterator[Sentence]:
+        """Its sentences, less those that an instance shares with another, as a heading's does."""
+        instances = [each for listed in self.annotation.values() for each in listed]
+        spans = {each: (*each.cue, *each.scope, *(each.target or ())) for each in instances}
+        for start, end in sentence_spans(self.text):
+            near = {
+                each
+                for each in instances
+                if any(span.start < end and start < span.end for span in spans[each])
+            }
+            if all(
+                start <= span.start and span.end <= end for each in near for span in spans[each]
+            ):
+                own = {
+                    name: list(filter(near.__contains__, each))
+                    for name, each in self.annotation.items()
+                }
+                part = LabelledText(self.text, own).moved(self.text[start:end], (-start).__add__)
+                sentences = list(sentences_of(Source(part.text), split=False))
+                yield from attach_spans(sentences, part.annotation)
 
 
 def joined(parts: Iterable[LabelledText | str]) -> LabelledText:

@@ -1,11 +1,12 @@
 """The large model: the hybrid on roberta-base, self-trained first if it has the fiction."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from negation_parsing.annotation import Sentence
 from negation_parsing.corpora.detection import data_folder
 from negation_parsing.errors import InputError
 from negation_parsing.training.recipes import RECIPE_DATA, card, labelled_data, runs
@@ -84,14 +85,17 @@ def train(build: Build, fiction: Sequence[RawSentence]) -> dict[str, dict[str, A
 
 
 def write_labelled_data(
-    build: Build, text: Sequence[RawSentence], labelled: Sequence[Labelled]
+    build: Build,
+    text: Sequence[RawSentence],
+    labelled: Sequence[Labelled],
+    further: Iterable[Sentence] = (),
 ) -> None:
     count = sum(example.raw.domain != labelled_data.WRITTEN for example in labelled)
     stored = len(Labels.read(labelled_data.MODEL_LABELS).rows)
     print(f"The raw text (--text) has {count:,} of the {stored:,} sentences with model labels.")
     sentences = labelled_data.training_split(labelled)
     usual = labelled_data.UsualCues(sentences)
-    build.write_data("model_labelled", lambda: sentences)
+    build.write_data("model_labelled", lambda: chain(sentences, further))
     build.write_data(
         "partly_labelled",
         lambda: chain(

@@ -35,9 +35,10 @@ def check(build: Build) -> None:
 def run(build: Build) -> None:
     text = build.start()
     labelled = labelled_data.model_labelled(text)
-    large.write_labelled_data(build, text, labelled)
     assert build.text
     passages = packaged_data.passages(build.text)
+    further = () if build.labels else packaged_data.model_labelled_sentences(passages)
+    large.write_labelled_data(build, text, labelled, further)
     build.write_texts(
         "documents", lambda: packaged_data.model_labelled_documents(labelled, passages)
     )

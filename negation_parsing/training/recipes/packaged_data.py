@@ -4,9 +4,10 @@ import hashlib
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
-from negation_parsing.annotation import FLAGS
+from negation_parsing.annotation import FLAGS, Sentence
 from negation_parsing.common.files import read_text, split_lines
 from negation_parsing.common.installing import shipped_folder
 from negation_parsing.errors import InputError
@@ -62,6 +63,13 @@ def passages(folder: Path) -> list[LabelledText]:
 
 def is_held_back(labelled: LabelledText) -> bool:
     return is_dev(RawSentence.of(labelled.text, WRITTEN))
+
+
+def model_labelled_sentences(passages: Sequence[LabelledText]) -> Iterator[Sentence]:
+    """For the teacher: the sentences of the written texts and passages that stand on their own."""
+    for labelled in chain(passages, *written_texts().values()):
+        if not is_held_back(labelled):
+            yield from labelled.closed_sentences()
 
 
 def model_labelled_documents(
