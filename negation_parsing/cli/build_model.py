@@ -34,6 +34,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--labels", metavar="FILE", type=Path, help="a teacher's labels, in place of training one"
     )
+    parser.add_argument(
+        "--language",
+        metavar="NAME",
+        help="for packaged: english, norwegian, spanish, or your own .jsonnet config",
+    )
     parser.add_argument("--cost", action="store_true", help="only say what it takes")
     parser.add_argument("--no-download", action="store_true", help="use the corpora as they are")
     parser.add_argument("--cuda-device", metavar="N", type=int, help="train on this GPU")
@@ -47,14 +52,18 @@ def run(arguments: Namespace) -> None:
     print(recipe.COST, flush=True)
     if arguments.cost:
         return
+    if arguments.language and recipe is not packaged:
+        raise InputError(f"the {arguments.recipe} recipe takes no --language")
+    name = Path(arguments.language).stem if arguments.language else ""
     build = Build(
         arguments.recipe,
-        (arguments.folder or Path("runs", arguments.recipe)).resolve(),
+        (arguments.folder or Path("runs", f"{arguments.recipe}_{name}".rstrip("_"))).resolve(),
         arguments.text,
         arguments.labels,
         not arguments.no_download,
         arguments.cuda_device,
         _overrides(arguments.overrides),
+        arguments.language,
     )
     recipe.check(build)
     require_training("build-model")

@@ -11,18 +11,20 @@ from negation_parsing.corpora.reading import read_corpus
 from negation_parsing.documents.document import Document
 from negation_parsing.documents.records import parse_record
 from negation_parsing.errors import InputError
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages import ENGLISH
 
 
-def read_documents(name: str | Path) -> Iterator[Document]:
+def read_documents(name: str | Path, language: Language = ENGLISH) -> Iterator[Document]:
     """A corpus's texts with their instances. Those of JSON Lines keep all of their sentences."""
     path, split = parse_name(name)
     if split or path.suffix != ".jsonl" or not path.is_file():
-        yield from map(Document.from_sentences, by_source(read_corpus(name)))
+        yield from map(Document.from_sentences, by_source(read_corpus(name, language=language)))
         return
     for number, line in enumerate(split_lines(read_text(path)), 1):
         try:
             if line.strip():
-                document = Document.from_record(parse_record(line)).with_stored_annotation()
-                yield replace(document, fields={})
+                document = Document.from_record(parse_record(line), language)
+                yield replace(document.with_stored_annotation(), fields={})
         except InputError as error:
             raise error.at(f"{path}:{number}") from None

@@ -9,6 +9,7 @@ from allennlp.data.fields import MetadataField
 from negation_parsing.corpora.documents import read_documents
 from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.documents.document import Document
+from negation_parsing.text.languages import load_language
 
 
 class DocumentField(MetadataField):
@@ -26,12 +27,22 @@ class DocumentField(MetadataField):
 
 @DatasetReader.register("negation_documents")
 class DocumentReader(DatasetReader):
-    """Reads a corpus, or a list of them. Each text is one instance, and may be partly labelled."""
+    """Reads a corpus, or a list of them. Each text is one instance, and may be partly labelled.
+
+    # Parameters
+
+    language : splits a text that has no tokens, as for the `negation_corpus` reader.
+    """
+
+    def __init__(self, language: Any = None, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        with without_traceback():
+            self._language = load_language(language)
 
     def _read(self, file_path: str | Iterable[str]) -> Iterator[Instance]:
         with without_traceback():
             for name in [file_path] if isinstance(file_path, str) else file_path:
-                for document in read_documents(name):
+                for document in read_documents(name, self._language):
                     if document.segmentation.starts:
                         yield self.text_to_instance(document)
 

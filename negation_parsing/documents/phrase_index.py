@@ -24,13 +24,13 @@ class PhraseIndex:
 
     def __init__(self, text: str) -> None:
         self._text, self._spans = text, _word_spans(text)
-        self._words = [_folded(text[start:end]) for start, end in self._spans]
+        self._words = [folded(text[start:end]) for start, end in self._spans]
         self._positions: defaultdict[str, list[int]] = defaultdict(list)
         for position, word in enumerate(self._words):
             self._positions[word].append(position)
 
     def find(self, phrase: str) -> list[tuple[int, int]]:
-        words = [_folded(phrase[start:end]) for start, end in _word_spans(phrase)]
+        words = [folded(phrase[start:end]) for start, end in _word_spans(phrase)]
         firsts = self._positions.get(words[0], ()) if words else ()
         places = (
             (self._spans[first][0], self._spans[first + len(words) - 1][1])
@@ -51,7 +51,7 @@ def _word_spans(text: str) -> list[tuple[int, int]]:
 
 
 @lru_cache(1 << 14)
-def _folded(word: str) -> str:
+def folded(word: str) -> str:
     """One spelling for all letter cases, ligatures and encodings of accents and punctuation."""
     plain = unicodedata.normalize("NFKC", word.translate(_PLAIN))
     # Going through capitals joins the Turkish dotless i with i; the dotted one keeps a dot.

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
-from negation_parsing.annotation import Sentence, check_phenomenon
+from negation_parsing.annotation import NEGATION, Sentence, check_phenomenon
 from negation_parsing.common.memo import Memo
-from negation_parsing.decoding.bilstm.annotating import BiLstmAnnotator
+from negation_parsing.decoding.bilstm.annotating import BiLstmAnnotator, Network
 from negation_parsing.decoding.bilstm.cues import Readings
 from negation_parsing.decoding.bilstm.scopes import ScopeInput
 from negation_parsing.decoding.bilstm.words import HASHED_ROWS, features_of
@@ -19,7 +19,6 @@ from negation_parsing.runtime.checksums import verify_checksums
 from negation_parsing.runtime.folder import TOKENIZER, opening, read_header, write_header
 from negation_parsing.runtime.sessions import open_graph
 from negation_parsing.text.affixes import Affixes
-from negation_parsing.text.language import Language
 from negation_parsing.text.languages import from_stored
 
 KIND = "bilstm"
@@ -30,10 +29,13 @@ VECTORS = "vectors.npy"
 WEIGHTS = "weights.npz"
 
 
-def write_settings(
-    folder: Path, phenomena: Sequence[str], language: Language, affixes: Affixes
-) -> None:
-    settings = {"phenomena": phenomena, "affixes": asdict(affixes), "language": language.as_data()}
+def write_settings(folder: Path, network: Network) -> None:
+    settings = {
+        "phenomena": network.phenomena,
+        "scoped": network.scoped,
+        "affixes": asdict(network.affixes),
+        "language": network.language.as_data(),
+    }
     write_header(folder, {"kind": KIND, **settings})
 
 
@@ -46,6 +48,7 @@ class ExportedBiLstm:
             settings = read_header(self._folder)
             verify_checksums(self._folder)
             self.phenomena = tuple(map(check_phenomenon, settings["phenomena"]))
+            self.scoped = tuple(settings.get("scoped", [NEGATION]))
             self.language = from_stored(settings["language"])
             self.affixes = Affixes(**settings["affixes"])
             self._tokenizer = Tokenizer.from_file(str(self._folder / TOKENIZER))

@@ -8,7 +8,6 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 
 from negation_parsing.annotation import (
-    NEGATION,
     Negation,
     Sentence,
     Span,
@@ -36,6 +35,8 @@ class Network(Protocol):
     """The BiLSTM's layers, in torch or in ONNX Runtime, with what they were trained for."""
 
     phenomena: tuple[str, ...]
+    # Those whose cues get a scope of their own, from the upper half.
+    scoped: tuple[str, ...]
     language: Language
     affixes: Affixes
 
@@ -156,7 +157,7 @@ class BiLstmAnnotator:
                 new = _between(given[column], start, stop)
                 if tag_cues and (new or tagged[column]):
                     new = self._with_tagged(words, new, tagged[column])
-                if name == NEGATION and new:
+                if new and name in self.network.scoped:
                     read_scopes(self.network.score_scopes, words, states, first, new)
                 cues[column] += new
         if len(kept) == 1:

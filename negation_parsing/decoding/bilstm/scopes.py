@@ -1,4 +1,4 @@
-"""The scopes and events of negation cues, which the upper half reads one cue at a time."""
+"""The scopes and events of cues, which the upper half reads one cue at a time."""
 
 from collections.abc import Callable, Sequence
 from itertools import compress

@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
+from tokenizers.models import Unigram
 
 from negation_parsing.common.memo import Memo
 from negation_parsing.documents.document import Document
@@ -24,7 +25,10 @@ _CLITIC = re.compile(r"(?i)n?['’‘ʼ´`\x92][a-z]{1,2}")
 _LINE_END = re.compile(f"\r\n|[{LINE_BREAKS}]")
 _BOX_OR_TICK = re.compile("[■-◿☐-☒✓-✘⊖]")
 _NEUTRAL_PIECE = "*"
+_WORD_START = "▁"
 _REPEATS = re.compile(r"(.)\1\1+", re.DOTALL)
+
+Features = tuple[list[int], list[int]]
 
 
 class Words(NamedTuple):
@@ -86,7 +90,7 @@ def words_of(document: Document) -> Words:
     return Words(strings, word_starts, word_ends, word_gaps, bounds)
 
 
-def features_of(word: str, tokenizer: Any) -> tuple[list[int], list[int]]:
+def features_of(word: str, tokenizer: Any) -> Features:
     """The ids of a word's pieces, and the rows of its prefixes, suffixes and shape."""
     plain = normalise_word(word[:_LONGEST_WORD])
     lower = plain.lower()
@@ -94,7 +98,8 @@ def features_of(word: str, tokenizer: Any) -> tuple[list[int], list[int]]:
     ends = f"<{lower[:2]}", f"<{lower[:3]}", f"{lower[-2:]}>", f"{lower[-4:]}>"
     hashed = [*map(_row_of.__getitem__, ends), _row_of_shape[shape]]
     # Most words are one piece, and looking that up takes a tenth of the time of splitting.
-    piece = tokenizer.token_to_id(lower)
+    marks_starts = isinstance(tokenizer.model, Unigram)
+    piece = tokenizer.token_to_id(_WORD_START + lower if marks_starts else lower)
     if piece is not None and lower.isascii():
         return [piece], hashed
     encoding = tokenizer.encode(lower, add_special_tokens=False)

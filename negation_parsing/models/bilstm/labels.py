@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from negation_parsing.annotation import NEGATION, Negation, Span
+from negation_parsing.annotation import Negation, Span
 from negation_parsing.decoding import crf, cue_tags
+from negation_parsing.decoding.bilstm.annotating import Network
 from negation_parsing.decoding.bilstm.cues import Cue, sentence_around
 from negation_parsing.decoding.bilstm.scopes import ScopeInput, scope_window
 from negation_parsing.decoding.bilstm.spans import as_cue, positions_of
 from negation_parsing.decoding.bilstm.words import NO_GAP, Words, words_of
 from negation_parsing.documents.document import Document
 from negation_parsing.models.bilstm.layers import EVIDENCE_FOLLOWS, FIRST_TAG, FLAGGED, HEADING
-from negation_parsing.text.affixes import Affixes
 
 UNKNOWN = -1
 # A target with no scope tells the upper half little, so it reads those of one document in so many.
@@ -36,9 +36,9 @@ class Labelled(NamedTuple):
     scopes: list[GoldScope]
 
 
-def labelled(document: Document, phenomena: Sequence[str], affixes: Affixes) -> Labelled:
+def labelled(document: Document, network: Network, scopes_are_targets: bool = False) -> Labelled:
     """A phenomenon that the document lacks is unknown, and so are flags where a target is."""
-    words = words_of(document)
+    words, phenomena, affixes = words_of(document), network.phenomena, network.affixes
     labels = np.full((len(words.strings), len(phenomena), FIRST_TAG + 1), UNKNOWN, np.int8)
     scopes = []
     for column, name in enumerate(phenomena):
@@ -46,19 +46,20 @@ def labelled(document: Document, phenomena: Sequence[str], affixes: Affixes) -> 
             continue
         instances, known = document.annotation[name], labels[:, column]
         known[:, FIRST_TAG] = cue_tags.NO_CUE
-        if all(instance.target is not None for instance in instances):
+        targets = [each.scope if scopes_are_targets else each.target for each in instances]
+        if None not in targets:
             known[:, FLAGGED] = 0
-        for instance in instances:
+        for instance, spans in zip(instances, targets, strict=True):
             cue = as_cue(words, instance.cue, affixes)
             known[cue.positions, FIRST_TAG] = _tag_of(words, cue)
-            if instance.target:
-                target = np.array(positions_of(words, instance.target), np.int64)
+            if spans:
+                target = np.array(positions_of(words, spans), np.int64)
                 sentence = sentence_around(words, cue.positions[0])
                 known[target, FLAGGED] = 1
                 known[target, EVIDENCE_FOLLOWS] = target < cue.positions[0]
                 known[cue.positions, HEADING] = any(at not in sentence for at in target.tolist())
             teaches_scope = instance.scope or instance.target is None
-            if name == NEGATION and (teaches_scope or len(words.strings) % _ONE_IN == 0):
+            if name in network.scoped and (teaches_scope or len(words.strings) % _ONE_IN == 0):
                 scopes.append(_gold_scope(words, cue, instance))
     return Labelled(words, labels, scopes)
 

@@ -9,7 +9,7 @@ from torch.nn.functional import embedding_bag
 
 from negation_parsing.decoding import crf, cue_tags
 from negation_parsing.decoding.bilstm.scopes import MARKS, PADDING
-from negation_parsing.decoding.bilstm.words import GAPS, HASHED_ROWS
+from negation_parsing.decoding.bilstm.words import GAPS, HASHED_ROWS, Features
 
 # For each phenomenon, a word has these three logits, and then one for each cue tag.
 FLAGGED, EVIDENCE_FOLLOWS, HEADING, FIRST_TAG = range(4)
@@ -32,7 +32,7 @@ class WordVectors(Module):
         torch.nn.init.zeros_(self.corrections.weight)
         torch.nn.init.zeros_(self.hashed.weight)
 
-    def forward(self, features: Sequence[tuple[list[int], list[int]]]) -> torch.Tensor:
+    def forward(self, features: Sequence[Features]) -> torch.Tensor:
         pieces, hashed = zip(*features, strict=True)
         as_ids = self.hashed.weight.new_zeros((), dtype=torch.long).new_tensor
         ids = as_ids(list(chain.from_iterable(pieces)))

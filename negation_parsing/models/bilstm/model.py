@@ -23,7 +23,7 @@ from negation_parsing.decoding import crf, cue_tags
 from negation_parsing.decoding.bilstm.annotating import BiLstmAnnotator
 from negation_parsing.decoding.bilstm.cues import Readings
 from negation_parsing.decoding.bilstm.scopes import ScopeInput
-from negation_parsing.decoding.bilstm.words import BLANK_LINE, features_of
+from negation_parsing.decoding.bilstm.words import BLANK_LINE, HASHED_ROWS, Features, features_of
 from negation_parsing.documents.document import Document
 from negation_parsing.models import bundle
 from negation_parsing.models.archives import extraction
@@ -50,6 +50,7 @@ _LOSS_WEIGHTS = (1.0, 0.2, 0.2)
 _REPLACED_CUES = 0.7
 # The words of padding that are cheaper than another pass of the upper half.
 _PADDING = 1200
+_MOST_MADE_UP_PIECES = 4
 
 
 def _rounded(size: int) -> int:
@@ -69,12 +70,17 @@ class BiLstm(Model):
 
     word_pieces : a Hugging Face encoder, whose tokenizer and frozen piece embeddings are used; or
         the folder of an exported BiLSTM, from which training goes on with all of its weights.
+    words, most_pieces : a file of the words that it will learn from. Only about so many of the
+        encoder's pieces are then kept, which suits a multilingual one.
     phenomena : what it marks.
+    scoped : those of them whose cues get a scope. For the others, it repeats the target.
+    scopes_are_targets : learn the flags from the scopes, for a corpus that marks no targets.
     language, affixes : as for the `negation_corpus` reader.
     size, layers : of the lower half. Each direction of a layer has half of `size`.
     scope_size : of each direction of the upper half's one layer.
     dropout : on the word vectors.
     word_noise : the chance in training that a word outside every cue is replaced by another.
+        As often again, it is replaced by random pieces, so that an unknown word means nothing.
     listed_cues : the chance in training that a cue is marked as a user's own.
     temperature : divides the flags' logits outside training, which calibrates their scores.
     bfloat16 : as for `negation_graph_parser`.
@@ -88,7 +94,11 @@ class BiLstm(Model):
         self,
         vocab: Vocabulary,
         word_pieces: str,
+        words: str = None,  # type: ignore[assignment]
+        most_pieces: int = 20_000,
         phenomena: list[str] = (NEGATION,),  # type: ignore[assignment]
+        scoped: list[str] = (NEGATION,),  # type: ignore[assignment]
+        scopes_are_targets: bool = False,
         language: Any = None,
         affixes: dict[str, Any] = None,  # type: ignore[assignment]
         size: int = 96,
@@ -110,7 +120,10 @@ class BiLstm(Model):
             self.phenomena = tuple(map(check_phenomenon, phenomena))
             self.language = load_language(language)
             self.affixes = self.language.affixes.changed(affixes or {})
-            start = stored or storing.starting_point(expand_folders(word_pieces))
+            start = stored or storing.starting_point(
+                expand_folders(word_pieces), words and expand_folders(words), most_pieces
+            )
+        self.scoped, self._scopes_are_targets = tuple(scoped), scopes_are_targets
         self.tokenizer: Tokenizer = start.tokenizer
         self.vectors = WordVectors(start.pretrained, size)
         self.listed_cue_vectors = torch.nn.Parameter(torch.randn(len(self.phenomena), size) / 3)
@@ -132,7 +145,8 @@ class BiLstm(Model):
         """The loss of labelled documents. Outside training, each flag's F1 on words is counted."""
         examples = list(map(self._labels_of, documents))
         strings, ids, gaps, labels = self._padded(examples)
-        vectors = self.vectors([self._features[string] for string in strings])
+        features = [self._features[string] for string in strings]
+        vectors = self.vectors(features + self._made_up(features) if self.training else features)
         with training_autocast(self.training and self._bfloat16, gaps.device):
             vectors = self._disguised(vectors, ids, labels) if self.training else vectors[ids]
             states, logits = self.lower(vectors, gaps)
@@ -154,9 +168,9 @@ class BiLstm(Model):
     def _labels_of(self, document: Document) -> Labelled:
         """A training document comes up in every epoch, so its labels are kept."""
         if not self.training:
-            return labelled(document, self.phenomena, self.affixes)
+            return labelled(document, self, self._scopes_are_targets)
         if id(document) not in self._labelled:
-            example = labelled(document, self.phenomena, self.affixes)
+            example = labelled(document, self, self._scopes_are_targets)
             self._labelled[id(document)] = document, example
         return self._labelled[id(document)][1]
 
@@ -174,6 +188,18 @@ class BiLstm(Model):
             gaps[cells], labels[cells] = words.gaps, known
         return list(numbers), *map(self._tensor, (ids, gaps, labels))  # type: ignore[return-value]
 
+    def _made_up(self, features: Sequence[Features]) -> list[Features]:
+        """As many words of random pieces and endings, each with the shape of a real one."""
+        count, size = len(features), len(self.vectors.pretrained)
+        pieces = torch.randint(size, (count, _MOST_MADE_UP_PIECES)).tolist()
+        hashed = torch.randint(HASHED_ROWS, (count, len(features[0][1]) - 1)).tolist()
+        return [
+            (ids[: 1 + number % _MOST_MADE_UP_PIECES], rows + real[-1:])
+            for number, (ids, rows, (_, real)) in enumerate(
+                zip(pieces, hashed, features, strict=True)
+            )
+        ]
+
     def _disguised(
         self, vectors: torch.Tensor, ids: torch.Tensor, labels: torch.Tensor
     ) -> torch.Tensor:
@@ -183,7 +209,7 @@ class BiLstm(Model):
         is_listed = (tags == cue_tags.WORD) & (draws < self._listed_cues).unsqueeze(2)
         is_cue = ((tags != cue_tags.NO_CUE) & (tags != UNKNOWN)).any(2)
         replaced_cues = is_listed.any(2) & (draws < self._listed_cues * _REPLACED_CUES)
-        replaced = replaced_cues | (~is_cue & (draws < self._word_noise))
+        replaced = replaced_cues | (~is_cue & (draws < 2 * self._word_noise))
         ids = torch.where(replaced, torch.randint_like(ids, len(vectors)), ids)
         return torch.embedding(vectors, ids) + is_listed.float() @ self.listed_cue_vectors
 

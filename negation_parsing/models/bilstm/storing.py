@@ -7,13 +7,16 @@ import numpy as np
 import torch
 from tokenizers import Tokenizer
 
+from negation_parsing.common.files import read_text
 from negation_parsing.decoding.bilstm.cues import Readings
 from negation_parsing.decoding.bilstm.scopes import ScopeInput
 from negation_parsing.decoding.bilstm.words import HASHED_ROWS
 from negation_parsing.errors import InputError
 from negation_parsing.models import bundle
 from negation_parsing.models.bilstm.layers import Reader
+from negation_parsing.models.bilstm.pieces import kept_pieces
 from negation_parsing.models.export.graphs import trace
+from negation_parsing.models.export.vocabulary import Vocabulary
 from negation_parsing.modules import pretrained
 from negation_parsing.runtime import bilstm as files
 from negation_parsing.runtime.checksums import verify_checksums, write_checksums
@@ -31,7 +34,7 @@ class StartingPoint(NamedTuple):
     weights: dict[str, torch.Tensor] = {}
 
 
-def starting_point(name: str) -> StartingPoint:
+def starting_point(name: str, words: str | None, most_pieces: int) -> StartingPoint:
     if is_export(name):
         return _exported(Path(name))
     folder = pretrained.fetch(name)
@@ -39,6 +42,9 @@ def starting_point(name: str) -> StartingPoint:
     tokenizer.no_padding()
     tokenizer.no_truncation()
     vectors = pretrained.load_transformer(folder, True, {}).get_input_embeddings().weight.detach()
+    if words:
+        kept = kept_pieces(tokenizer, read_text(Path(words)).split(), most_pieces)
+        tokenizer, vectors = Vocabulary.of(tokenizer).tokenizer_of(kept), vectors[kept]
     return StartingPoint(tokenizer, (vectors - vectors.mean(0)) / vectors.std())
 
 
@@ -73,7 +79,7 @@ def archived(folder: Path, weights: dict[str, torch.Tensor]) -> StartingPoint:
 @torch.no_grad()
 def write_export(model: "BiLstm", folder: Path) -> None:
     model.save_bundle(folder)
-    files.write_settings(folder, model.phenomena, model.language, model.affixes)
+    files.write_settings(folder, model)
     table = model.vectors.table()
     np.save(folder / files.VECTORS, table.half().numpy())
     layers = {

@@ -39,6 +39,11 @@ def load_language(setting: LanguageSetting) -> Language:
     )
 
 
+def language_of_code(code: str) -> str:
+    """The name of a shipped language, or else the ISO 639 code itself."""
+    return _CODES.get(code, code)
+
+
 def names_file(setting: Any) -> bool:
     return isinstance(setting, str | PathLike) and str(setting).lower().endswith(".json")
 

@@ -42,6 +42,7 @@ class Build:
     download: bool = True
     cuda_device: int | None = None
     overrides: dict[str, Any] = field(default_factory=dict)
+    language: str | None = None
 
     @property
     def output(self) -> Path:
@@ -81,6 +82,8 @@ class Build:
             "text": f"{sum(int(raw.key, 16) for raw in text):x}",
             "labels": self.labels and digest_of(self.labels),
         }
+        if self.language:
+            inputs["language"] = self.language
         noted = self.folder / "build.json"
         if not noted.exists():
             with atomic_output(noted) as stream:
@@ -104,13 +107,14 @@ class Build:
                 stream.writelines(dump_record(each.to_json()) for each in labelled())
 
     def train(
-        self, name: str, config: str, overrides: dict[str, Any] | None = None
+        self, name: str, config: str | Path, overrides: dict[str, Any] | None = None
     ) -> dict[str, Any]:
-        """Train a shipped config in the folder `name`, and say how it went."""
+        """Train a config, or a shipped one by its name, in the folder `name`, and say how it went."""
         self.announce(f"Train the {name} model")
-        path = shipped_folder("training_configs") / f"{config}.jsonnet"
+        if isinstance(config, str):
+            config = shipped_folder("training_configs") / f"{config}.jsonnet"
         device = {} if self.cuda_device is None else {runs.DEVICE_KEY: self.cuda_device}
-        return runs.train(path, self.overrides | (overrides or {}) | device, self.folder / name)
+        return runs.train(config, self.overrides | (overrides or {}) | device, self.folder / name)
 
     def export(self, name: str, output: Path, trim_to: Sequence[Sentence] = ()) -> None:
         """Export the trained model `name`. An export that is there must be of these weights."""

@@ -94,7 +94,7 @@ def card(scores: Mapping[str, Any], text: Path | None) -> str:
         phenomena=_dev_table("Phenomenon", dev["phenomena"]),
         domains=_dev_table("Negation in", dev["domains"]),
         corpora=table(["Corpus", "Terms"], corpora),
-        text=_sources(text),
+        text=raw_text_sources(text),
     )
 
 
@@ -137,7 +137,7 @@ def share(part: int, whole: int) -> str:
     return f"{part / whole:.1%} of {whole:,}" if whole else "none"
 
 
-def _sources(text: Path | None) -> str:
+def raw_text_sources(text: Path | None) -> str:
     if text is None:
         return "No raw text was used."
     if not (text / SOURCES).is_file():

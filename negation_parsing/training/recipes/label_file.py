@@ -34,7 +34,7 @@ class Labels:
     @classmethod
     def from_teacher(cls, teacher: Any, teacher_id: str, text: Sequence[RawSentence]) -> "Labels":
         """Label `text`, less the sentences that the teacher gives no answer."""
-        labels = cls(teacher.phenomena, {})
+        labels = cls(teacher.phenomena, {}, teacher.marks_targets)
         answers = pseudo_label([raw.tokenised() for raw in text], teacher_id, lambda: teacher)
         for raw, answer in zip(text, answers, strict=True):
             if answer:

@@ -31,6 +31,8 @@ class Measure(NamedTuple):
 
 
 class ScoredCorpus(NamedTuple):
+    """A user's own has no `distribution`."""
+
     title: str
     distribution: str
     suite: str
@@ -56,13 +58,13 @@ def write(
         "overrides": build.overrides,
         "pieces": Tokenizer.from_file(str(build.output / TOKENIZER)).get_vocab_size(),
         "suite": corpus.suite,
-        "f1": {name: _f1(model, gold, corpus) for name, gold in splits.items()},
+        "f1": {name: f1(model, gold, corpus) for name, gold in splits.items()},
         "gate": _gate_counts(build.output, splits["dev"]),
     }
-    card.finish(build, scores, _card(scores, corpus), _f1_table(scores, corpus))
+    card.finish(build, scores, _card(scores, corpus), f1_table(scores, corpus))
 
 
-def _f1(model: Annotator, gold: Corpus, corpus: ScoredCorpus) -> dict[str, float]:
+def f1(model: Annotator, gold: Corpus, corpus: ScoredCorpus) -> dict[str, float]:
     predicted = list(model.annotate_sentences(gold.sentences))
     figures = {
         name: score(gold.sentences, predicted, suite=corpus.suite, phenomenon=name).figures
@@ -82,11 +84,7 @@ def _gate_counts(export: Path, dev: Corpus) -> dict[str, int]:
 
 def _card(scores: Mapping[str, Any], corpus: ScoredCorpus) -> str:
     encoder, gate = scores["encoder"], scores["gate"]
-    distribution = DISTRIBUTIONS[corpus.distribution]
-    sources = [
-        [distribution.credit, distribution.terms],
-        _ENCODERS.get(encoder, [encoder, "not known here; see the encoder's own card"]),
-    ]
+    encoder_row = _ENCODERS.get(encoder, [encoder, "not known here; see the encoder's own card"])
     method = read_text(RECIPE_DATA / "language_method.md").format(
         encoder=encoder,
         corpus=corpus.title,
@@ -98,12 +96,22 @@ def _card(scores: Mapping[str, Any], corpus: ScoredCorpus) -> str:
         method += f"\nThis build changed the recipe: `{json.dumps(scores['overrides'])}`\n"
     return read_text(RECIPE_DATA / f"{scores['recipe']}.md").format(
         method=method.strip(),
-        scores=_f1_table(scores, corpus),
-        sources=card.table(["Source", "Terms"], sources),
+        scores=f1_table(scores, corpus),
+        sources=sources(corpus, encoder_row),
     )
 
 
-def _f1_table(scores: Mapping[str, Any], corpus: ScoredCorpus) -> str:
+def sources(corpus: ScoredCorpus, *further_rows: list[str]) -> str:
+    """Who made the corpus, and what its terms mean for a model."""
+    if not corpus.distribution:
+        return f"The terms of {corpus.title} are not known here."
+    distribution = DISTRIBUTIONS[corpus.distribution]
+    rows = [[distribution.credit, distribution.terms], *further_rows]
+    terms = read_text(RECIPE_DATA / f"{corpus.distribution}_terms.md").strip()
+    return f"{card.table(['Source', 'Terms'], rows)}\n\n{terms}"
+
+
+def f1_table(scores: Mapping[str, Any], corpus: ScoredCorpus) -> str:
     titles = [measure.title for measure in corpus.measures]
     rows = [
         [split, *(f"{figures[title]:.2f}" for title in titles)]

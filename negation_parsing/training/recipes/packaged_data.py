@@ -1,13 +1,13 @@
-"""The documents that the packaged model learns from."""
+"""The documents that the packaged English model learns from."""
 
 import hashlib
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain
 from pathlib import Path
 
-from negation_parsing.annotation import FLAGS, Sentence
+from negation_parsing.annotation import Sentence
 from negation_parsing.common.files import read_text, split_lines
 from negation_parsing.common.installing import shipped_folder
 from negation_parsing.errors import InputError
@@ -99,22 +99,3 @@ def model_labelled_documents(
     # The written texts hold the rare constructions, each only a few times.
     documents += written * _REPEATS
     return (relaid(document, draw) for document in documents)
-
-
-def pseudo_labelled_documents(
-    labels: Labels, text: Iterable[RawSentence]
-) -> Iterator[LabelledText]:
-    """The teacher's sentences, in paragraphs of one domain.
-
-    Its `historical` is left out, since a teacher may have learned that lasting diseases are.
-    """
-    draw = random.Random(0)
-    by_domain: dict[str, list[LabelledText]] = {}
-    for raw in text:
-        if raw.key in labels.rows:
-            annotation = labels.instances(raw.key, raw.text)
-            if raw.domain in (_CLINICAL, "biomedical"):
-                annotation.pop(FLAGS["historical"], None)
-            by_domain.setdefault(raw.domain, []).append(LabelledText(raw.text, annotation))
-    for sentences in by_domain.values():
-        yield from (relaid(each, draw) for each in paragraphs(sentences, draw))

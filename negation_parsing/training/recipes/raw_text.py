@@ -3,13 +3,16 @@
 import hashlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from negation_parsing.annotation import Sentence, Source
 from negation_parsing.common.files import read_text
 from negation_parsing.errors import InputError
 from negation_parsing.text import sentences_of
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages import ENGLISH
 from negation_parsing.text.sentences import sentence_spans
+from negation_parsing.training.recipes.labelled_text import LabelledText
 
 # Longer sentences are few, and cost the most to label and to train on.
 _MOST_WORDS, _MOST_CHARACTERS = 70, 1000
@@ -24,21 +27,27 @@ class RawSentence(NamedTuple):
     key: str
     domain: str
     text: str
+    language: Language = ENGLISH
 
     @classmethod
-    def of(cls, text: str, domain: str) -> "RawSentence":
+    def of(cls, text: str, domain: str, language: Language = ENGLISH) -> "RawSentence":
         spaced = " ".join(text.split())
-        return cls(hashlib.sha256(spaced.encode()).hexdigest()[:_KEY_DIGITS], domain, spaced)
+        return cls(
+            hashlib.sha256(spaced.encode()).hexdigest()[:_KEY_DIGITS], domain, spaced, language
+        )
 
     @property
     def is_held_out(self) -> bool:
         return int(self.key, 16) % _HELD_OUT_ONE_IN == 0
 
     def tokenised(self) -> Sentence:
-        return next(sentences_of(Source(self.text), split=False))
+        return next(sentences_of(Source(self.text), split=False, language=self.language))
 
 
-def gather(folder: Path) -> list[RawSentence]:
+_Text = TypeVar("_Text", RawSentence, LabelledText)
+
+
+def gather(folder: Path, language: Language = ENGLISH) -> list[RawSentence]:
     """The distinct sentences of the .txt files in `folder`, whose subfolders are the domains."""
     if not folder.is_dir():
         raise InputError("this is not a folder of raw text", str(folder))
@@ -46,14 +55,16 @@ def gather(folder: Path) -> list[RawSentence]:
     for path in sorted(folder.rglob("*")):
         if path.suffix.lower() == ".txt" and path.is_file() and not path.name.startswith("."):
             *parents, _ = path.relative_to(folder).parts
-            for sentence in _sentences(read_text(path), parents[0] if parents else "text"):
+            for sentence in _sentences(
+                read_text(path), parents[0] if parents else "text", language
+            ):
                 by_key.setdefault(sentence.key, sentence)
     if not by_key:
         raise InputError("there are no sentences in .txt files here", str(folder))
     return list(by_key.values())
 
 
-def without(text: Iterable[RawSentence], sentences: Iterable[Sentence]) -> list[RawSentence]:
+def without(text: Iterable[_Text], sentences: Iterable[Sentence]) -> list[_Text]:
     """`text`, less any copy of `sentences`."""
     unwanted = {_letters("".join(sentence.tokens)) for sentence in sentences}
     return [raw for raw in text if _letters(raw.text) not in unwanted]
@@ -64,9 +75,9 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text)).lower()
 
 
-def _sentences(text: str, domain: str) -> Iterator[RawSentence]:
-    for start, end in sentence_spans(text):
+def _sentences(text: str, domain: str, language: Language) -> Iterator[RawSentence]:
+    for start, end in sentence_spans(text, language):
         if end - start <= _MOST_CHARACTERS:
-            sentence = RawSentence.of(text[start:end], domain)
+            sentence = RawSentence.of(text[start:end], domain, language)
             if sentence.text.count(" ") < _MOST_WORDS and any(map(str.isalpha, sentence.text)):
                 yield sentence

@@ -57,12 +57,13 @@ def lock(folder: Path, timeout: float = -1) -> Any:
     return FileLock(folder.with_name(f"{folder.name}.lock"), timeout=timeout)
 
 
-def evaluated(config: Path) -> str:
-    """The config as JSON."""
+def evaluated(config: Path, expression: str = "config") -> str:
+    """The config as JSON, or a jsonnet expression in which it is ``config``."""
     import _jsonnet
 
     try:
-        return _jsonnet.evaluate_file(str(config))
+        program = f"local config = import {json.dumps(str(config))}; {expression}"
+        return _jsonnet.evaluate_snippet("", program)
     except RuntimeError as error:
         raise InputError(" ".join(str(error).split()), str(config)) from None
 
