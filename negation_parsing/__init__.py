@@ -28,18 +28,23 @@ if TYPE_CHECKING:
     from negation_parsing.annotation import Negation, Piece, Sentence, Span
     from negation_parsing.documents.document import Document
     from negation_parsing.documents.status import Status
+    from negation_parsing.documents.terms import Terms
+    from negation_parsing.documents.verdicts import Finding, Mention
     from negation_parsing.errors import InputError
     from negation_parsing.inference.annotator import Annotator, load
 
 __all__ = [
     "Annotator",
     "Document",
+    "Finding",
     "InputError",
+    "Mention",
     "Negation",
     "Piece",
     "Sentence",
     "Span",
     "Status",
+    "Terms",
     "load",
 ]
 
@@ -48,6 +53,8 @@ _MODULES = {
     **dict.fromkeys(("Negation", "Piece", "Sentence", "Span"), "annotation"),
     "Document": "documents.document",
     "Status": "documents.status",
+    "Terms": "documents.terms",
+    **dict.fromkeys(("Finding", "Mention"), "documents.verdicts"),
     "InputError": "errors",
     **dict.fromkeys(("Annotator", "load"), "inference.annotator"),
 }

@@ -19,11 +19,12 @@ COMMANDS = {
     "annotate": "mark negation in text, JSON Lines, CSV or a corpus",
     "export": "write a fast model, which needs no torch",
     "bulk": "annotate large JSON Lines or Parquet files on Ray",
-    "view": "draw scopes, graphs and errors as a page",
-    "summary": "say what is most often negated in a collection",
+    "view": "review flags, or draw scopes, graphs and errors, on a page",
+    "summary": "say what is most often negated in a collection, or count verdicts",
     "score": "score a system's output against gold",
     "compare": "test whether two systems differ",
     "errors": "break a system's errors down by kind",
+    "learn": "teach a packaged model your corrections of entities' flags",
     "download": "fetch the corpora and verify them",
     "stats": "count a corpus's sentences and negations",
     "convert": "write a corpus in another format or annotation scheme",
@@ -34,7 +35,7 @@ COMMANDS = {
     "install-training": "add AllenNLP and torch to this environment",
     "install-parser": "compile the BLLIP parser, for the scope rules, and fetch its model",
 }
-_NEED_TRAINING = ("check-device", "export")
+_NEED_TRAINING = ("check-device", "export", "learn")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

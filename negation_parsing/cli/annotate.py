@@ -1,6 +1,7 @@
 """Mark negation in text files, folders, JSON, CSV, Parquet, a corpus or standard input."""
 
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
@@ -10,7 +11,7 @@ from negation_parsing.cli import annotate_output, model_options, note, options
 from negation_parsing.common import file_kinds
 from negation_parsing.common.files import refuse_output_inside, refuse_overwrite
 from negation_parsing.errors import InputError
-from negation_parsing.inference.answers import Answer, BadRecord
+from negation_parsing.inference.answers import counting_unanswered
 from negation_parsing.inference.corpus_inputs import is_corpus
 from negation_parsing.inference.listing import STANDARD, list_inputs, records_of
 from negation_parsing.inference.model_interface import BATCH_SIZE
@@ -67,8 +68,7 @@ def run(arguments: Namespace) -> None:
     arguments.model, names = model_options.names(arguments)
     names = names or [STANDARD]
     arguments.to = file_kinds.output_format(arguments.output, arguments.to)
-    also_read = [arguments.model, arguments.cues, arguments.barred_cues, arguments.brat_types]
-    refuse_overwrite(arguments.output, also_read)
+    refuse_overwrite(arguments.output, model_options.also_read(arguments))
     refuse_output_inside(arguments.output, names)
     corpora = [name for name in names if is_corpus(name, arguments.format)]
     if corpora and len(names) > 1:
@@ -85,22 +85,18 @@ def _annotate_texts(names: list[str], arguments: Namespace) -> None:
     files = list_inputs(names, note)
     refuse_overwrite(arguments.output, [file.path or STANDARD for file in files])
     records = records_of(files, model_options.reading(arguments))
+    terms = model_options.terms(arguments)
     # Loading takes a while, so a file that cannot be read is reported before it.
     first = list(islice(records, 1))
     if first and first[0].fault and arguments.on_error == "stop":
         raise InputError(first[0].fault, first[0].location)
     model = model_options.load(arguments, arguments.device, arguments.batch_size)
-    failures = 0
-
-    def counted() -> Iterator[Answer]:
-        nonlocal failures
-        for answer in model_options.answers(model, chain(first, records), arguments):
-            failures += isinstance(answer.result, BadRecord)
-            yield answer
-
+    unanswered: Counter[str] = Counter()
+    answers = model_options.answers(model, chain(first, records), terms, arguments)
+    answers = counting_unanswered(answers, unanswered)
     paths = [file.path for file in files if file.path]
-    annotate_output.write_answers(counted(), target, model, paths, arguments)
-    options.note_failures(failures)
+    annotate_output.write_answers(answers, target, model, paths, arguments, terms)
+    options.note_unanswered(unanswered)
 
 
 def _annotate_corpus(name: str, arguments: Namespace) -> None:
@@ -113,6 +109,7 @@ def _annotate_corpus(name: str, arguments: Namespace) -> None:
         "--on-error record": arguments.on_error == "record",
         "--encoding": arguments.encoding,
         "--entities": arguments.entities,
+        "--terms": arguments.terms,
     }
     for option, is_given in for_texts.items():
         if is_given:

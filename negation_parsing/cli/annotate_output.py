@@ -11,6 +11,7 @@ from negation_parsing.common.file_kinds import CSV, JSON, JSONL, PARQUET, TSV
 from negation_parsing.common.files import atomic_output
 from negation_parsing.documents.input_record import InputRecord
 from negation_parsing.documents.records import dump_record
+from negation_parsing.documents.terms import Terms
 from negation_parsing.errors import InputError, import_extra
 from negation_parsing.inference.answers import Answer, BadRecord
 from negation_parsing.inference.model_interface import DocumentModel
@@ -52,9 +53,16 @@ def check_format(target: str, arguments: Namespace) -> None:
         if target not in writable_formats():
             known = ", ".join(dict.fromkeys([*_NOT_CORPORA, *writable_formats()]))
             raise InputError(f"cannot write the format {target!r}; choose from {known}")
-    if target not in _TABLES and (arguments.on_error == "record" or arguments.entities):
-        option = "--entities" if arguments.entities else "--on-error record"
-        raise InputError(f"{option} needs JSON Lines, CSV or Parquet output")
+    for_tables = {
+        "--entities": arguments.entities,
+        "--terms": arguments.terms,
+        "--on-error record": arguments.on_error == "record",
+    }
+    for option, is_given in for_tables.items():
+        if is_given and target not in _TABLES:
+            raise InputError(f"{option} needs JSON Lines, CSV or Parquet output")
+    if target in (CSV, TSV) and arguments.entities and arguments.terms:
+        raise InputError("a CSV has rows for --entities or for --terms; write JSON Lines for both")
     if target == "graph" and Mapping.by_name(arguments.mapping).needs_trees:
         raise InputError(
             f"graphs in the {arguments.mapping} mapping need trees; write --to jsonl, and "
@@ -70,12 +78,11 @@ def write_answers(
     model: DocumentModel,
     inputs: Sequence[Path],
     arguments: Namespace,
+    terms: Terms | None = None,
 ) -> None:
     """Write the answers in the format `target`. `inputs` are the files that they came from."""
-    errors = arguments.on_error == "record"
-    columns = AnswerColumns(
-        model.phenomena, model.marks_targets, errors, arguments.entities, arguments.text_column
-    )
+    options = arguments.on_error == "record", arguments.entities, arguments.text_column, terms
+    columns = AnswerColumns(model.phenomena, model.marks_targets, *options)
     if target == JSONL:
         with atomic_output(arguments.output) as stream:
             for _, result in answers:
@@ -138,6 +145,10 @@ def _sentences(answers: Iterable[Answer]) -> Iterator[Sentence]:
     for given, result in answers:
         if isinstance(result, BadRecord):
             raise result.error
+        if result.unread_because:
+            # Sentences without a cue would pass for affirmed.
+            yield from (each.with_annotation({}) for each in result.to_sentences())
+            continue
         try:
             sentences = result.with_stored_annotation().to_sentences()
         except InputError as error:

@@ -3,11 +3,11 @@
 It says its cost first. Run it again after a break, and it goes on where it stopped.
 """
 
-import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
+from negation_parsing.cli import options
 from negation_parsing.errors import InputError, require_training
 from negation_parsing.training.recipes import languages, large, packaged, runs
 from negation_parsing.training.recipes.build import Build
@@ -62,20 +62,10 @@ def run(arguments: Namespace) -> None:
         arguments.labels,
         not arguments.no_download,
         arguments.cuda_device,
-        _overrides(arguments.overrides),
+        options.overrides(arguments.overrides),
         arguments.language,
     )
     recipe.check(build)
     require_training("build-model")
     with runs.lock(build.output):
         recipe.run(build)
-
-
-def _overrides(text: str) -> dict[str, Any]:
-    try:
-        overrides = json.loads(text)
-    except ValueError:
-        overrides = None
-    if not isinstance(overrides, dict):
-        raise InputError('--overrides takes a JSON object, such as {"trainer.num_epochs": 2}')
-    return overrides

@@ -2,6 +2,7 @@
 
 import os
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -83,6 +84,8 @@ def run(arguments: Namespace) -> None:
         entities=arguments.entities,
         cues=model_options.cue_files(arguments),
         thresholds=dict(arguments.threshold),
+        terms=model_options.terms(arguments),
+        language=arguments.language,
     )
     with job.holding_folder():
         left = {number: shards[number] for number in job.begin(shards)}
@@ -92,7 +95,7 @@ def run(arguments: Namespace) -> None:
         if left:
             results = run_shards(job, left, arguments.address, arguments.workers, arguments.gpus)
             progress = tqdm(results, initial=done, total=len(shards), unit=" parts", disable=None)
-            options.note_failures(sum(progress))
+            options.note_unanswered(sum(progress, Counter()))
         job.finish(shards)
 
 

@@ -1,14 +1,15 @@
-"""Test whether two systems differ, by a paired bootstrap over the sentences.
+"""Test whether two systems differ, by a paired bootstrap over the sentences or texts.
 
 A recorded run's folder can stand for a system, and as A it needs no GOLD before it.
 """
 
 from argparse import ArgumentParser, Namespace
 
-from negation_parsing.cli import options, score
+from negation_parsing.cli import flag_scoring, options, score
 from negation_parsing.errors import InputError
 from negation_parsing.scoring import compare
 from negation_parsing.scoring.recorded import is_recorded_run
+from negation_parsing.scoring.resampling import Bootstrap
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,6 +24,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     systems = [arguments.a, arguments.b]
+    if arguments.entities:
+        from negation_parsing.scoring.flags import compare_flags
+
+        _, (first, second) = flag_scoring.judged(arguments, systems)
+        bootstrap = Bootstrap(arguments.samples, arguments.seed)
+        score.show(compare_flags(first, second, bootstrap), arguments.json)
+        return
     if arguments.b is None:
         if not is_recorded_run(arguments.gold):
             raise InputError("name GOLD A B, or the folders of two recorded runs")

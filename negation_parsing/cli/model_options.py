@@ -1,18 +1,21 @@
 """What the commands that put texts through a model share: their names, options and progress."""
 
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from typing import TypeVar
 
 from negation_parsing.cli import note, options
 from negation_parsing.documents.input_record import InputRecord
+from negation_parsing.documents.terms import Terms
 from negation_parsing.inference.answers import Answer, answer
 from negation_parsing.inference.cue_files import CueFiles
 from negation_parsing.inference.loading import load_model
 from negation_parsing.inference.model_interface import BATCH_SIZE, DocumentModel
 from negation_parsing.inference.model_names import split_model
 from negation_parsing.inference.tables.reading import FORMATS, Reading
+from negation_parsing.inference.term_files import read_terms
+from negation_parsing.runtime import PACKAGED_MODELS
 
 _Item = TypeVar("_Item")
 
@@ -53,6 +56,17 @@ def reading(arguments: Namespace) -> Reading:
 
 def add_entities_and_cues(parser: ArgumentParser) -> None:
     parser.add_argument(
+        "--terms",
+        metavar="FILE",
+        help="give each record a verdict, such as present or absent, for each of these: "
+        "a term a line, or the columns concept and term",
+    )
+    parser.add_argument(
+        "--language",
+        metavar="NAME",
+        help=f"of the packaged model: {', '.join(PACKAGED_MODELS)} (default: english)",
+    )
+    parser.add_argument(
         "--entities",
         metavar="KEY",
         help="give flags, such as negated, to the entities that a record has under KEY",
@@ -65,38 +79,34 @@ def add_entities_and_cues(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--barred-cues", metavar="FILE", help="phrases in which no word is a cue, written likewise"
     )
-    parser.add_argument(
-        "--threshold",
-        type=_threshold,
-        action="append",
-        default=[],
-        metavar="FLAG=SCORE",
-        help="the score above which a flag is true, as in negated=0.2 (default: 0.5); repeatable",
-    )
-
-
-def _threshold(text: str) -> tuple[str, float]:
-    flag, _, score = text.partition("=")
-    try:
-        return flag.strip().lower(), float(score)
-    except ValueError:
-        raise ArgumentTypeError("expected a flag and a score, as in negated=0.2") from None
+    options.add_thresholds(parser)
 
 
 def cue_files(arguments: Namespace) -> CueFiles:
     return CueFiles(arguments.cues, arguments.barred_cues)
 
 
+def terms(arguments: Namespace) -> Terms | None:
+    return read_terms(arguments.terms, note) if arguments.terms else None
+
+
+def also_read(arguments: Namespace) -> list[str | None]:
+    """The files besides the inputs that an output must not replace."""
+    names = "model", "terms", "cues", "barred_cues", "brat_types"
+    return [getattr(arguments, name) for name in names]
+
+
 def load(arguments: Namespace, device: str = "auto", batch_size: int = BATCH_SIZE) -> DocumentModel:
     cues, thresholds = cue_files(arguments), dict(arguments.threshold)
-    return load_model(arguments.model, device, not arguments.no_gate, cues, batch_size, thresholds)
+    options = not arguments.no_gate, cues, batch_size, thresholds, arguments.language
+    return load_model(arguments.model, device, *options)
 
 
 def answers(
-    model: DocumentModel, records: Iterable[InputRecord], arguments: Namespace
+    model: DocumentModel, records: Iterable[InputRecord], terms: Terms | None, arguments: Namespace
 ) -> Iterable[Answer]:
     settings = {name: getattr(arguments, name) for name in ("text_column", "entities", "on_error")}
-    return with_progress(answer(model, records, **settings), " texts")
+    return with_progress(answer(model, records, terms=terms, **settings), " texts")
 
 
 def with_progress(items: Iterable[_Item], unit: str, total: int | None = None) -> Iterable[_Item]:

@@ -1,13 +1,16 @@
 """Options that several subcommands take."""
 
+import json
 import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections import Counter
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from negation_parsing.annotation import NEGATION
 from negation_parsing.cli import note
+from negation_parsing.documents.records import ERROR
 from negation_parsing.errors import InputError
 from negation_parsing.mappings import DEFAULT_MAPPING
 from negation_parsing.text.languages import SHIPPED, names_file
@@ -110,9 +113,32 @@ def add_annotating(parser: ArgumentParser) -> None:
     add_packages(parser)
 
 
-def note_failures(failures: int) -> None:
-    if failures:
-        note(f'bad records, with an "error" in place of an answer: {failures}')
+def add_thresholds(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--threshold",
+        type=_threshold,
+        action="append",
+        default=[],
+        metavar="FLAG=SCORE",
+        help="the score above which a flag is true, as in negated=0.2 (default: 0.5); repeatable",
+    )
+
+
+def _threshold(text: str) -> tuple[str, float]:
+    flag, _, score = text.partition("=")
+    try:
+        return flag.strip().lower(), float(score)
+    except ValueError:
+        raise ArgumentTypeError("expected a flag and a score, as in negated=0.2") from None
+
+
+def note_unanswered(counts: Counter[str]) -> None:
+    """Takes the counts of `counting_unanswered`."""
+    for reason, count in counts.most_common():
+        if reason == ERROR:
+            note(f'bad records, with an "error" in place of an answer: {count}')
+        else:
+            note(f"{count:,} text{'s were' if count > 1 else ' was'} not read: {reason}")
 
 
 def add_packages(parser: ArgumentParser) -> None:
@@ -140,3 +166,13 @@ def count(text: str) -> int:
     if not text.isdecimal() or not int(text):
         raise ArgumentTypeError(f"expected a whole number above 0, not {text!r}")
     return int(text)
+
+
+def overrides(text: str) -> dict[str, Any]:
+    try:
+        given = json.loads(text)
+    except ValueError:
+        given = None
+    if not isinstance(given, dict):
+        raise InputError('--overrides takes a JSON object, such as {"trainer.num_epochs": 2}')
+    return given

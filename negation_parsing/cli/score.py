@@ -1,6 +1,7 @@
 """Score a system's output against gold. Several systems give the mean and the spread.
 
 A recorded run's folder can stand for a system, and then needs no GOLD before it.
+With --entities, it gives each flag's precision, recall and F1 on labelled entities.
 """
 
 import gc
@@ -8,15 +9,19 @@ import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-from negation_parsing.cli import note, options
+from negation_parsing.cli import flag_scoring, note, options
 from negation_parsing.cli.streams import spell_out_controls
 from negation_parsing.common.files import print_result
 from negation_parsing.errors import InputError
 from negation_parsing.scoring import Breakdown, Comparison, Scores, score
 from negation_parsing.scoring.recorded import is_recorded_run
-from negation_parsing.scoring.resampling import SAMPLES, SEED
+from negation_parsing.scoring.resampling import SAMPLES, SEED, Bootstrap
 from negation_parsing.scoring.suites import SUITES
+
+if TYPE_CHECKING:
+    from negation_parsing.scoring.flags import FlagReport
 
 # The control characters that JSON does not escape. A terminal would obey them.
 _RAW_IN_JSON = re.compile(r"[\x7f-\x9f]")
@@ -32,6 +37,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("-s", metavar="SYSTEM", action="append", help="the system, likewise")
     parser.add_argument("--bootstrap", action="store_true", help="add 95%% confidence intervals")
+    parser.add_argument(
+        "--recall",
+        type=flag_scoring.share,
+        metavar="SHARE",
+        help="with --entities: find each flag's threshold for this recall, such as 0.95",
+    )
     add_suite_options(parser)
     add_common_options(parser)
 
@@ -53,17 +64,26 @@ def add_suite_options(parser: ArgumentParser) -> None:
 
 def add_common_options(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
+    flag_scoring.add_arguments(parser)
     options.add_phenomenon(parser, "what to score")
     options.add_reading(parser)
 
 
 def run(arguments: Namespace) -> None:
+    if arguments.entities:
+        _score_flags(arguments)
+        return
+    if arguments.recall or arguments.threshold:
+        raise InputError("--recall and --threshold are for labelled entities; add --entities KEY")
     named = [arguments.gold, *(arguments.system or ())] if arguments.gold else []
     if is_recorded_run(arguments.gold):
         named.insert(0, arguments.gold)
     flagged = [arguments.g, *arguments.s] if arguments.g and arguments.s else []
     if len(named or flagged) < 2 or (named and (arguments.g or arguments.s)):
-        raise InputError("name GOLD SYSTEM, or -g GOLD -s SYSTEM, or a recorded run's folder")
+        raise InputError(
+            "name GOLD SYSTEM, or -g GOLD -s SYSTEM, or a recorded run's folder, "
+            "or LABELS --entities KEY"
+        )
     with no_cycle_collection():
         scores = score(
             *(named or flagged),
@@ -81,7 +101,17 @@ def run(arguments: Namespace) -> None:
         note(f"signature: {scores.signature}")
 
 
-def show(result: Scores | Comparison | Breakdown, as_json: bool) -> None:
+def _score_flags(arguments: Namespace) -> None:
+    from negation_parsing.scoring.flags import score_flags
+
+    if not arguments.gold or len(arguments.system or ()) > 1:
+        raise InputError("name LABELS and at most one system; compare takes two")
+    _, [texts] = flag_scoring.judged(arguments, arguments.system or [None])
+    bootstrap = Bootstrap(arguments.samples, arguments.seed)
+    show(score_flags(texts, bootstrap, arguments.recall), arguments.json)
+
+
+def show(result: "Scores | Comparison | Breakdown | FlagReport", as_json: bool) -> None:
     for remark in result.notes:
         note(remark)
     if as_json:

@@ -1,6 +1,10 @@
-"""Say what is most often negated in annotate's output, in a corpus, or in raw text."""
+"""Say what is most often negated in annotate's output, in a corpus, or in raw text.
+
+With --terms, it counts the texts that have each verdict for each concept.
+"""
 
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import Any
@@ -16,13 +20,16 @@ from negation_parsing.common.files import (
 )
 from negation_parsing.documents.entities import read_entities
 from negation_parsing.documents.input_record import InputRecord
-from negation_parsing.documents.records import ERROR, dump_record
+from negation_parsing.documents.records import ERROR, UNREAD_KEY, dump_record
+from negation_parsing.documents.terms import Terms
 from negation_parsing.errors import InputError
 from negation_parsing.inference.answers import BadRecord
 from negation_parsing.inference.corpus_inputs import is_corpus
 from negation_parsing.inference.listing import STANDARD, list_inputs, records_of
 from negation_parsing.inference.summary import chart, tables
-from negation_parsing.inference.summary.counts import Summary
+from negation_parsing.inference.summary.counts import ROWS, Summary
+from negation_parsing.inference.summary.rows import Countable
+from negation_parsing.inference.summary.verdicts import VerdictSummary
 from negation_parsing.inference.tables.csv_writing import csv_output, is_our_header
 from negation_parsing.reports.markup import counted
 from negation_parsing.text.languages import load_language
@@ -45,11 +52,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"{', '.join(FLAGS)}, or a phenomenon's name (default: %(default)s)",
     )
     parser.add_argument(
-        "--top", type=options.count, default=20, metavar="N", help="rows (default: %(default)s)"
+        "--top", type=options.count, metavar="N", help=f"rows (default: {ROWS}, or all of --terms)"
+    )
+    parser.add_argument(
+        "--stems", action="store_true", help="also count stems, as remarkable in unremarkable"
     )
     parser.add_argument("--json", action="store_true", help="print JSON in place of the table")
     model_options.add_reading(parser)
-    options.add_language(parser, "of records that are annotated already")
     model_options.add_entities_and_cues(parser)
     options.add_annotating(parser)
 
@@ -59,17 +68,25 @@ def run(arguments: Namespace) -> None:
     names = names or [STANDARD]
     if arguments.output and file_kinds.suffix_of(arguments.output) not in _SUFFIXES:
         raise InputError("name a .svg, .html, .csv or .json file", arguments.output)
-    also_read = [arguments.model, arguments.cues, arguments.barred_cues, arguments.brat_types]
+    also_read = model_options.also_read(arguments)
     refuse_output_inside(arguments.output, names)
     refuse_overwrite(arguments.output, [*names, *also_read, options.language_file(arguments)])
-    summary = Summary(arguments.flag, arguments.entities, load_language(arguments.language))
-    _Counting(summary, arguments).count(_records(names, arguments))
+    terms, language = model_options.terms(arguments), load_language(arguments.language)
+    is_page = file_kinds.suffix_of(arguments.output or "") in (".html", ".htm")
+    summary: Countable
+    if terms and (arguments.entities or arguments.flag != "negated"):
+        raise InputError("--terms counts verdicts, so it takes no --entities or --flag")
+    if terms:
+        summary = VerdictSummary(terms, language, is_page)
+    else:
+        summary = Summary(arguments.flag, arguments.entities, language, is_page, arguments.stems)
+    _Counting(summary, terms, arguments).count(_records(names, arguments))
     if arguments.output:
         _write(summary, arguments.top, arguments.output)
     if arguments.json:
         print_result(dump_record(summary.to_json(arguments.top)), end="")
     else:
-        print_result(tables.as_text(summary, summary.top(arguments.top)))
+        print_result(tables.as_text(summary, summary.rows(arguments.top)))
 
 
 def _records(names: list[str], arguments: Namespace) -> Iterator[InputRecord]:
@@ -96,8 +113,9 @@ def _corpus_records(
 class _Counting:
     """Uses a record's stored annotation. Annotates it first if it has none, or a model is named."""
 
-    def __init__(self, summary: Summary, arguments: Namespace) -> None:
-        self._summary, self._arguments = summary, arguments
+    def __init__(self, summary: Countable, terms: Terms | None, arguments: Namespace) -> None:
+        self._summary, self._terms, self._arguments = summary, terms, arguments
+        self._unread: Counter[str] = Counter()
         self._trusts_records = not any(
             (arguments.model, arguments.cues, arguments.barred_cues, arguments.threshold)
         )
@@ -107,6 +125,7 @@ class _Counting:
         unannotated = self._unannotated(records)
         if first := list(islice(unannotated, 1)):
             self._annotate(chain(first, unannotated))
+        options.note_unanswered(self._unread)
         if self._bad_records:
             note(f"left out {counted(self._bad_records, 'bad record')}")
 
@@ -143,26 +162,24 @@ class _Counting:
             raise InputError(
                 f"the model does not mark {phenomenon}, only {', '.join(model.phenomena)}"
             )
-        language = model.language
-        if arguments.language and language != self._summary.language:
-            raise InputError(
-                f"the model's language is {language.name}, not {arguments.language}; name a model "
-                "for that language, or give text that is annotated already"
-            )
-        self._summary.language = language
+        self._summary.language = model.language
         annotated = 0
-        for given, result in model_options.answers(model, records, arguments):
+        for _, result in model_options.answers(model, records, self._terms, arguments):
             if isinstance(result, BadRecord):
                 self._fail(result.error)
             else:
                 annotated += 1
-                self._add(result.to_json(), given)
+                self._summary.add_answer(result)
+                self._unread.update(filter(None, [result.unread_because]))
         if self._trusts_records:
-            note(f"the packaged model read {annotated} texts that had no {phenomenon} annotation")
+            texts = counted(annotated, "text")
+            note(f"the packaged model read {texts} that had no {phenomenon} annotation")
 
     def _add(self, record: Mapping[str, Any], given: InputRecord) -> None:
         try:
             self._summary.add(record, given.optional_keys)
+            if isinstance(reason := record.get(UNREAD_KEY), str):
+                self._unread[reason] += 1
         except InputError as error:
             self._fail(error.at(given.location))
 
@@ -172,8 +189,8 @@ class _Counting:
         self._bad_records += 1
 
 
-def _write(summary: Summary, top: int, output: str) -> None:
-    rows, suffix = summary.top(top), file_kinds.suffix_of(output)
+def _write(summary: Countable, top: int | None, output: str) -> None:
+    rows, suffix = summary.rows(top), file_kinds.suffix_of(output)
     if suffix == ".csv":
         with csv_output(output) as stream:
             tables.write_csv(summary, rows, stream)

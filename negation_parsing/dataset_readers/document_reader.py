@@ -32,17 +32,24 @@ class DocumentReader(DatasetReader):
     # Parameters
 
     language : splits a text that has no tokens, as for the `negation_corpus` reader.
+    entities : the key under which a record of JSON Lines may list entities with their flags.
     """
 
-    def __init__(self, language: Any = None, **kwargs: Any) -> None:
+    def __init__(
+        self,
+        language: Any = None,
+        entities: str = None,  # type: ignore[assignment]
+        **kwargs: Any,
+    ) -> None:
         super().__init__(**kwargs)
+        self._entities = entities
         with without_traceback():
             self._language = load_language(language)
 
     def _read(self, file_path: str | Iterable[str]) -> Iterator[Instance]:
         with without_traceback():
             for name in [file_path] if isinstance(file_path, str) else file_path:
-                for document in read_documents(name, self._language):
+                for document in read_documents(name, self._language, self._entities):
                     if document.segmentation.starts:
                         yield self.text_to_instance(document)
 

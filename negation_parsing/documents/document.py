@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from negation_parsing.annotation import (
@@ -19,6 +20,14 @@ from negation_parsing.documents.coverage import Range
 from negation_parsing.documents.phrase_index import PhraseIndex
 from negation_parsing.documents.spans import attach_spans, spans_by_phenomenon
 from negation_parsing.documents.status import Flagger, Status
+from negation_parsing.documents.terms import TermList, Terms, compiled
+from negation_parsing.documents.verdicts import (
+    UNMENTIONED,
+    UNREAD,
+    Finding,
+    Mention,
+    document_verdict,
+)
 from negation_parsing.errors import InputError
 from negation_parsing.text import segment
 from negation_parsing.text.language import Language
@@ -45,7 +54,7 @@ class Document:
     holds the other keys of a record, such as its id. `marks_targets` says whether the model tells
     the words that a cue really denies or qualifies from the rest of its scope. `language` is the
     one whose rules split the text. `word_scores` has each word's probability of each flag, from a
-    model that gives those.
+    model that gives those. `unread_because` says why the model gave no answer, if it gave none.
     """
 
     text: str
@@ -56,6 +65,7 @@ class Document:
     language: Language = field(default=ENGLISH, repr=False, compare=False)
     entities: tuple[Entity, ...] = field(default=(), repr=False, compare=False)
     word_scores: "WordScores | None" = field(default=None, repr=False, compare=False)
+    unread_because: str | None = None
 
     @classmethod
     def from_record(
@@ -88,8 +98,16 @@ class Document:
     def with_stored_annotation(self) -> "Document":
         """This document with the instances that its record holds for any other phenomena."""
         others = records.without_phenomena(self.fields, self.phenomena)
-        return replace(
+        stored = replace(
             self, annotation={**self.annotation, **records.read_instances(others, self.text)}
+        )
+        if self.annotation:
+            return stored
+        instances = chain.from_iterable(stored.annotation.values())
+        return replace(
+            stored,
+            marks_targets=any(instance.target is not None for instance in instances),
+            unread_because=self.fields.get(records.UNREAD_KEY),
         )
 
     @property
@@ -123,11 +141,30 @@ class Document:
             self._phrase_statuses[start] = self.flagger.status(self._mentions(start, end))
         return self._phrase_statuses[start]
 
-    def is_negated(self, start: int | str, end: int | None = None) -> bool:
+    def find(self, terms: Terms | TermList) -> dict[str, Finding]:
+        """Each concept's verdict and mentions.
+
+        `terms` is a list, or a dictionary from a concept to its synonyms. For a long list and many
+        texts, make it a `Terms` once.
+        """
+        terms = compiled(terms)
+        mentions: dict[str, list[Mention]] = {}
+        for start, end, concept in terms.matches(self.text, self.language):
+            status = vars(self.status(start, end))
+            mention = Mention(**status, start=start, end=end, text=self.text[start:end])
+            mentions.setdefault(concept, []).append(mention)
+        without_mentions = Finding(UNREAD if self.unread_because else UNMENTIONED)
+        findings = dict.fromkeys(terms.synonyms, without_mentions)
+        for concept, listed in mentions.items():
+            verdict = document_verdict(mention.verdict for mention in listed)
+            findings[concept] = Finding(verdict, tuple(listed))
+        return findings
+
+    def is_negated(self, start: int | str, end: int | None = None) -> bool | None:
         """The `negated` of `status`. With a model that marks no targets, that is `in_scope`."""
         return self._flag("negated", start, end)
 
-    def is_speculated(self, start: int | str, end: int | None = None) -> bool:
+    def is_speculated(self, start: int | str, end: int | None = None) -> bool | None:
         """Like `is_negated`, for speculation."""
         return self._flag("uncertain", start, end)
 
@@ -141,7 +178,10 @@ class Document:
 
     def to_json(self) -> records.Record:
         """The record that `negation-parsing annotate` writes."""
-        return records.to_record(Source(self.text, self.fields), self.annotation)
+        record = records.to_record(Source(self.text, self.fields), self.annotation)
+        if self.unread_because:
+            record[records.UNREAD_KEY] = self.unread_because
+        return record
 
     def to_sentences(self) -> list[Sentence]:
         """The labelled sentences, which `write_corpus` and `score` take.
@@ -158,18 +198,22 @@ class Document:
         """A line for each instance, as ``[He was] {un}[<happy>].``, and each sentence with none."""
         from negation_parsing.reports.terminal import marked_lines
 
+        if self.unread_because:
+            return f"Not read: {self.unread_because}."
         return "\n".join(
             line for sentence in self.to_sentences() for line in marked_lines(sentence)
         )
 
     def _repr_html_(self) -> str:
+        from negation_parsing.reports.markup import remark
         from negation_parsing.reports.notebook import notebook_html
 
-        return notebook_html(self.to_sentences())
+        return remark(str(self)) if self.unread_because else notebook_html(self.to_sentences())
 
     @cached_property
     def flagger(self) -> Flagger:
-        return Flagger(self.text, self.annotation, self.marks_targets, self.word_scores)
+        is_read = not self.unread_because
+        return Flagger(self.text, self.annotation, self.marks_targets, self.word_scores, is_read)
 
     @cached_property
     def _phrase_index(self) -> PhraseIndex:
@@ -179,9 +223,9 @@ class Document:
     def _phrase_statuses(self) -> dict[str, Status]:
         return {}
 
-    def _flag(self, flag: str, start: int | str, end: int | None) -> bool:
+    def _flag(self, flag: str, start: int | str, end: int | None) -> bool | None:
         value = getattr(self.status(start, end), flag)
-        if value is None:
+        if value is None and not self.unread_because:
             raise InputError(f"this model does not mark {FLAGS[flag]}")
         return value
 

@@ -54,6 +54,17 @@ def flagged_entities(record: Mapping[str, Any], text: str) -> Iterator[Entity]:
                         yield Entity(*_offsets(fields, text, wide), fields)
 
 
+def keys_with_flags(record: Mapping[str, Any]) -> list[str]:
+    """Those under which an entity has a flag, even an unknown one."""
+    keys = []
+    for key in record:
+        with suppress(InputError):
+            value = _decoded(record[key], key) if isinstance(record[key], str) else record[key]
+            if any(FLAGS.keys() & each and "start" in each for each in _objects_in(value, key)):
+                keys.append(key)
+    return keys
+
+
 def _decoded(value: Any, key: str) -> Any:
     """A copy that may be changed. A CSV cell holds its list as JSON."""
     if not isinstance(value, str):
@@ -67,7 +78,10 @@ def _decoded(value: Any, key: str) -> Any:
 
 
 def _objects_in(listed: Any, key: str) -> Iterator[Record]:
-    """MedCAT keeps its entities in an object, by number, and Label Studio inside its results."""
+    """MedCAT keeps its entities in an object, by number, and Label Studio inside its results.
+
+    Our own `findings` have them as each concept's mentions.
+    """
     items = listed
     if isinstance(listed, dict):
         # In Parquet, the object has every number of its column, and nulls for those it lacks.
@@ -77,6 +91,8 @@ def _objects_in(listed: Any, key: str) -> Iterator[Record]:
     for item in items:
         if "start" not in item and isinstance(item.get("result"), list):
             yield from (result["value"] for result in _span_results(item))
+        elif "start" not in item and isinstance(item.get("mentions"), list):
+            yield from _objects_in(item["mentions"], key)
         else:
             yield item
 

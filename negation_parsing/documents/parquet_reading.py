@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from negation_parsing.documents.input_record import InputRecord
-from negation_parsing.documents.records import ANNOTATION_KEYS, OTHERS_KEY, Record
+from negation_parsing.documents.records import ANNOTATION_KEYS, OTHERS_KEY, UNREAD_KEY, Record
 from negation_parsing.errors import InputError, import_extra
 
 ROWS_PER_READ = 2048
@@ -101,6 +101,8 @@ def _values(column: Any) -> list[Any]:
 def _record(row: Record) -> Record:
     """In a table, a null is the only way to leave a key out."""
     has_text = any(row.get(key) is not None for key in _TEXT_KEYS)
+    if UNREAD_KEY in row and row[UNREAD_KEY] is None:
+        del row[UNREAD_KEY]
     optional = (*ANNOTATION_KEYS, *_TEXT_KEYS) if has_text else (*ANNOTATION_KEYS, "tokens")
     if isinstance(others := row.get(OTHERS_KEY), dict):
         row[OTHERS_KEY] = {name: listed for name, listed in others.items() if listed is not None}

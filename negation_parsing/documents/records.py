@@ -31,6 +31,8 @@ OTHERS_KEY = "other_phenomena"
 ANNOTATION_KEYS = (*KEYS.values(), OTHERS_KEY)
 # What a bad record has in place of an answer.
 ERROR = "error"
+# Why a model gave no answer for a text, if it gave none.
+UNREAD_KEY = "unread_because"
 
 _MISSPELT_TEXT = '"tokens" do not spell out "text"'
 _PLAIN_NAME = re.compile(r"[A-Za-z_][\w.-]{0,29}")

@@ -64,13 +64,16 @@ class Flagger:
         annotation: Mapping[str, Sequence[Negation[Span]]],
         marks_targets: bool,
         word_scores: "WordScores | None" = None,
+        is_read: bool = True,
     ) -> None:
-        self._word_scores = word_scores
+        self._word_scores, self.is_read = word_scores, is_read
         self._text, self._annotation, self._marks_targets = text, annotation, marks_targets
         self._coverages: dict[tuple[str, bool], Coverage] = {}
 
     def status(self, mentions: Sequence[Range]) -> Status:
         """A flag is true if it is true of each mention, and has the lowest of their scores."""
+        if not self.is_read:
+            return Status()
         statuses = list(map(self._status, mentions))
         if len(statuses) == 1:
             return statuses[0]

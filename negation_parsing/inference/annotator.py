@@ -9,6 +9,7 @@ from negation_parsing.annotation import Sentence
 from negation_parsing.decoding.cue_list import CueList, Phrases
 from negation_parsing.documents.document import Document
 from negation_parsing.documents.input_record import InputRecord
+from negation_parsing.documents.terms import TermList, Terms, compiled
 from negation_parsing.errors import InputError
 from negation_parsing.inference import frames
 from negation_parsing.inference.answers import BadRecord, answer
@@ -58,33 +59,41 @@ class Annotator:
 
         Bad input raises `InputError`. With ``on_error="record"``, a `BadRecord` takes its place.
         """
-        if on_error not in ("stop", "record"):
-            raise InputError(f'on_error must be "stop" or "record", not {on_error!r:.40}')
         if isinstance(text, str | Mapping):
             return next(self._answers([(text, "")], on_error))
         _refuse_table(text)
         if isinstance(text, bytes) or not isinstance(text, Iterable):
             raise InputError(f"expected a string or an iterable of them, not {type(text).__name__}")
         if frames.is_column(text):
-            # An index may be made of patients' names or numbers, so a message gives the position.
             text = frames.values_of(text)
-        return self._answers(((item, f"item {index}") for index, item in enumerate(text)), on_error)
+        return self._answers(_numbered(text), on_error)
 
-    def annotate_column(self, column: Any, per: str = "text", on_error: str = "stop") -> Any:
-        """A pandas data frame with the index of `column`, which may have missing values.
+    def annotate_column(
+        self,
+        column: Any,
+        per: str = "text",
+        on_error: str = "stop",
+        *,
+        terms: Terms | TermList | None = None,
+        entities: Any = None,
+    ) -> Any:
+        """A data frame for a pandas or Polars `column`, with its index if it has one.
 
-        It has a row `per` ``text``, or per ``instance`` with one for each text that has none. Its
-        values are plain, so that it can be saved as Parquet.
+        With `terms`, it has each concept's verdict, and with a column of `entities` their flags.
+        It has a row `per` ``text``, ``instance`` or ``entity``, with one for each text that has
+        none. Its values are plain, so that it can be saved as Parquet.
         """
         _refuse_table(column)
         if not frames.is_column(column):
-            raise InputError(f"expected a pandas column, not {type(column).__name__}")
-        if per not in ("text", "instance"):
-            raise InputError(f'per must be "text" or "instance", not {per!r:.40}')
-        answers, errors = self(column, on_error), on_error == "record"
-        if per == "text":
-            return frames.frame_by_text(column, answers, self.phenomena, errors)
-        return frames.frame_by_instance(column, answers, errors)
+            raise InputError(f"expected a pandas or Polars column, not {type(column).__name__}")
+        has_entities = entities is not None
+        frames.check_per(per, has_entities, terms is not None)
+        ready = None if terms is None else compiled(terms)
+        items = frames.with_entities(column, entities) if has_entities else frames.values_of(column)
+        key = frames.ENTITIES if has_entities else None
+        answers = self._answers(_numbered(items), on_error, entities=key, terms=ready)
+        maker = frames.FrameMaker(self.phenomena, has_entities, ready, on_error == "record")
+        return (maker.by_text if per == "text" else maker.by_item)(column, answers)
 
     def annotate_sentences(
         self, sentences: Iterable[Sentence], gold_cues: bool = False
@@ -95,10 +104,19 @@ class Annotator:
         """
         return self._model.annotate_sentences(sentences, gold_cues)
 
-    def _answers(self, items: Iterable[tuple[Any, str]], on_error: str) -> Iterator[Result]:
+    def _answers(
+        self, items: Iterable[tuple[Any, str]], on_error: str, **options: Any
+    ) -> Iterator[Result]:
         """Each item comes with its place."""
-        answers = answer(self._model, starmap(_input_record, items), on_error=on_error)
+        if on_error not in ("stop", "record"):
+            raise InputError(f'on_error must be "stop" or "record", not {on_error!r:.40}')
+        answers = answer(self._model, starmap(_input_record, items), on_error=on_error, **options)
         return (result for _, result in answers)
+
+
+def _numbered(items: Iterable[Any]) -> Iterator[tuple[Any, str]]:
+    """An index may be made of patients' names or numbers, so a message gives the position."""
+    return ((item, f"item {index}") for index, item in enumerate(items))
 
 
 def _refuse_table(value: object) -> None:
@@ -119,11 +137,14 @@ def load(
     batch_size: int = BATCH_SIZE,
     gate: bool = True,
     *,
+    language: str | None = None,
     cues: Phrases = (),
     barred_cues: Phrases = (),
     thresholds: Mapping[str, float] | None = None,
 ) -> Annotator:
     """Load the packaged model, or a ``model.tar.gz``, a run's folder or an export, offline.
+
+    `language` picks the packaged model: ``english``, ``norwegian`` or ``spanish``.
 
     `device` is a torch device, or ``auto``: a GPU in mixed precision if there is one. `batch_size`
     is how many sentences are read ahead and sorted by length. Without `gate`, an export skips none.
@@ -134,4 +155,4 @@ def load(
     `thresholds` moves the score above which a flag is true from 0.5, as in ``{"negated": 0.2}``.
     """
     cue_list = CueList(cues, barred_cues)
-    return Annotator(load_model(model, device, gate, cue_list, batch_size, thresholds))
+    return Annotator(load_model(model, device, gate, cue_list, batch_size, thresholds, language))

@@ -1,6 +1,6 @@
 """The one way from a text to its answer, behind every front end."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -8,9 +8,17 @@ from typing import Any, NamedTuple
 from negation_parsing.documents.document import Document
 from negation_parsing.documents.entities import read_entities
 from negation_parsing.documents.input_record import InputRecord
-from negation_parsing.documents.records import ERROR, Record, set_aside, without_phenomena
+from negation_parsing.documents.records import (
+    ERROR,
+    UNREAD_KEY,
+    Record,
+    set_aside,
+    without_phenomena,
+)
+from negation_parsing.documents.terms import Terms
 from negation_parsing.errors import InputError
 from negation_parsing.inference.entities import add_flags
+from negation_parsing.inference.findings import making_room, with_findings
 from negation_parsing.inference.model_interface import DocumentModel
 from negation_parsing.text import segment
 
@@ -43,6 +51,7 @@ def answer(
     *,
     text_column: str | None = None,
     entities: str | None = None,
+    terms: Terms | None = None,
     on_error: str = "stop",
 ) -> Iterator[Answer]:
     """An answer for each record, lazily and in order. The options are those of `annotate`.
@@ -68,19 +77,34 @@ def answer(
         given, fault = waiting.popleft()
         result = fault or annotated
         if isinstance(result, Document):
-            add_flags(result)
-            yield Answer(given, result)
+            add_flags(result, result.entities)
+            yield Answer(given, with_findings(result, terms) if terms else result)
         elif on_error == "stop":
             raise result.at(given.location)
         else:
             fields = without_phenomena(given.fields, model.phenomena)
+            fields = making_room(fields) if terms else fields
             yield Answer(given, BadRecord(result.at(given.location), fields))
+
+
+def counting_unanswered(answers: Iterable[Answer], counts: Counter[str]) -> Iterator[Answer]:
+    """Count the bad records under ``error``, and the texts that were not read by their reason."""
+    for each in answers:
+        if isinstance(each.result, BadRecord):
+            counts[ERROR] += 1
+        elif each.result.unread_because:
+            counts[each.result.unread_because] += 1
+        yield each
 
 
 def _read(
     given: InputRecord, model: DocumentModel, text_column: str | None, entities: str | None
 ) -> Document:
     document = given.document(model.language, text_column)
+    if UNREAD_KEY in document.fields:
+        # That was an earlier model's reason.
+        fields = {key: value for key, value in document.fields.items() if key != UNREAD_KEY}
+        document = replace(document, fields=fields)
     if not entities:
         return document
     fields, listed = read_entities(document.fields, entities, document.text, given.optional_keys)

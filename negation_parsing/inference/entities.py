@@ -1,21 +1,28 @@
 """The flags that each of a record's entities gains."""
 
+from collections.abc import Iterable
+
 from negation_parsing.annotation import FLAGS
 from negation_parsing.documents import records
-from negation_parsing.documents.document import Document
+from negation_parsing.documents.document import Document, Entity
+from negation_parsing.documents.labels import (
+    CORRECTED,
+    EVIDENCE_KEYS,
+    PREDICTED,
+    checked_flags,
+    corrected_flags,
+    is_our_answer,
+)
 from negation_parsing.documents.records import Record
 
-# The flags that a user has changed since we wrote them.
-CORRECTED = "corrected"
-_BY_FLAG = ("cues", "confidence")
-_ADDED_KEYS = (*FLAGS, *_BY_FLAG, "scores")
+_ADDED_KEYS = (*FLAGS, *EVIDENCE_KEYS, "scores")
 
 
-def add_flags(document: Document) -> None:
+def add_flags(document: Document, entities: Iterable[Entity]) -> None:
     """Write each entity's status into its object."""
-    for start, end, fields in document.entities:
+    for start, end, fields in entities:
         status = document.status(start, end).to_json()
-        if _is_earlier_answer(fields):
+        if is_our_answer(fields):
             _keep_from_earlier(fields, status)
         else:
             # An entity finder's confidence, or a gold flag, stays under another name.
@@ -25,19 +32,16 @@ def add_flags(document: Document) -> None:
         fields.update(status)
 
 
-def _is_earlier_answer(entity: Record) -> bool:
-    has_evidence = all(isinstance(entity.get(key), dict) for key in _BY_FLAG)
-    return has_evidence and any(flag in entity for flag in FLAGS)
-
-
 def _keep_from_earlier(earlier: Record, status: Record) -> None:
-    """Put into `status` the flags that a user corrected, and those that this model lacks."""
-    corrected = corrected_flags(earlier)
+    """Put into `status` the flags that a user checked, and those that this model lacks."""
+    corrected, checked = corrected_flags(earlier), checked_flags(earlier)
+    if checked:
+        status[PREDICTED] = {flag: status[flag] for flag in checked}
     for flag in FLAGS:
-        if flag in corrected or status[flag] is None:
+        if flag in checked or status[flag] is None:
             value = earlier.get(flag)
             if value != status[flag]:
-                for key in _BY_FLAG:
+                for key in EVIDENCE_KEYS:
                     status[key].pop(flag, None)
                     if value and earlier[key].get(flag) is not None:
                         status[key][flag] = earlier[key][flag]
@@ -46,20 +50,3 @@ def _keep_from_earlier(earlier: Record, status: Record) -> None:
             status[flag] = value
     if corrected:
         status[CORRECTED] = corrected
-
-
-def corrected_flags(entity: Record) -> list[str]:
-    """A flag that we wrote is true just if it has evidence, so any other value is the user's."""
-    noted = entity.get(CORRECTED)
-    raised = {flag for key in _BY_FLAG for flag in FLAGS if (entity.get(key) or {}).get(flag)}
-    return [
-        flag
-        for flag in FLAGS
-        if (isinstance(noted, list) and flag in noted)
-        or (entity.get(flag) is not None and entity[flag] != (flag in raised))
-    ]
-
-
-def stored_flag(entity: Record, flag: str) -> bool | None:
-    value = entity.get(flag)
-    return value if isinstance(value, bool) else None

@@ -11,9 +11,10 @@ from negation_parsing.decoding.cue_list import CueList
 from negation_parsing.errors import InputError, require_training
 from negation_parsing.inference.model_interface import BATCH_SIZE, DocumentModel
 from negation_parsing.inference.sentence_wrapper import SentenceWrapper
-from negation_parsing.runtime import PACKAGED_MODEL, bilstm
+from negation_parsing.runtime import PACKAGED_MODEL, bilstm, packaged_model
 from negation_parsing.runtime.folder import is_export, opening, read_header
 from negation_parsing.runtime.model import ExportedModel
+from negation_parsing.text.languages import load_language
 
 
 def load_model(
@@ -23,13 +24,19 @@ def load_model(
     cue_list: CueList | None = None,
     batch_size: int = BATCH_SIZE,
     thresholds: Mapping[str, float] | None = None,
+    language: str | None = None,
 ) -> DocumentModel:
     """The arguments are those of `negation_parsing.load`."""
     if batch_size < 1:
         raise InputError("the batch size must be at least 1")
     if cue_list and not cue_list.phenomena:
         cue_list = None
-    model = open_model(path, device, gate, cue_list)
+    model = open_model(path or packaged_model(language), device, gate, cue_list)
+    if path and language and model.language.name != load_language(language).name:
+        raise InputError(
+            f"the model's language is {model.language.name}, not {language}; leave out the "
+            "language, or the model"
+        )
     if not isinstance(model, Network):
         if thresholds:
             raise InputError("only a BiLSTM, such as the packaged model, takes thresholds")

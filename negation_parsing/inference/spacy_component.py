@@ -10,7 +10,6 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.tokens import Span as SpacySpan
 from spacy.util import minibatch
 
 from negation_parsing.annotation import (
@@ -19,18 +18,20 @@ from negation_parsing.annotation import (
     ROLES,
     SPECULATION,
     TARGET,
-    Span,
 )
 from negation_parsing.decoding.cue_list import CueList
 from negation_parsing.documents import records
 from negation_parsing.documents.document import Document
 from negation_parsing.documents.input_record import InputRecord
 from negation_parsing.errors import InputError
-from negation_parsing.inference import spacy_flags
+from negation_parsing.inference import spacy_flags, spacy_modifiers
 from negation_parsing.inference.answers import BadRecord, answer
 from negation_parsing.inference.loading import load_model
 from negation_parsing.inference.model_interface import BATCH_SIZE, DocumentModel
+from negation_parsing.inference.spacy_groups import AlignedGroup
+from negation_parsing.runtime import PACKAGED_MODELS
 from negation_parsing.text.language import Language as TextLanguage
+from negation_parsing.text.languages import language_of_code
 from negation_parsing.text.segmentation import Segmentation
 from negation_parsing.text.sentences import sentence_spans
 
@@ -62,6 +63,7 @@ ErrorHandler = Callable[[str, Any, list[Doc], Exception], Any]
         "barred_cues": None,
         "pipeline_tokens": False,
         "thresholds": None,
+        "language": None,
     },
     assigns=["doc.spans", "doc._.negations"],
 )
@@ -80,18 +82,20 @@ def make_component(
     barred_cues: list[str] | dict[str, list[str]] | None,
     pipeline_tokens: bool | None,
     thresholds: dict[str, float] | None,
+    language: str | None,
 ) -> "NegationComponent":
     """`ent_types`, `extension_name` and `span_keys` are negspacy's settings, and `input_span_type`
     and `span_group_name` medspaCy's. With `pipeline_tokens`, the model reads spaCy's tokens and
-    sentences instead of ours.
+    sentences instead of ours. The packaged model is that of `language`, or else of the pipeline's.
     """
     if input_span_type not in ("ents", "group"):
         raise InputError(f'input_span_type must be "ents" or "group", not {input_span_type!r}')
     groups = [*(span_keys or ()), *([span_group_name] if input_span_type == "group" else ())]
     path = None if model is None else _model_path(nlp, model)
-    loaded = load_model(
-        path, device, gate, CueList(cues or (), barred_cues or ()), thresholds=thresholds
-    )
+    if not path and not language and language_of_code(nlp.lang or "") in PACKAGED_MODELS:
+        language = nlp.lang
+    cue_list = CueList(cues or (), barred_cues or ())
+    loaded = load_model(path, device, gate, cue_list, thresholds=thresholds, language=language)
     return NegationComponent(
         loaded, nlp, name, ent_types or [], extension_name, groups, bool(pipeline_tokens)
     )
@@ -191,6 +195,9 @@ class NegationComponent:
 
     def _register_extensions(self, attributes: Iterable[str]) -> None:
         spacy_flags.register(attributes)
+        spacy_modifiers.register()
+        if not Doc.has_extension(records.UNREAD_KEY):
+            Doc.set_extension(records.UNREAD_KEY, default=None)
         for phenomenon in self._model.phenomena:
             key = records.KEYS.get(phenomenon, records.OTHERS_KEY)
             if not Doc.has_extension(key):
@@ -205,16 +212,18 @@ class NegationComponent:
         if self._doubted_types:
             self._check_ent_types({entity.label_ for entity in entities})
         record = document.to_json()
-        for key in records.ANNOTATION_KEYS:
+        for key in (*records.ANNOTATION_KEYS, records.UNREAD_KEY):
             if key in record:
                 doc._.set(key, record[key])
         for phenomenon in document.phenomena:
             for role in (*ROLES, TARGET) if document.marks_targets else ROLES:
-                doc.spans[f"{phenomenon}_{role}s"] = [
-                    _covering(doc, span, role.upper(), str(index))
+                spans = [
+                    (span, str(index))
                     for index, instance in enumerate(document.instances(phenomenon))
                     for span in getattr(instance, role) or ()
                 ]
+                group = f"{phenomenon}_{role}s"
+                doc.spans[group] = AlignedGroup(doc, group, role.upper(), spans)
         spacy_flags.store(doc, self.name, document, attributes, self._ent_types, entities)
 
     def _check_ent_types(self, seen: set[str]) -> None:
@@ -236,11 +245,6 @@ class NegationComponent:
                     f"{', '.join(labels)}. An entity whose label is not in ent_types gets no flag.",
                     stacklevel=2,
                 )
-
-
-def _covering(doc: Doc, span: Span, label: str, identifier: str) -> SpacySpan:
-    tokens = doc.char_span(span.start, span.end, alignment_mode="expand")
-    return SpacySpan(doc, tokens.start, tokens.end, label=label, span_id=identifier)
 
 
 def _segmentation(doc: Doc, language: TextLanguage) -> Segmentation:

@@ -58,7 +58,7 @@ def register(attributes: Iterable[str]) -> None:
     """Make these attributes, and the status, readable on every span."""
     for name in attributes:
         # negspacy and medspaCy register plain values, which ours can stand in for.
-        if not Span.has_extension(name) or _is_plain_value(name):
+        if can_replace(Span, name):
             Span.set_extension(
                 name, getter=partial(_get, name), setter=partial(_set, name), force=True
             )
@@ -81,38 +81,56 @@ def store(
         "record": records.to_record(Source(""), document.annotation),
         "marks_targets": document.marks_targets,
         "word_scores": document.word_scores and document.word_scores.to_json(),
+        "is_read": not document.unread_because,
         "attributes": attributes,
         "ent_types": ent_types,
+    }
+    spans = list(spans)
+    # As ConText does, we take back no True that a rule or a sectionizer has set.
+    kept = {
+        key_of(name, span)
+        for span in spans
+        for name in attributes
+        if doc.user_data.get(key_of(name, span)) is True and not _answered(name, span)
     }
     key = "._.", _NAME, 0, len(document.text)
     earlier = doc.user_data.pop(key, {})
     doc.user_data[key] = {**earlier, component: json.dumps(stored)}
     _parsed.pop(doc, None)
-    known = {name: kind for name, kind in attributes.items() if kind in document.phenomena}
+    known = {
+        name: kind
+        for name, kind in attributes.items()
+        if kind in document.phenomena and not document.unread_because
+    }
     answer = StoredAnswer(0, len(document.text), document.flagger, known, ent_types)
     for span in filter(answer.applies_to, spans):
         for name, phenomenon in known.items():
-            span._.set(name, answer.flag(phenomenon, span))
+            span._.set(name, key_of(name, span) in kept or answer.flag(phenomenon, span))
 
 
-def _is_plain_value(name: str) -> bool:
-    _, method, getter, _ = Span.get_extension(name)
+def can_replace(owner: Any, name: str) -> bool:
+    """Whether `Span` or `Doc` lacks this extension, or has it as a plain value."""
+    _, method, getter, _ = owner.get_extension(name) or [None] * 4
     return method is None and getter is None
 
 
-def _key(name: str, span: Span) -> tuple[str, str, int, int]:
+def key_of(name: str, span: Span) -> tuple[str, str, int, int]:
     """Where spaCy itself keeps a span's plain attribute."""
     return "._.", name, span.start_char, span.end_char
 
 
 def _set(name: str, span: Span, value: Any) -> None:
-    span.doc.user_data[_key(name, span)] = value
+    span.doc.user_data[key_of(name, span)] = value
 
 
 def _get(name: str, span: Span) -> Any:
-    if _key(name, span) in span.doc.user_data:
-        return span.doc.user_data[_key(name, span)]
-    answers = [answer for answer in _answers_for(span) if name in answer.attributes]
+    if key_of(name, span) in span.doc.user_data:
+        return span.doc.user_data[key_of(name, span)]
+    return _answered(name, span)
+
+
+def _answered(name: str, span: Span) -> bool | None:
+    answers = [answer for answer in answers_for(span) if name in answer.attributes]
     for answer in reversed(answers):
         if phenomenon := answer.attributes[name]:
             return answer.flag(phenomenon, span)
@@ -121,7 +139,7 @@ def _get(name: str, span: Span) -> Any:
 
 
 def _get_status(span: Span) -> Status | None:
-    answers = _answers_for(span)
+    answers = answers_for(span)
     return answers[-1].status(span) if answers else None
 
 
@@ -129,7 +147,7 @@ def _get_status(span: Span) -> Status | None:
 _parsed: "WeakKeyDictionary[Doc, list[StoredAnswer]]" = WeakKeyDictionary()
 
 
-def _answers_for(span: Span) -> list[StoredAnswer]:
+def answers_for(span: Span) -> list[StoredAnswer]:
     """The latest comes last."""
     if not _parsed.get(span.doc):
         _parsed[span.doc] = list(_read_answers(span.doc))
@@ -155,10 +173,11 @@ def _read_answers(doc: Doc) -> Iterator[StoredAnswer]:
 
 def _parse(stored: Mapping[str, Any], text: str, start: int) -> StoredAnswer:
     annotation = records.read_instances(stored["record"], text)
+    is_read = stored.get("is_read", True)
     word_scores = stored.get("word_scores") and WordScores.from_json(stored["word_scores"])
-    flagger = Flagger(text, annotation, stored["marks_targets"], word_scores)
+    flagger = Flagger(text, annotation, stored["marks_targets"], word_scores, is_read)
     attributes = {
-        name: phenomenon if phenomenon in annotation else None
+        name: phenomenon if is_read and phenomenon in annotation else None
         for name, phenomenon in stored["attributes"].items()
     }
     return StoredAnswer(start, start + len(text), flagger, attributes, stored["ent_types"])

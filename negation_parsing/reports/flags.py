@@ -75,10 +75,10 @@ def _entities(source: Source) -> Iterator[Entity]:
     for start, end, fields in flagged_entities(source.fields, source.text):
         text = source.text[start:end]
         flags = {FLAGS[flag]: _reason(fields, flag) for flag in FLAGS if fields.get(flag) is True}
-        yield Entity(end - len(text.lstrip()), text.strip(), _label(fields), flags)
+        yield Entity(end - len(text.lstrip()), text.strip(), entity_label(fields), flags)
 
 
-def _label(fields: Mapping[str, Any]) -> str:
+def entity_label(fields: Mapping[str, Any]) -> str:
     """Under the key that most tools use, or else Label Studio's or MedCAT's."""
     label = fields.get("label") or fields.get("labels") or fields.get("pretty_name")
     names = label if isinstance(label, list) else [label]

@@ -2,7 +2,9 @@
 
 import html
 import re
+from base64 import b64encode
 from functools import cache
+from hashlib import sha256
 from importlib.resources import files
 
 # Control characters other than spacing, and the lone surrogates that UTF-8 cannot hold.
@@ -32,6 +34,24 @@ def readable(name: str) -> str:
 def remark(text: str) -> str:
     """A line that says what is missing or not drawn."""
     return f'<div class="np-remark">{escape(text)}</div>'
+
+
+def page_head(title: str, style: str, script: str) -> str:
+    """Its policy lets the page use this style and this script, and load nothing."""
+    policy = (
+        f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; "
+        "base-uri 'none'; form-action 'none'"
+    )
+    return (
+        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>{escape(title)} · negation-parsing</title><style>{style}</style></head>\n"
+    )
+
+
+def _digest(source: str) -> str:
+    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
 @cache

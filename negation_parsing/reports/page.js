@@ -34,6 +34,7 @@
     page: 1,
     sentence: 0,
   };
+  const opening = { ...NO_FILTERS, show: defaults.show };
   let state = defaults, visible = [], isTyping = false;
 
   const allows = (facet, value) => !state[facet].length || state[facet].includes(value);
@@ -48,8 +49,10 @@
 
   function render() {
     const words = Search.pattern(state.find);
+    // Every name has a number, so a number alone is looked for in the text.
+    const findsNames = /\p{L}/u.test(state.find);
     const found = everyCard.filter(
-      (card) => !words || card.text.search(words) >= 0 || card.name.search(words) >= 0,
+      (card) => !words || card.text.search(words) >= 0 || (findsNames && card.name.search(words) >= 0),
     );
     const matching = found.filter(isShown);
     const position = matching.findIndex((card) => card.number === state.sentence);
@@ -80,7 +83,7 @@
     [show.value, mapping.value, fit.checked] = [state.show, state.graph, state.fit];
     fit.disabled = !state.graph;
     for (const box of boxes) box.checked = state[box.name].includes(box.value);
-    clear.disabled = Object.keys(NO_FILTERS).every((key) => `${state[key]}` === `${NO_FILTERS[key]}`);
+    clear.disabled = Object.keys(opening).every((key) => `${state[key]}` === `${opening[key]}`);
     for (const pager of all(".pager")) {
       pager.hidden = pages === 1;
       Object.assign(pager.querySelector(".page"), { value: state.page, max: pages });
@@ -198,7 +201,11 @@
   search.onchange = () => (isTyping = false);
   mapping.onchange = () => change({ graph: mapping.value });
   fit.onchange = () => change({ fit: fit.checked });
-  clear.onclick = () => filter(NO_FILTERS);
+  clear.onclick = () => {
+    filter(opening);
+    // The button is now disabled, and would drop the focus.
+    show.focus();
+  };
   addEventListener("popstate", followAddress);
 
   arrangeFacets();

@@ -1,10 +1,8 @@
 """A corpus as one page that needs no other file and no network."""
 
 import os
-from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from hashlib import sha256
 from pathlib import PurePath
 
 from negation_parsing.annotation import Sentence, in_order
@@ -21,7 +19,7 @@ from negation_parsing.reports.flags import (
 )
 from negation_parsing.reports.graphs import graphs_html
 from negation_parsing.reports.highlights import legend, marked_phenomena, sentence_html
-from negation_parsing.reports.markup import asset, counted, escape, remark
+from negation_parsing.reports.markup import asset, counted, escape, page_head, remark
 from negation_parsing.scoring.alignment import aligned
 from negation_parsing.text.languages import LanguageSetting, load_language
 from negation_parsing.text.learned_affixes import learn_affixes
@@ -43,17 +41,17 @@ def page_html(
     mappings = {name: Mapping.by_name(name, affixes) for name in Mapping.names()}
     style = asset("highlights.css") + asset("page.css")
     script = "".join(map(asset, _SCRIPTS))
-    policy = (
-        f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; "
-        "base-uri 'none'; form-action 'none'"
-    )
-    controls = controls_html(mappings, mapping, marked_phenomena(sentences), gold is not None)
+    phenomena = marked_phenomena(sentences)
+    if gold is not None:
+        # Only what both sides label can have an error.
+        sides = [
+            {name for sentence in side for name in sentence.annotated} for side in (gold, corpus)
+        ]
+        phenomena = tuple(name for name in phenomena if all(name in side for side in sides))
+    controls = controls_html(mappings, mapping, phenomena, gold is not None)
+    yield page_head(_short_name(corpus, gold), style, script)
     yield (
-        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
-        f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>{escape(_short_name(corpus, gold))} · negation-parsing</title>"
-        f'<style>{style}</style></head>\n<body class="np-report">{_header(corpus, gold)}{controls}'
+        f'<body class="np-report">{_header(corpus, gold)}{controls}'
         f"<noscript>{remark('Graphs and filters need JavaScript.')}</noscript>"
         f'<div class="bar"><p id="status" role="status"></p>{legend(sentences)}{PAGER}</div>'
         '<main tabindex="-1"><p id="nothing" hidden></p>\n'
@@ -67,10 +65,6 @@ def page_html(
         body = _body(sentence, counterpart, entities[index], mappings)
         yield _card(index + 1, placed, counterpart, body)
     yield f'</main><div class="bar">{PAGER}</div><script>{script}</script></body></html>\n'
-
-
-def _digest(source: str) -> str:
-    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
 def _short_name(corpus: Corpus, other: Corpus | None) -> str:
@@ -121,7 +115,9 @@ def _body(
         parses=gold.parses or sentence.parses,
         syntax=sentence.syntax or gold.syntax,
     )
-    graphs = graphs_html(gold, mappings, "gold") + graphs_html(parsed, mappings, "system")
+    # An empty place keeps the system's graph on the system's side.
+    graphs = graphs_html(gold, mappings, "gold") or '<div class="graph"></div>'
+    graphs += graphs_html(parsed, mappings, "system")
     return (
         f"{comparison_html(gold, sentence)}{entities_html(entities)}"
         f'<div class="graphs">{graphs}</div>'

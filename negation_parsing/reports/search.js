@@ -36,7 +36,7 @@ const Search = (() => {
 
   // A pattern for the words of `query`, or null if it has none. A * at either end opens the word.
   function pattern(query) {
-    const text = query.trim().normalize().replaceAll("’", "'").replace(/\s+(?=n't)/gi, "");
+    const text = query.trim().replace(/^["“](.+)["”]$/su, "$1").normalize().replaceAll("’", "'").replace(/\s+(?=n't)/gi, "");
     const [, openStart, words, openEnd] = /^(\*?)(.+?)(\*?)$/su.exec(text) ?? [];
     if (!words) return null;
     const pieces = words.match(PIECES);

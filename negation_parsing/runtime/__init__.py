@@ -20,3 +20,7 @@ def packaged_language(language: str | None) -> str:
             f"{', '.join(PACKAGED_MODELS)}, or name a model of your own"
         )
     return name
+
+
+def packaged_model(language: str | None) -> Path:
+    return PACKAGED_MODELS[packaged_language(language)]

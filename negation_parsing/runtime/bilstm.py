@@ -11,6 +11,7 @@ from tokenizers import Tokenizer
 
 from negation_parsing.annotation import NEGATION, Sentence, check_phenomenon
 from negation_parsing.common.memo import Memo
+from negation_parsing.decoding.bilstm import lexicon
 from negation_parsing.decoding.bilstm.annotating import BiLstmAnnotator, Network
 from negation_parsing.decoding.bilstm.cues import Readings
 from negation_parsing.decoding.bilstm.scopes import ScopeInput
@@ -51,6 +52,10 @@ class ExportedBiLstm:
             self.scoped = tuple(settings.get("scoped", [NEGATION]))
             self.language = from_stored(settings["language"])
             self.affixes = Affixes(**settings["affixes"])
+            has_lexicon = (self._folder / lexicon.FILE).is_file()
+            self.lexicon = (
+                lexicon.Lexicon(self._folder, self.language.name) if has_lexicon else None
+            )
             self._tokenizer = Tokenizer.from_file(str(self._folder / TOKENIZER))
             self._table = np.load(self._folder / VECTORS).astype(np.float32)
             with np.load(self._folder / WEIGHTS) as weights:

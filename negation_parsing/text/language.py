@@ -84,6 +84,11 @@ class Language:
     # These are left off the start of a phrase, so that "any fever" counts as "fever".
     determiners: Words = _NONE
 
+    # Finding terms
+
+    # The ending of a singular and that of its plural, with a bar between them.
+    plurals: Words = words("|s s|ses x|xes z|zes ch|ches sh|shes o|oes y|ies sis|ses")
+
     def __hash__(self) -> int:
         # Each sentence looks up its language's compiled rules, so this must be quick.
         return hash(self.name)
@@ -162,6 +167,8 @@ def _word_fault(key: str, word: Any) -> str | None:
         return "must be one character, other than the full stop"
     if key == "fused_words" and (word.count("|") != 1 or not all(word.split("|"))):
         return "needs one bar between its two tokens, like can|not"
+    if key == "plurals" and word.count("|") != 1:
+        return "needs one bar between its two endings, like y|ies"
     if key in ("clitics", "proclitics") and "'" not in _spelt(word):
         return "has no apostrophe"
     return None

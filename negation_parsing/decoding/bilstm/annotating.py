@@ -14,6 +14,7 @@ from negation_parsing.annotation import (
     require_labels,
 )
 from negation_parsing.decoding.bilstm.cues import Cue, Linker, Readings, TaggedWord, tagged_cues
+from negation_parsing.decoding.bilstm.lexicon import Lexicon
 from negation_parsing.decoding.bilstm.scopes import ScopeInput, read_scopes
 from negation_parsing.decoding.bilstm.spans import Speller, as_cue
 from negation_parsing.decoding.bilstm.words import Words, words_of
@@ -39,6 +40,8 @@ class Network(Protocol):
     scoped: tuple[str, ...]
     language: Language
     affixes: Affixes
+    # Only a packaged model has one.
+    lexicon: Lexicon | None
 
     def read_words(
         self, strings: Sequence[str], gaps: np.ndarray, listed_cues: Sequence[tuple[int, int]]
@@ -69,7 +72,7 @@ class BiLstmAnnotator:
         self._least_parts = scale.searchsorted(list(self.thresholds.values()), "right")
 
     def annotate_documents(self, documents: Iterable[Document]) -> Iterator[Document]:
-        return map(self._annotate, documents)
+        return map(self._annotate_if_readable, documents)
 
     def annotate_sentences(
         self, sentences: Iterable[Sentence], gold_cues: bool = False
@@ -87,11 +90,17 @@ class BiLstmAnnotator:
                 given = Document(
                     sentence.text, Segmentation.of([(sentence.tokens, sentence.offsets)])
                 )
-            annotated = self._annotate(given, gold_cues)
+            annotated = self._annotate(given, words_of(given), gold_cues)
             yield attach_spans([sentence], annotated.annotation)[0]
 
-    def _annotate(self, document: Document, gold_cues: bool = False) -> Document:
-        words = words_of(document)
+    def _annotate_if_readable(self, document: Document) -> Document:
+        words, lexicon = words_of(document), self.network.lexicon
+        if lexicon and (reason := lexicon.why_unread(words.strings)):
+            nothing = dict.fromkeys(self.phenomena, ())
+            return replace(document, annotation=nothing, marks_targets=True, unread_because=reason)
+        return self._annotate(document, words)
+
+    def _annotate(self, document: Document, words: Words, gold_cues: bool = False) -> Document:
         annotation: dict[str, tuple[Negation[Span], ...]] = dict.fromkeys(self.phenomena, ())
         if not words.strings:
             parts = np.zeros((0, len(self.phenomena)), np.uint16)

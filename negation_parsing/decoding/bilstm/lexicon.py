@@ -25,8 +25,9 @@ _LEAST_CHANCE, _LEAST_CHANCE_OF_ONE_WORD = 0.4, 0.7
 _LATIN_ENDS = "\u0250"
 _CANDIDATES = 3
 # In a few words, the identifier cannot tell these from each other. Latin is every clinic's.
-_KIN = {"norwegian": {"da", "sv"}, "spanish": {"gl", "ast", "an"}}
+_KIN = {"da": "norwegian", "gl": "spanish", "ast": "spanish", "an": "spanish"}
 _LATIN = "la"
+_OTHER_MODELS = {"english": "English", "norwegian": "Norwegian or Danish", "spanish": "Spanish"}
 
 
 def write_lexicon(words: Iterable[str], folder: Path) -> None:
@@ -47,8 +48,14 @@ class Lexicon:
         self._language = language
         self._is_unknown = Memo(self._unknown)
 
-    def other_language(self, words: Sequence[str]) -> str | None:
-        """The name or code of the language of these words, if that is clearly not the model's."""
+    def why_unread(self, words: Sequence[str]) -> str | None:
+        """What to tell the user, if these words are clearly not in the model's language."""
+        name = self._other_language(words)
+        if name in _OTHER_MODELS:
+            return f"the language seems to be {_OTHER_MODELS[name]}; try --language {name}"
+        return name and f"the language seems to be one that no packaged model reads ({name})"
+
+    def _other_language(self, words: Sequence[str]) -> str | None:
         sample = words[:: len(words) // _SAMPLE + 1]
         unknown = list(filter(self._is_unknown.__getitem__, sample))
         if not unknown:
@@ -63,8 +70,7 @@ class Lexicon:
             least = _LEAST_CHANCE_OF_ONE_WORD
         chances = _identified(" ".join(sample).lower())
         name = max(chances, key=chances.__getitem__)
-        is_own = name in (self._language, _LATIN) or name in _KIN.get(self._language, ())
-        return name if chances[name] >= least and not is_own else None
+        return name if chances[name] >= least and name not in (self._language, _LATIN) else None
 
     def _unknown(self, word: str) -> bool:
         """Abbreviations are short, so short words tell nothing, unless in another script."""
@@ -80,7 +86,7 @@ def _identified(text: str) -> dict[str, float]:
     """The probabilities of the likeliest languages."""
     chances: dict[str, float] = {}
     for guess in _identifier().detect(text.encode("utf-8", "replace").decode(), k=_CANDIDATES):
-        name = language_of_code(guess["lang"])
+        name = _KIN.get(guess["lang"]) or language_of_code(guess["lang"])
         chances[name] = chances.get(name, 0) + guess["score"]
     return chances
 

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
@@ -28,16 +29,17 @@ LOCAL_ENVIRONMENT = {
 _OBJECT_STORE_BYTES = 256 << 20
 # A shard that kills this many workers would kill them all.
 _ATTEMPTS = 5
-# A worker process loads its job's model once.
-_model_of_output: dict[Path, DocumentModel] = {}
+# A worker process loads its job's model, and compiles its terms, once.
+_loaded: dict[Path, tuple[Job, DocumentModel]] = {}
 
 
-def _annotate(job: Job, number: int, shard: Shard) -> int | InputError:
+def _annotate(job: Job, number: int, shard: Shard) -> Counter[str] | InputError:
     """Write one part on a worker. An error is returned, since Ray would wrap it in a traceback."""
     try:
-        if job.output not in _model_of_output:
-            _model_of_output[job.output] = job.load()
-        return job.annotate(_model_of_output[job.output], number, shard)
+        if job.output not in _loaded:
+            _loaded[job.output] = job, job.load()
+        job, model = _loaded[job.output]
+        return job.annotate(model, number, shard)
     except InputError as error:
         return error.at(shard.location)
     except (ImportError, OSError) as error:
@@ -46,15 +48,17 @@ def _annotate(job: Job, number: int, shard: Shard) -> int | InputError:
 
 def run_shards(
     job: Job, shards: Mapping[int, Shard], address: str | None, workers: int | None, gpus: float
-) -> Iterator[int]:
-    """Annotate the shards, and yield the number of bad records in each as it is done."""
+) -> Iterator[Counter[str]]:
+    """Annotate the shards, and yield for each, as it is done, the counts of what got no answer."""
     with _ray(address, workers) as ray:
         count = _worker_count(ray.cluster_resources(), workers, gpus, may_grow=bool(address))
         # Without `max_calls`, Ray would end a worker that has a GPU after each shard.
         task = ray.remote(num_cpus=1, num_gpus=gpus, max_retries=_ATTEMPTS - 1, max_calls=0)(
             _annotate
         )
-        waiting = (task.remote(job, number, shard) for number, shard in shards.items())
+        # A long list of terms is sent once.
+        stored_job = ray.put(job)
+        waiting = (task.remote(stored_job, number, shard) for number, shard in shards.items())
         running = list(islice(waiting, count))
         try:
             while running:

@@ -1,8 +1,10 @@
 """A job's output folder, which also records how far the job has come."""
 
+import hashlib
 import json
 import os
 import shutil
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -13,15 +15,16 @@ from typing import Any
 from negation_parsing.common.file_kinds import JOB_FILE, JSONL, PARQUET, SUCCESS_FILE
 from negation_parsing.common.files import LOCK, STAGING_PREFIX, atomic_output, digest_of, take_lock
 from negation_parsing.documents.records import dump_record
+from negation_parsing.documents.terms import Terms
 from negation_parsing.errors import InputError
-from negation_parsing.inference.answers import Answer, BadRecord, answer
+from negation_parsing.inference.answers import answer, counting_unanswered
 from negation_parsing.inference.bulk.shards import Shard, read_table, shard_records
 from negation_parsing.inference.cue_files import CueFiles
 from negation_parsing.inference.loading import load_model
 from negation_parsing.inference.model_interface import DocumentModel
 from negation_parsing.inference.tables.columns import AnswerColumns
 from negation_parsing.inference.tables.parquet_writing import common_schema, table_of, write_tables
-from negation_parsing.runtime import PACKAGED_MODEL
+from negation_parsing.runtime import packaged_model
 
 FORMAT_VERSION = 1
 
@@ -44,6 +47,8 @@ class Job:
     entities: str | None = None
     cues: CueFiles | None = None
     thresholds: dict[str, float] | None = None
+    terms: Terms | None = None
+    language: str | None = None
 
     @contextmanager
     def holding_folder(self) -> Iterator[None]:
@@ -102,40 +107,37 @@ class Job:
     def load(self) -> DocumentModel:
         for module in self.packages:
             import_module(module)
-        return load_model(self.model, self.device, self.gate, self.cues, thresholds=self.thresholds)
+        options: dict[str, Any] = {"thresholds": self.thresholds, "language": self.language}
+        return load_model(self.model, self.device, self.gate, self.cues, **options)
 
-    def annotate(self, model: DocumentModel, number: int, shard: Shard) -> int:
-        """Write one shard's part, and count its bad records. Doing so twice is harmless."""
-        failures = 0
+    def annotate(self, model: DocumentModel, number: int, shard: Shard) -> Counter[str]:
+        """Write one shard's part, and count what got no answer. Doing so twice is harmless."""
+        unanswered: Counter[str] = Counter()
         table = None if shard.format == JSONL else read_table(shard)
-
-        def answers() -> Iterator[Answer]:
-            nonlocal failures
-            for each in answer(
-                model,
-                shard_records(shard, table),
-                text_column=self.text_column,
-                entities=self.entities,
-                on_error="record" if self.record_errors else "stop",
-            ):
-                failures += isinstance(each.result, BadRecord)
-                yield each
-
+        answers = answer(
+            model,
+            shard_records(shard, table),
+            text_column=self.text_column,
+            entities=self.entities,
+            terms=self.terms,
+            on_error="record" if self.record_errors else "stop",
+        )
+        answers = counting_unanswered(answers, unanswered)
         with atomic_output(self._part(number)) as stream:
             if self.to == JSONL:
-                stream.writelines(dump_record(result.to_json()) for _, result in answers())
+                stream.writelines(dump_record(result.to_json()) for _, result in answers)
             else:
-                options = self.record_errors, self.entities, self.text_column
+                options = self.record_errors, self.entities, self.text_column, self.terms
                 columns = AnswerColumns(model.phenomena, model.marks_targets, *options)
-                part = table_of([*answers()], columns, table)
+                part = table_of([*answers], columns, table)
                 write_tables([part], part.schema, stream.buffer)
-        return failures
+        return unanswered
 
     def _part(self, number: int) -> Path:
         return self.output / f"part-{number:08d}.{self.to}"
 
     def _describe(self, shards: Sequence[Shard]) -> dict[str, Any]:
-        model = self.model or PACKAGED_MODEL
+        model = self.model or packaged_model(self.language)
         files = sorted(model.iterdir()) if model.is_dir() else [model]
         options: list[Any] = [self.to, self.text_column, self.gate]
         # Added only when they are used, so that a job begun before they existed can go on.
@@ -143,6 +145,8 @@ class Job:
             options += [self.entities, self.cues.phrases if self.cues else [{}, {}]]
         if self.thresholds:
             options.append(self.thresholds)
+        if self.terms:
+            options.append(hashlib.sha256(json.dumps(self.terms.synonyms).encode()).hexdigest())
         return {
             "format_version": FORMAT_VERSION,
             "model": [digest_of(file) for file in files if file.is_file()],

@@ -27,6 +27,18 @@ def phrases_of(instance: Negation[Span], text: str, language: Language = ENGLISH
     return [phrase for phrase in dict.fromkeys(phrases) if any(map(str.isalnum, phrase))]
 
 
+def denies_only_its_stem(instance: Negation[Span]) -> bool:
+    """As the *un* of *unremarkable* does, which names no finding. *Pain-free* names one."""
+    about = instance.target or instance.event
+    if len(about) != 1 or not about[0].text.isalpha():
+        return False
+    return any(
+        cue.end == about[0].start or cue.start == about[0].end
+        for cue in instance.cue
+        if cue.text.isalpha()
+    )
+
+
 @lru_cache(CACHED_LANGUAGES)
 def _between_items(language: Language) -> re.Pattern[str]:
     """A slash parts n/v/d, but not 120/80, and a comma does not part 1,000."""

@@ -5,41 +5,34 @@ import unicodedata
 from collections.abc import Sequence
 from typing import TextIO
 
-from negation_parsing.inference.summary.counts import PhraseCount, Summary
+from negation_parsing.inference.summary.rows import Countable, Row
 from negation_parsing.inference.tables.csv_writing import cell
 from negation_parsing.reports.markup import printable
 
 _MAX_WIDTH = 50
 
 
-def grid(summary: Summary, rows: Sequence[PhraseCount]) -> list[Sequence[str | int]]:
-    """The header, and then the rows."""
-    if not summary.entities:
-        header: Sequence[str] = ("phrase", "mentions", "texts", "commonest cue")
-        return [header, *((row.phrase, row.mentions, row.texts, row.cue) for row in rows)]
-    header = ("entity", summary.flag, "all mentions", "texts", "commonest cue")
-    return [
-        header,
-        *((row.phrase, row.mentions, row.all_mentions or 0, row.texts, row.cue) for row in rows),
-    ]
-
-
-def as_text(summary: Summary, rows: Sequence[PhraseCount]) -> str:
+def as_text(summary: Countable, rows: Sequence[Row]) -> str:
     lines = [f"{summary.title}. {summary.totals}"]
     if rows:
-        cells = [[shown(value, _MAX_WIDTH) for value in row] for row in grid(summary, rows)]
-        first_width, *widths, _ = (
-            max(map(width_of, column)) for column in zip(*cells, strict=True)
-        )
+        grid = [summary.header, *(row.cells for row in rows)]
+        cells = [[shown(value, _MAX_WIDTH) for value in row] for row in grid]
+        widths = [max(map(width_of, column)) for column in zip(*cells, strict=True)]
         lines.append("")
-        for phrase, *numbers, cue in cells:
-            padded = phrase + " " * (first_width - width_of(phrase))
-            lines.append("  ".join([padded, *map(str.rjust, numbers, widths), cue]))
+        for row in cells:
+            padded = (
+                text.rjust(width)
+                if isinstance(value, int)
+                else text + " " * (width - width_of(text))
+                for text, width, value in zip(row, widths, rows[0].cells, strict=True)
+            )
+            lines.append("  ".join(padded).rstrip())
     return "\n".join(lines)
 
 
-def write_csv(summary: Summary, rows: Sequence[PhraseCount], stream: TextIO) -> None:
-    csv.writer(stream).writerows(map(cell, row) for row in grid(summary, rows))
+def write_csv(summary: Countable, rows: Sequence[Row], stream: TextIO) -> None:
+    grid = [summary.header, *(row.cells for row in rows)]
+    csv.writer(stream).writerows(map(cell, row) for row in grid)
 
 
 def shown(value: str | int, max_width: int) -> str:

@@ -12,6 +12,7 @@ from negation_parsing.documents.records import (
     key_like,
     set_aside,
 )
+from negation_parsing.documents.terms import Terms
 from negation_parsing.inference.answers import Answer
 
 
@@ -24,6 +25,7 @@ class AnswerColumns:
     errors: bool = False
     entities: str | None = None
     text_column: str | None = None
+    terms: Terms | None = None
 
     def displaced(self, names: Collection[str]) -> list[str]:
         """Those of the user's columns that are renamed in every row, whatever it holds."""

@@ -10,8 +10,11 @@ from typing import IO, Any
 
 from negation_parsing.annotation import FLAGS, ROLES, TARGET
 from negation_parsing.documents import records
+from negation_parsing.documents.labels import CORRECTED, PREDICTED, REVIEWED
 from negation_parsing.documents.parquet_reading import empty_table
 from negation_parsing.documents.records import ERROR, KEYS, OTHERS_KEY, Record
+from negation_parsing.documents.terms import Terms
+from negation_parsing.documents.verdicts import FINDINGS
 from negation_parsing.errors import InputError
 from negation_parsing.inference.answers import Answer, BadRecord
 from negation_parsing.inference.tables.columns import AnswerColumns
@@ -203,9 +206,26 @@ def _added_types(columns: AnswerColumns) -> dict[str, Any]:
     types |= {KEYS[name]: instances for name in columns.phenomena if name in KEYS}
     if others := [name for name in columns.phenomena if name not in KEYS]:
         types[OTHERS_KEY] = pyarrow.struct(dict.fromkeys(others, instances))
+    if columns.terms:
+        types[FINDINGS] = _findings_type(columns.terms)
     if columns.errors:
         types[ERROR] = pyarrow.string()
     return types
+
+
+def _findings_type(terms: Terms) -> Any:
+    """A member for each concept, or a map of those that are mentioned."""
+    import pyarrow
+
+    names = pyarrow.list_(pyarrow.string())
+    mention = {"start": "int64", "end": "int64", "text": "string", "verdict": "string"}
+    mention |= _status_types(has_scores=True) | {REVIEWED: names, CORRECTED: names}
+    mention[PREDICTED] = pyarrow.struct(dict.fromkeys(FLAGS, pyarrow.bool_()))
+    mentions = pyarrow.list_(pyarrow.struct(mention))
+    finding = pyarrow.struct({"verdict": "string", "mentions": mentions})
+    if terms.is_long:
+        return pyarrow.map_(pyarrow.string(), finding)
+    return pyarrow.struct(dict.fromkeys(terms.synonyms, finding))
 
 
 def _spans_type() -> Any:

@@ -1,13 +1,17 @@
-"""A document as flat rows: one for each instance, or for each entity."""
+"""A document as flat rows: one for each instance, entity or mention, or one of verdicts."""
 
 from collections.abc import Iterable
 
-from negation_parsing.annotation import FLAGS, ROLES, TARGET
-from negation_parsing.documents.document import Document
+from negation_parsing.annotation import ROLES, TARGET
+from negation_parsing.documents.document import Document, Entity
 from negation_parsing.documents.records import Record, free_name
+from negation_parsing.documents.verdicts import FINDINGS
+from negation_parsing.inference.findings import verdict_without_mentions
 
 INSTANCE_COLUMNS = ("sentence", "phenomenon", *ROLES, TARGET, "confidence", "cue_start", "cue_end")
 ENTITY_COLUMNS = ("sentence", "entity", "start", "end")
+# No concept has this name.
+OTHER_CONCEPTS = "\0"
 # Between the spans of a discontinuous part.
 _GAP = " … "
 
@@ -33,10 +37,10 @@ def instance_rows(document: Document) -> list[Record]:
     return sorted(rows, key=lambda row: row["cue_start"])
 
 
-def entity_rows(document: Document) -> list[Record]:
+def entity_rows(document: Document, entities: Iterable[Entity]) -> list[Record]:
     """Each entity's own keys and flags, with the cues and the confidence of each flag raised."""
     rows = []
-    for start, end, fields in document.entities:
+    for start, end, fields in entities:
         row = {"sentence": _sentences_around(document, start, end)}
         row["entity"] = document.text[start:end]
         for name, value in fields.items():
@@ -46,12 +50,23 @@ def entity_rows(document: Document) -> list[Record]:
         for flag, cues in fields["cues"].items():
             row[f"{flag}_cue"] = _joined(cue["text"] for cue in cues)
             row[f"{flag}_confidence"] = fields["confidence"].get(flag)
-        if isinstance(scores := fields.get("scores"), dict) and scores.keys() <= FLAGS.keys():
-            row |= {f"{flag}_score": score for flag, score in scores.items()}
-        elif scores is not None:
-            row["scores"] = scores
         rows.append(row)
     return rows
+
+
+def verdict_row(document: Document) -> Record:
+    """Each concept's verdict, and under `OTHER_CONCEPTS` that of those not listed."""
+    verdicts = {concept: each["verdict"] for concept, each in document.fields[FINDINGS].items()}
+    return verdicts | {OTHER_CONCEPTS: verdict_without_mentions(document)}
+
+
+def mention_rows(document: Document) -> list[Record]:
+    mentions = [
+        Entity(mention["start"], mention["end"], {"concept": concept} | mention)
+        for concept, finding in document.fields[FINDINGS].items()
+        for mention in finding["mentions"]
+    ]
+    return entity_rows(document, sorted(mentions, key=lambda mention: mention.start))
 
 
 def _joined(texts: Iterable[str]) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from negation_parsing.annotation import Negation, Span
+from negation_parsing.annotation import FLAG_OF, Negation, Span
 from negation_parsing.decoding import crf, cue_tags
 from negation_parsing.decoding.bilstm.annotating import Network
 from negation_parsing.decoding.bilstm.cues import Cue, sentence_around
@@ -13,6 +13,7 @@ from negation_parsing.decoding.bilstm.scopes import ScopeInput, scope_window
 from negation_parsing.decoding.bilstm.spans import as_cue, positions_of
 from negation_parsing.decoding.bilstm.words import NO_GAP, Words, words_of
 from negation_parsing.documents.document import Document
+from negation_parsing.documents.labels import labels_of
 from negation_parsing.models.bilstm.layers import EVIDENCE_FOLLOWS, FIRST_TAG, FLAGGED, HEADING
 
 UNKNOWN = -1
@@ -61,7 +62,24 @@ def labelled(document: Document, network: Network, scopes_are_targets: bool = Fa
             teaches_scope = instance.scope or instance.target is None
             if name in network.scoped and (teaches_scope or len(words.strings) % _ONE_IN == 0):
                 scopes.append(_gold_scope(words, cue, instance))
+    _label_entities(document, words, phenomena, labels[..., FLAGGED])
     return Labelled(words, labels, scopes)
+
+
+def _label_entities(
+    document: Document, words: Words, phenomena: Sequence[str], flagged: np.ndarray
+) -> None:
+    """Where entities are labelled with a flag, it is known of their words alone."""
+    entities = [
+        (positions_of(words, [Span(start, end, "")]), labels_of(fields))
+        for start, end, fields in document.entities
+    ]
+    for column, name in enumerate(phenomena):
+        flag = FLAG_OF.get(name)
+        if given := [(positions, own[flag]) for positions, own in entities if flag in own]:
+            flagged[:, column] = UNKNOWN
+            for positions, value in given:
+                flagged[positions, column] = value
 
 
 def _tag_of(words: Words, cue: Cue) -> int:

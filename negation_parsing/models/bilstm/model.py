@@ -89,6 +89,7 @@ class BiLstm(Model):
     default_predictor = "negation"
     marks_targets = True
     gate = None
+    lexicon: Any = None
 
     def __init__(
         self,

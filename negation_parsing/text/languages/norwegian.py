@@ -35,4 +35,6 @@ LANGUAGE = Language(
     glued_negators=words("aldri ikke ikkje ingen utan uten"),
     conjunctions=words("eller og og/eller"),
     determiners=words("ei ein eit en et noe noen noko nokon"),
+    # With the definite forms.
+    plurals=words("|r |er |ar |ne |ene |n |en |t |et"),
 )

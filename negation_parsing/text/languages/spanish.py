@@ -36,4 +36,5 @@ LANGUAGE = Language(
     glued_negators=words("ni niega ningún ninguna no nunca sin"),
     conjunctions=words("e ni o u y y/o"),
     determiners=words("el la las los un una unas unos"),
+    plurals=words("|s |es z|ces"),
 )

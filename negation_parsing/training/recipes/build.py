@@ -109,7 +109,7 @@ class Build:
     def train(
         self, name: str, config: str | Path, overrides: dict[str, Any] | None = None
     ) -> dict[str, Any]:
-        """Train a config, or a shipped one by its name, in the folder `name`, and say how it went."""
+        """Train a config in the folder `name`, and say how it went. A string is a shipped one."""
         self.announce(f"Train the {name} model")
         if isinstance(config, str):
             config = shipped_folder("training_configs") / f"{config}.jsonnet"

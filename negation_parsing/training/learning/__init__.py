@@ -1,0 +1,1 @@
+"""Going on from an exported BiLSTM, on a user's flags of entities."""
