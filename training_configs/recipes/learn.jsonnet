@@ -9,13 +9,13 @@ local start = std.parseJson(std.extVar('start'));
   dataset_reader: { type: 'negation_documents', language: start.language, entities: 'entities' },
   train_data_path: std.parseJson(std.extVar('train')),
   data_loader: {
-    batch_sampler: { type: 'max_tokens_sampler', max_tokens: 1500, sorting_keys: ['documents'], padding_noise: 0.1 },
+    batch_sampler: { type: 'max_tokens_sampler', max_tokens: 1000, sorting_keys: ['documents'], padding_noise: 0.1 },
     quiet: true,
   },
-  model: start { type: 'negation_bilstm', bfloat16: 'auto' },
+  model: start { type: 'negation_bilstm', entity_weight: 10, bfloat16: 'auto' },
   trainer: {
     cuda_device: -1,
-    num_epochs: 4,
+    num_epochs: 6,
     grad_norm: 1,
     // Changed vectors would show which words the user's texts have.
     no_grad: ['^vectors\\.'],

@@ -16,12 +16,16 @@ from negation_parsing.text.languages import language_of_code
 # The hashes of its words, the commonest first.
 FILE = "lexicon.npy"
 
-_LEAST_COUNT, _COMMON_WORDS, _SHORTEST_WORD = 2, 300, 3
+_LEAST_COUNT, _COMMON_WORDS, _SHORTEST_WORD, _LONGEST_ABBREVIATION = 2, 300, 3, 4
 # A long text is judged by this many of its words, from all over it.
 _SAMPLE = 150
-_LEAST_UNKNOWN_SHARE = 0.45
-# How sure the identifier must be, and how sure if it goes by a single unknown word.
-_LEAST_CHANCE, _LEAST_CHANCE_OF_ONE_WORD = 0.4, 0.7
+# Any large text quotes a few foreign words, so only this share of a lexicon is taken for its own.
+_USUAL_SHARE = 0.4
+_NO_WORD, _COMMON, _USUAL, _RARE, _UNKNOWN = range(5)
+# The share of the letters that must be in rare or unknown words, and that in a text of many words.
+_LEAST_SHARE, _LEAST_SHARE_OF_MANY, _MANY_WORDS = 0.45, 0.25, 5
+# The less the lexicon has to go by, the surer the identifier must be.
+_LEAST_CHANCE, _FAIRLY_SURE, _SURE = 0.4, 0.7, 0.85
 _LATIN_ENDS = "\u0250"
 _CANDIDATES = 3
 # In a few words, the identifier cannot tell these from each other. Latin is every clinic's.
@@ -44,9 +48,9 @@ class Lexicon:
 
     def __init__(self, folder: Path, language: str) -> None:
         hashes = np.load(folder / FILE).tolist()
-        self._known, self._common = frozenset(hashes), frozenset(hashes[:_COMMON_WORDS])
+        self._ranks = dict(zip(hashes, range(len(hashes)), strict=True))
         self._language = language
-        self._is_unknown = Memo(self._unknown)
+        self._kind_of = Memo(self._kind)
 
     def why_unread(self, words: Sequence[str]) -> str | None:
         """What to tell the user, if these words are clearly not in the model's language."""
@@ -57,25 +61,41 @@ class Lexicon:
 
     def _other_language(self, words: Sequence[str]) -> str | None:
         sample = words[:: len(words) // _SAMPLE + 1]
-        unknown = list(filter(self._is_unknown.__getitem__, sample))
-        if not unknown:
+        kinds = list(map(self._kind_of.__getitem__, sample))
+        if _UNKNOWN not in kinds:
             return None
-        spelt = list(filter(str.isalpha, sample))
-        if len("".join(unknown)) < _LEAST_UNKNOWN_SHARE * len("".join(spelt)):
+        spelt = [word for word, kind in zip(sample, kinds, strict=True) if kind != _NO_WORD]
+        strange = [word for word, kind in zip(sample, kinds, strict=True) if kind >= _RARE]
+        share = len("".join(strange)) / len("".join(spelt))
+        if share < _LEAST_SHARE_OF_MANY:
             return None
-        least = _LEAST_CHANCE
-        if len(set(unknown)) == 1 and unknown[0] < _LATIN_ENDS:
-            if len(spelt) == 1 or not self._common.isdisjoint(map(_hash, spelt)):
-                return None
-            least = _LEAST_CHANCE_OF_ONE_WORD
-        chances = _identified(" ".join(sample).lower())
+        if len(set(strange)) == 1 and strange[0] < _LATIN_ENDS:
+            is_telling = len(spelt) > 1 and _COMMON not in kinds and share >= _LEAST_SHARE
+            least = _FAIRLY_SURE if is_telling else None
+        elif share >= _LEAST_SHARE:
+            common = (word for word, kind in zip(sample, kinds, strict=True) if kind == _COMMON)
+            least = _SURE if any(len(word) > _SHORTEST_WORD for word in common) else _LEAST_CHANCE
+        else:
+            least = _SURE if len(spelt) >= _MANY_WORDS else None
+        if least is None:
+            return None
+        chances = _identified(" ".join(spelt).lower())
         name = max(chances, key=chances.__getitem__)
         return name if chances[name] >= least and name not in (self._language, _LATIN) else None
 
-    def _unknown(self, word: str) -> bool:
-        """Abbreviations are short, so short words tell nothing, unless in another script."""
-        is_telling = len(word) >= _SHORTEST_WORD or word >= _LATIN_ENDS
-        return is_telling and word.isalpha() and _hash(word) not in self._known
+    def _kind(self, word: str) -> int:
+        if not word.isalpha():
+            return _NO_WORD
+        rank = self._ranks.get(_hash(word))
+        if rank is not None and rank < len(self._ranks) * _USUAL_SHARE:
+            return _COMMON if rank < _COMMON_WORDS else _USUAL
+        # Such as hx and FamHx, which belong to no language.
+        is_shorthand = len(word) < _SHORTEST_WORD or not word[1:].islower()
+        if word.isupper():
+            is_shorthand = len(word) <= _LONGEST_ABBREVIATION
+        if is_shorthand and word < _LATIN_ENDS:
+            return _USUAL
+        return _UNKNOWN if rank is None else _RARE
 
 
 def _hash(word: str) -> int:

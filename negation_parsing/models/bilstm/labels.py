@@ -17,6 +17,8 @@ from negation_parsing.documents.labels import labels_of
 from negation_parsing.models.bilstm.layers import EVIDENCE_FOLLOWS, FIRST_TAG, FLAGGED, HEADING
 
 UNKNOWN = -1
+# After the labels that the logits stand for comes this: whether the flag is an entity's label.
+OF_ENTITY = FIRST_TAG + 1
 # A target with no scope tells the upper half little, so it reads those of one document in so many.
 _ONE_IN = 6
 
@@ -30,7 +32,7 @@ class GoldScope(NamedTuple):
 
 
 class Labelled(NamedTuple):
-    """`labels` has the shape (words, phenomena, 4): the three binary labels, and the cue tag."""
+    """`labels` is (words, phenomena, 5): three binary labels, the cue tag, and `OF_ENTITY`."""
 
     words: Words
     labels: np.ndarray
@@ -40,7 +42,7 @@ class Labelled(NamedTuple):
 def labelled(document: Document, network: Network, scopes_are_targets: bool = False) -> Labelled:
     """A phenomenon that the document lacks is unknown, and so are flags where a target is."""
     words, phenomena, affixes = words_of(document), network.phenomena, network.affixes
-    labels = np.full((len(words.strings), len(phenomena), FIRST_TAG + 1), UNKNOWN, np.int8)
+    labels = np.full((len(words.strings), len(phenomena), OF_ENTITY + 1), UNKNOWN, np.int8)
     scopes = []
     for column, name in enumerate(phenomena):
         if name not in document.annotation:
@@ -62,12 +64,12 @@ def labelled(document: Document, network: Network, scopes_are_targets: bool = Fa
             teaches_scope = instance.scope or instance.target is None
             if name in network.scoped and (teaches_scope or len(words.strings) % _ONE_IN == 0):
                 scopes.append(_gold_scope(words, cue, instance))
-    _label_entities(document, words, phenomena, labels[..., FLAGGED])
+    _label_entities(document, words, phenomena, labels)
     return Labelled(words, labels, scopes)
 
 
 def _label_entities(
-    document: Document, words: Words, phenomena: Sequence[str], flagged: np.ndarray
+    document: Document, words: Words, phenomena: Sequence[str], labels: np.ndarray
 ) -> None:
     """Where entities are labelled with a flag, it is known of their words alone."""
     entities = [
@@ -77,9 +79,10 @@ def _label_entities(
     for column, name in enumerate(phenomena):
         flag = FLAG_OF.get(name)
         if given := [(positions, own[flag]) for positions, own in entities if flag in own]:
-            flagged[:, column] = UNKNOWN
+            labels[:, column, FLAGGED] = UNKNOWN
             for positions, value in given:
-                flagged[positions, column] = value
+                labels[positions, column, FLAGGED] = value
+                labels[positions, column, OF_ENTITY] = 1
 
 
 def _tag_of(words: Words, cue: Cue) -> int:

@@ -28,7 +28,7 @@ from negation_parsing.documents.document import Document
 from negation_parsing.models import bundle
 from negation_parsing.models.archives import extraction
 from negation_parsing.models.bilstm import storing
-from negation_parsing.models.bilstm.labels import UNKNOWN, Labelled, labelled
+from negation_parsing.models.bilstm.labels import OF_ENTITY, UNKNOWN, Labelled, labelled
 from negation_parsing.models.bilstm.layers import (
     FIRST_TAG,
     FLAGGED,
@@ -82,6 +82,7 @@ class BiLstm(Model):
     word_noise : the chance in training that a word outside every cue is replaced by another.
         As often again, it is replaced by random pieces, so that an unknown word means nothing.
     listed_cues : the chance in training that a cue is marked as a user's own.
+    entity_weight : of a word's flag in the loss, where that is an entity's label.
     temperature : divides the flags' logits outside training, which calibrates their scores.
     bfloat16 : as for `negation_graph_parser`.
     """
@@ -108,6 +109,7 @@ class BiLstm(Model):
         dropout: float = 0.1,
         word_noise: float = 0.01,
         listed_cues: float = 0.05,
+        entity_weight: float = 1.0,
         temperature: float = 1.0,
         bfloat16: Any = False,
         stored: Any = None,
@@ -130,7 +132,7 @@ class BiLstm(Model):
         self.listed_cue_vectors = torch.nn.Parameter(torch.randn(len(self.phenomena), size) / 3)
         self.lower = LowerHalf(size, layers, len(self.phenomena), dropout)
         self.upper = UpperHalf(size, scope_size)
-        self.temperature = temperature
+        self.temperature, self._entity_weight = temperature, float(entity_weight)
         self._word_noise, self._listed_cues, self._bfloat16 = word_noise, listed_cues, bfloat16
         self._features = Memo(partial(features_of, tokenizer=self.tokenizer))
         self._labelled: dict[int, tuple[Document, Labelled]] = {}
@@ -154,6 +156,7 @@ class BiLstm(Model):
             scope_loss = self._scope_loss(states, examples)
         binary, tags = labels[..., :FIRST_TAG], labels[..., FIRST_TAG]
         weights = (binary != UNKNOWN) * logits.new_tensor(_LOSS_WEIGHTS)
+        weights[..., FLAGGED] *= torch.where(labels[..., OF_ENTITY] == 1, self._entity_weight, 1.0)
         flag_loss = binary_cross_entropy_with_logits(
             logits[..., :FIRST_TAG], binary.float(), weights, reduction="sum"
         )

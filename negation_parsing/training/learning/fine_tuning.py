@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 import tempfile
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -95,7 +96,10 @@ class FineTuning:
             training = TrainModel.from_params(params, serialization_dir=scratch, local_rank=0)
         except (ConfigurationError, TypeError, ValueError) as error:
             raise InputError(str(error).strip().partition("\n")[0], "--overrides") from None
-        training.run()
+        with warnings.catch_warnings():
+            # AllenNLP calls torch by older names.
+            warnings.simplefilter("ignore", FutureWarning)
+            training.run()
         storing.write_export(training.model.eval(), output)
 
     def _architecture(self) -> dict[str, Any]:
