@@ -46,11 +46,14 @@ nav:
   - glossary.md
   - Guide:
       - guide/installing.md
+      - guide/terms.md
       - guide/entities.md
+      - guide/correcting.md
       - guide/annotating.md
       - guide/python.md
       - guide/spacy.md
       - guide/from-negspacy.md
+      - guide/services.md
       - guide/viewing.md
       - guide/training.md
       - guide/own-data.md

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -31,7 +32,9 @@ def run_shell(code):
     return result.stdout
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/index.md", "docs/guide/entities.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/index.md", "docs/guide/entities.md", "docs/guide/terms.md"]
+)
 def test_printed_answers_are_the_packaged_models(page, root, readers_folder):
     blocks = BLOCK.findall((root / page).read_text("utf-8"))
     session = "\n".join(code for language, code in blocks if language == "pycon")
@@ -60,6 +63,24 @@ def test_examples_run(page, archive, root, readers_folder):
             Path(code.split()[1]).write_text(code, "utf-8")
         elif language == "sh":
             run_shell(code)
+
+
+def test_the_services_examples_run(root, readers_folder):
+    """Spark's needs pyspark and Java, which few have."""
+    blocks = BLOCK.findall((root / "docs/guide/services.md").read_text("utf-8"))
+    shared, service, database, spark = (code for language, code in blocks if language == "python")
+    Path("verdicts.py").write_text(shared)
+    client = """
+import threading, requests
+threading.Thread(target=server.serve_forever, daemon=True).start()
+session = requests.Session()
+session.trust_env = False
+print(session.post(f"http://127.0.0.1:{server.server_port}", data=b"No fever.").json())
+"""
+    service = service.replace("8000", "0").replace("server.serve_forever()", client)
+    for code in [service, database] + [spark] * bool(find_spec("pyspark")):
+        Path("example.py").write_text(code)
+        assert "absent" in run_shell("python example.py")
 
 
 def anchors_of(page):

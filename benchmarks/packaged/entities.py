@@ -3,7 +3,6 @@
 import argparse
 import json
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +12,17 @@ from benchmarks.systems.comparing import PACKAGED
 from benchmarks.systems.models import export_digest
 from benchmarks.systems.peers import NEGSPACY, WITH_SECTIONIZER, Case
 from negation_parsing.common.files import digest_of
+from negation_parsing.documents.labels import flags_of, labels_of
 from negation_parsing.documents.status import FLAGS
-from negation_parsing.scoring.figures import Tally, add_up, ratio
-from negation_parsing.scoring.resampling import Bootstrap, interval
+from negation_parsing.scoring.flags import (
+    Judged,
+    Texts,
+    at_threshold,
+    compare_flags,
+    score_flags,
+    scored_labels,
+)
+from negation_parsing.scoring.resampling import Bootstrap
 
 RECORD = "entities"
 THRESHOLDS = (0.1, 0.2, 0.3, 0.5, 0.7, 0.9)
@@ -62,47 +69,63 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def score_file(cases: list[Case], answers: dict[str, Answers]) -> dict[str, Any]:
-    """`answers` are by system. An entity is judged only on the flags that it is labelled with."""
-    flags = {}
+    """`answers` are by system. The figures are those of `score --entities` and `compare`."""
+    texts = {system: _judged(cases, of_system) for system, of_system in answers.items()}
+    reports = {system: score_flags(texts[system], Bootstrap()).figures for system in texts}
+    peers = [system for system in texts if system != PACKAGED and PACKAGED in texts]
+    leads = {p: compare_flags(texts[p], texts[PACKAGED], Bootstrap()).figures for p in peers}
+    flags: dict[str, Any] = {}
     for flag in FLAGS:
-        labels = [entity[flag] for case in cases for entity in case["entities"] if flag in entity]
-        if any(labels):
-            counts = {"entities": len(labels), "cases": sum(labels)}
-            flags[flag] = counts | _score_flag(flag, cases, answers)
-    entities_right = {}
-    for system, of_system in answers.items():
-        right = [(_entities_right(*pair),) for pair in zip(cases, of_system, strict=True)]
-        sizes = [(_labelled(case),) for case in cases]
-        tallies = [Tally(right, add_up(right)), Tally(sizes, add_up(sizes))]
-        # Texts differ in their number of entities, so the interval is that of the share.
-        samples = [100 * ratio(hits[0], size[0]) for hits, size in Bootstrap().totals(tallies)]
-        entities_right[system] = {"count": tallies[0].total[0], "interval": _interval(samples)}
-    counts = {"texts": len(cases), "entities": sum(map(_labelled, cases))}
-    return counts | {"entities_right": entities_right, "flags": flags}
+        rows = {
+            name: each["flags"][flag] for name, each in reports.items() if flag in each["flags"]
+        }
+        first = next(iter(rows.values()), None)
+        if first and first["cases"]:
+            flags[flag] = {"entities": first["entities"], "cases": first["cases"]}
+            flags[flag]["systems"] = {
+                system: {key: row[key] for key in ("precision", "recall", "f1")}
+                | {"interval": row["intervals"]["f1"]}
+                for system, row in rows.items()
+            }
+            if compared := [peer for peer in peers if flag in leads[peer]["flags"]]:
+                best = max(compared, key=lambda peer: rows[peer]["f1"])
+                lead = leads[best]["flags"][flag]
+                flags[flag]["lead"] = {
+                    "over": best,
+                    "f1": lead["difference"],
+                    "interval": lead["interval"],
+                }
+    right = {
+        system: {"count": report["entities_right"], "interval": report["entities_right_interval"]}
+        for system, report in reports.items()
+    }
+    counts = {key: next(iter(reports.values()))[key] for key in ("texts", "entities")}
+    return counts | {"entities_right": right, "flags": flags}
 
 
 def score_thresholds(cases: list[Case], answers: Answers) -> dict[str, Any]:
     """For each flag with a true case: precision and recall by threshold, and calibration."""
-    flags = {}
+    texts, flags = _judged(cases, answers), {}
     for flag in FLAGS:
-        pairs = [
-            (answer["scores"][flag], entity[flag])
-            for case, of_text in zip(cases, answers, strict=True)
-            for entity, answer in zip(case["entities"], of_text, strict=True)
-            if flag in entity and flag in answer
-        ]
+        pairs = scored_labels(flag, texts)
         if gold := sum(label for _, label in pairs):
-            rows = []
-            for threshold in THRESHOLDS:
-                found = [label for score, label in pairs if score > threshold]
-                rows.append({"threshold": threshold} | _shares(sum(found), gold, len(found)))
             flags[flag] = {
                 "entities": len(pairs),
                 "cases": gold,
-                "rows": rows,
+                "rows": [at_threshold(flag, texts, threshold) for threshold in THRESHOLDS],
                 "expected_calibration_error": _calibration_error(pairs),
             }
     return flags
+
+
+def _judged(cases: list[Case], answers: Answers) -> Texts:
+    return [
+        [
+            Judged(labels_of(entity), flags_of(answer), answer.get("scores", {}))
+            for entity, answer in zip(case["entities"], of_text, strict=True)
+        ]
+        for case, of_text in zip(cases, answers, strict=True)
+    ]
 
 
 def _calibration_error(pairs: list[tuple[float, bool]]) -> float:
@@ -111,74 +134,3 @@ def _calibration_error(pairs: list[tuple[float, bool]]) -> float:
     for score, label in pairs:
         gaps[min(int(score * CALIBRATION_BINS), CALIBRATION_BINS - 1)] += score - label
     return round(sum(map(abs, gaps)) / len(pairs), 4)
-
-
-def _labelled(case: Case) -> int:
-    return sum(any(flag in entity for flag in FLAGS) for entity in case["entities"])
-
-
-def _entities_right(case: Case, answers: list[dict[str, bool]]) -> int:
-    """A flag that a system lacks counts as false."""
-    return _labelled(case) - sum(
-        any(entity[flag] != answer.get(flag, False) for flag in FLAGS if flag in entity)
-        for entity, answer in zip(case["entities"], answers, strict=True)
-    )
-
-
-def _score_flag(flag: str, cases: list[Case], answers: dict[str, Answers]) -> dict[str, Any]:
-    tallies = {}
-    for system, of_system in answers.items():
-        if any(flag in answer for of_text in of_system for answer in of_text):
-            counts = [_counts(flag, *pair) for pair in zip(cases, of_system, strict=True)]
-            tallies[system] = Tally(counts, add_up(counts))
-    if not tallies:
-        return {"systems": {}}
-    # Whole texts are drawn, since the entities of a text share its cues.
-    samples = [
-        dict(zip(tallies, map(_f1, totals), strict=True))
-        for totals in Bootstrap().totals(list(tallies.values()))
-    ]
-    systems = {}
-    for system, tally in tallies.items():
-        systems[system] = _shares(*tally.total) | {
-            "f1": round(_f1(tally.total), 1),
-            "interval": _interval([sample[system] for sample in samples]),
-        }
-    scores: dict[str, Any] = {"systems": systems}
-    peers = [system for system in tallies if system != PACKAGED]
-    if peers and PACKAGED in tallies:
-        f1 = {system: _f1(tally.total) for system, tally in tallies.items()}
-        best_peer = max(peers, key=f1.__getitem__)
-        scores["lead"] = {
-            "over": best_peer,
-            "f1": round(f1[PACKAGED] - f1[best_peer], 1),
-            "interval": _interval([sample[PACKAGED] - sample[best_peer] for sample in samples]),
-        }
-    return scores
-
-
-def _counts(flag: str, case: Case, answers: list[dict[str, bool]]) -> tuple[int, int, int]:
-    """In one text: the entities rightly flagged, those labelled true, and those flagged."""
-    right = gold = found = 0
-    for entity, answer in zip(case["entities"], answers, strict=True):
-        if flag in entity:
-            right += entity[flag] and answer[flag]
-            gold += entity[flag]
-            found += answer[flag]
-    return right, gold, found
-
-
-def _shares(right: float, gold: float, found: float) -> dict[str, Any]:
-    return {
-        "precision": round(100 * ratio(right, found), 1),
-        "recall": round(100 * ratio(right, gold), 1),
-    }
-
-
-def _f1(counts: Sequence[float]) -> float:
-    right, gold, found = counts
-    return 100 * ratio(2 * right, gold + found)
-
-
-def _interval(samples: Sequence[float]) -> list[float]:
-    return [round(end, 1) for end in interval(samples)]

@@ -1,8 +1,11 @@
 """Score the Norwegian and Spanish runs' predictions, with intervals. This needs the corpora."""
 
 import argparse
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
+from benchmarks.packaged import corpora
 from benchmarks.papers.languages import BENCHMARKS, Benchmark, recorded_runs
 from benchmarks.recorded_runs import read_all_predictions
 from benchmarks.results_folder import add_record_option, write_result
@@ -12,9 +15,9 @@ from negation_parsing.scoring.figures import figure_at
 RECORD = "languages"
 
 
-def _measure_rows(name: str, benchmark: Benchmark) -> dict[str, Any]:
+def _measure_rows(runs: Sequence[Path], benchmark: Benchmark) -> dict[str, Any]:
     gold = benchmark.evaluation.gold()
-    seeds = list(map(read_all_predictions, recorded_runs(name)))
+    seeds = list(map(read_all_predictions, runs))
     rows = {}
     for phenomenon in dict.fromkeys(row.phenomenon for row in benchmark.measures):
         scores = score(gold, *seeds, suite=benchmark.suite, phenomenon=phenomenon, bootstrap=True)
@@ -32,7 +35,15 @@ def _measure_rows(name: str, benchmark: Benchmark) -> dict[str, Any]:
 
 def measure() -> dict[str, Any]:
     recorded = {name: benchmark for name, benchmark in BENCHMARKS.items() if recorded_runs(name)}
-    return {"rows": {name: _measure_rows(name, benchmark) for name, benchmark in recorded.items()}}
+    packaged = {name: corpora.record_of(each) for each, name in corpora.CORPUS_OF_LANGUAGE.items()}
+    return {
+        "rows": {name: _measure_rows(recorded_runs(name), each) for name, each in recorded.items()},
+        "packaged": {
+            name: _measure_rows([run], BENCHMARKS[name])
+            for name, run in packaged.items()
+            if run.exists()
+        },
+    }
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,9 +7,10 @@ NEGSPACY, MEDSPACY = "negspacy", "medspaCy"
 # Plain medspaCy is as it ships. These are its fastest and its most accurate set-ups.
 WITH_SENTENCIZER = f"{MEDSPACY} with spaCy's sentencizer"
 WITH_SECTIONIZER = f"{MEDSPACY} with its sectionizer"
-PEERS = (NEGSPACY, MEDSPACY, WITH_SENTENCIZER, WITH_SECTIONIZER)
+SPANISH_NEGSPACY = f"{NEGSPACY} with its Spanish terms"
+PEERS = (NEGSPACY, SPANISH_NEGSPACY, MEDSPACY, WITH_SENTENCIZER, WITH_SECTIONIZER)
 # For each flag that a package has, its attribute on an entity.
-_ATTRIBUTES = {
+ATTRIBUTES = {
     NEGSPACY: {"negated": "negex"},
     MEDSPACY: {
         "negated": "is_negated",
@@ -30,8 +31,13 @@ def package_of(peer: str) -> str:
 
 class Peer:
     def __init__(self, name: str) -> None:
-        self._nlp = _negspacy() if name == NEGSPACY else _medspacy(name)
-        self._attributes = _ATTRIBUTES[package_of(name)]
+        is_negspacy = package_of(name) == NEGSPACY
+        self._nlp = (
+            _negspacy("en" if name == NEGSPACY else "es")
+            if is_negspacy
+            else medspacy_pipeline(name)
+        )
+        self._attributes = ATTRIBUTES[package_of(name)]
         self.version = version(package_of(name).lower())
 
     def annotate(self, cases: list[Case]) -> None:
@@ -66,21 +72,21 @@ class Peer:
         return document, spans
 
 
-def _negspacy() -> Any:
+def _negspacy(language: str) -> Any:
     import spacy
     from negspacy.negation import Negex  # noqa: F401 (it registers the component)
     from negspacy.termsets import termset
 
-    nlp = spacy.blank("en")
+    nlp = spacy.blank(language)
     # Without this, the cues and entities in `n/v/d` would be one token.
     infixes = spacy.util.compile_infix_regex([*nlp.Defaults.infixes, "/"])
     nlp.tokenizer.infix_finditer = infixes.finditer
     nlp.add_pipe("sentencizer")
-    nlp.add_pipe("negex", config={"neg_termset": termset("en_clinical").get_patterns()})
+    nlp.add_pipe("negex", config={"neg_termset": termset(f"{language}_clinical").get_patterns()})
     return nlp
 
 
-def _medspacy(name: str) -> Any:
+def medspacy_pipeline(name: str) -> Any:
     import medspacy  # type: ignore[import-not-found]
     from loguru import logger  # type: ignore[import-not-found]
 

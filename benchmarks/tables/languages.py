@@ -37,6 +37,18 @@ def _against_published() -> str:
     return table(header, rows)
 
 
+def _packaged() -> str:
+    result = read_result(language_scores.RECORD)
+    rows = []
+    for name, packaged in result.get("packaged", {}).items():
+        benchmark = languages.BENCHMARKS[name]
+        for measure in benchmark.measures:
+            ours = packaged[measure.title]
+            cells = f"**{ours['mean']:.2f}**", from_to(ours["interval"]), f"{measure.published:.2f}"
+            rows.append([benchmark.title, measure.title, *cells])
+    return table(["Test split", "F1 of", "Packaged model", "95% interval", "Published"], rows)
+
+
 def _dev_scores(encoder: str, config: str, corpus: str) -> list[dict[str, float]]:
     """Those of each recorded seed."""
     if languages.is_recipe(encoder, config):
@@ -58,4 +70,8 @@ def _transfer() -> str:
     return table(["Encoder", "Trained on", *_TRANSFER_COLUMNS], rows)
 
 
-TABLES: dict[str, Callable[[], str]] = {"languages": _against_published, "transfer": _transfer}
+TABLES: dict[str, Callable[[], str]] = {
+    "languages": _against_published,
+    "transfer": _transfer,
+    "packaged_languages": _packaged,
+}

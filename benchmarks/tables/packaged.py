@@ -3,16 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
-from benchmarks.packaged import calibration, conandoyle, entities
+from benchmarks.packaged import calibration, corpora, entities, languages, learning
 from benchmarks.results_folder import read_json, read_result, results_folder
-from benchmarks.tables.markdown import COLUMNS, NO_VALUE, from_to, table
+from benchmarks.tables.markdown import COLUMNS, NO_VALUE, from_to, machine, table
 from benchmarks.tables.speed import system_title
 from negation_parsing.runtime import PACKAGED_MODEL
+from negation_parsing.scoring.flags import FEW_CASES
 from negation_parsing.scoring.recorded import RUN_FILE
 from negation_parsing.training.recipes import card
 
-# With fewer true cases than this, the bootstrap's interval cannot be trusted.
-FEW_CASES = 30
 # The test files have too few cases of this flag, so the headline takes the files with the most.
 _RARE_FLAG, _RARE_FLAG_FILES = "other_person", 2
 # The scores.json that `build-model large` wrote.
@@ -20,7 +19,7 @@ _LARGE_RECORD = "large_model"
 
 
 def _conandoyle() -> str:
-    run = read_json(results_folder() / conandoyle.RECORD / RUN_FILE)
+    run = read_json(results_folder() / corpora.RECORD / RUN_FILE)
     splits = {"dev": "dev", "test": "test", "test_as_published": "test, `--as-published`"}
     rows = [
         [title, *(f"{run[key][name]:.2f}" for name in COLUMNS)] for key, title in splits.items()
@@ -85,6 +84,31 @@ def _entities_headline() -> str:
     return table(["F1 of", "File", "True cases", *_system_titles(result)], rows, footer)
 
 
+def _spanish_entities() -> str:
+    result = read_result(languages.RECORD)
+    rows = [
+        [f"`{flag}`", f"{scores['cases']} of {scores['entities']:,}"]
+        + [_f1_cell(scores["systems"].get(system)) for system in result["versions"]]
+        for flag, scores in result["e3c"]["flags"].items()
+    ]
+    return table(["Flag", "True cases", *_system_titles(result)], rows)
+
+
+def _learning() -> str:
+    result = read_result(learning.RECORD)
+    learned, other = result["files"]
+    folds = result["folds"]
+    rows = [
+        [number, fold["texts"], f"{fold['seconds']:.0f}"]
+        + [" → ".join(map(str, fold[key])) for key in ("wrong", "other_negated_f1")]
+        for number, fold in enumerate(folds, 1)
+    ]
+    before, after = (sum(fold["wrong"][side] for fold in folds) for side in (0, 1))
+    header = ["Fold", "Texts learned", "Seconds", f"Wrong entities in the rest of `{learned}`"]
+    footer = f"In all, {before} wrong entities became {after}. {machine(result['hardware'])}."
+    return table([*header, f"`negated` on `{other}`"], rows, footer)
+
+
 def _entities_right() -> str:
     result = read_result(entities.RECORD)
     rows = []
@@ -136,6 +160,8 @@ TABLES: dict[str, Callable[[], str]] = {
     "entities": _entities,
     "entities_headline": _entities_headline,
     "entities_right": _entities_right,
+    "spanish_entities": _spanish_entities,
+    "learning": _learning,
     "thresholds": _thresholds,
     "calibration": _calibration,
 }

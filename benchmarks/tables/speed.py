@@ -4,8 +4,17 @@ from collections.abc import Callable
 from statistics import median
 from typing import Any
 
+from benchmarks.packaged import languages
 from benchmarks.results_folder import read_result
-from benchmarks.speed import extreme_inputs, front_ends, scaling, scoring, side_by_side, trimming
+from benchmarks.speed import (
+    cohort,
+    extreme_inputs,
+    front_ends,
+    scaling,
+    scoring,
+    side_by_side,
+    trimming,
+)
 from benchmarks.systems.comparing import LARGE, PACKAGED
 from benchmarks.systems.peers import MEDSPACY, PEERS, package_of
 from benchmarks.tables.markdown import NO_VALUE, from_to, machine, table
@@ -95,6 +104,42 @@ def _front_ends() -> str:
     return table(["Front end", "Cores", *map(str.capitalize, result["inputs"])], rows, footer)
 
 
+def _cohort() -> str:
+    result = read_result(cohort.RECORD)
+    lists = result["lists"]
+    rows = []
+    for name in lists[0]["seconds"]:
+        row = [name.capitalize() if name == PACKAGED else name]
+        for timed in (each["seconds"] for each in lists):
+            ratio = median(timed[MEDSPACY]) / median(timed[name]) if MEDSPACY in timed else None
+            row += [f"{median(timed[name]):.1f}", f"**{ratio:.1f}**" if ratio else NO_VALUE]
+        rows.append(row)
+    header = [
+        cell for each in lists for cell in (f"Seconds, {each['terms']:,} terms", "Times medspaCy")
+    ]
+    costs = " ".join(
+        f"The {each['terms']:,} terms load in {each['loading_seconds']:.2f} s, have "
+        f"{each['mentions']:,} mentions, and add {each['added_time']:.0%} to annotating."
+        for each in lists
+    )
+    footer = (
+        f"{result['notes']:,} files of {result['words']:,} words in all, on one core. Medians of "
+        f"{len(lists[0]['seconds'][PACKAGED])} runs. {machine(result['hardware'])}. {costs}"
+    )
+    return table(["System", *header], rows, footer)
+
+
+def _languages() -> str:
+    result = read_result(languages.RECORD)
+    rows = [
+        [name.title(), row["megabytes"], f"{median(row['words_a_second']):,.0f}"]
+        + [f"{row['identifying_share']:.1%}"]
+        for name, row in result["models"].items()
+    ]
+    header = ["Packaged model", "MB", "Words a second", "Time on checking the language"]
+    return table(header, rows, f"On one thread. {machine(result['hardware'])}.")
+
+
 def _billion_words() -> str:
     rows = []
     for name, record in (PACKAGED, side_by_side.RECORD), (LARGE, side_by_side.LARGE_RECORD):
@@ -169,6 +214,8 @@ TABLES: dict[str, Callable[[], str]] = {
     "speed_details": lambda: _side_by_side(side_by_side.RECORD),
     "large_speed": lambda: _side_by_side(side_by_side.LARGE_RECORD),
     "front_ends": _front_ends,
+    "cohort": _cohort,
+    "language_speed": _languages,
     "billion": _billion_words,
     "extreme_inputs": _extreme_inputs,
     "annotate_scaling": lambda: _scaling(scaling.ARCHIVE_RECORD),

@@ -11,7 +11,7 @@ from negation_parsing.decoding.cue_list import CueList
 from negation_parsing.errors import InputError, require_training
 from negation_parsing.inference.model_interface import BATCH_SIZE, DocumentModel
 from negation_parsing.inference.sentence_wrapper import SentenceWrapper
-from negation_parsing.runtime import PACKAGED_MODEL, bilstm, packaged_model
+from negation_parsing.runtime import bilstm, packaged_model
 from negation_parsing.runtime.folder import is_export, opening, read_header
 from negation_parsing.runtime.model import ExportedModel
 from negation_parsing.text.languages import load_language
@@ -60,7 +60,7 @@ def open_model(
 ) -> Any:
     """A BiLSTM's `Network`; or a `SentenceModel`, which is given the gate and the cues."""
     if path is None:
-        path = PACKAGED_MODEL
+        path = packaged_model(None)
     if not Path(path).exists():
         raise InputError("no such model archive or folder", str(path))
     if is_export(path):

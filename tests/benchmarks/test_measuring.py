@@ -8,6 +8,7 @@ import pytest
 
 import negation_parsing
 from benchmarks.packaged.entities import score_file, score_thresholds
+from benchmarks.packaged.languages import read_e3c
 from benchmarks.results_folder import read_json, write_result
 from benchmarks.speed.front_ends import read_texts
 from benchmarks.speed.processes import run_command, seconds_to_stop
@@ -152,6 +153,19 @@ def test_front_ends_are_timed_on_each_input(benchmark, cases, export, table):
     options = "--only", "python", "annotate", "--cores", 1, "--model", export, "--record"
     benchmark("front-ends", "--sentences", cases / "pets.jsonl", *options)
     assert "| Python API | 1 | " in table("front_ends") and "2 sentences" in table("front_ends")
+
+
+def test_the_cohort_job_is_timed_for_both_lists(benchmark, cases, export, root, table):
+    options = "--phrases", root / "fixtures/sample/train.txt", root / "README.md", "--terms", 40
+    benchmark("cohort", cases, *options, "--repeats", 1, "--model", export, "--record")
+    assert "Seconds, 30 terms" in table("cohort") and "The 40 terms load in" in table("cohort")
+
+
+def test_e3c_events_become_labelled_entities(tmp_path):
+    event = '<c:EVENT begin="4" end="7" polarity="NEG" contextualModality="ACTUAL"/>'
+    (tmp_path / "a.xml").write_text(f'<x xmlns:c="c">{event}<c:Sofa sofaString="Sin tos"/></x>')
+    entity = {"start": 4, "end": 7, "negated": True, "uncertain": False}
+    assert read_e3c(tmp_path) == [{"text": "Sin tos", "entities": [entity]}]
 
 
 def test_an_extreme_input_is_timed_at_two_sizes(benchmark, export, table):

@@ -12,10 +12,12 @@ import pytest
 from benchmarks import __main__ as runner
 from benchmarks import recorded_runs
 from benchmarks.evaluations import CORPORA
-from benchmarks.packaged import calibration, entities
+from benchmarks.packaged import calibration, entities, languages, learning
+from benchmarks.packaged.corpora import CORPUS_OF_LANGUAGE, record_of
 from benchmarks.papers import best_scores, language_scores, sineva_findings, yoshida_findings
+from benchmarks.papers.languages import BENCHMARKS
 from benchmarks.results_folder import COMMITTED_RESULTS, read_json, read_result
-from benchmarks.speed import extreme_inputs, front_ends, side_by_side
+from benchmarks.speed import cohort, extreme_inputs, front_ends, side_by_side
 from benchmarks.systems.comparing import PACKAGED
 from benchmarks.systems.models import export_digest
 from benchmarks.systems.worker import Export
@@ -23,7 +25,7 @@ from benchmarks.tables.command import NOT_RECORDED, TABLES
 from benchmarks.training.recording import predict
 from negation_parsing import load
 from negation_parsing.common.files import read_text, split_lines
-from negation_parsing.runtime import PACKAGED_MODEL
+from negation_parsing.runtime import PACKAGED_MODEL, PACKAGED_MODELS
 
 RUNS = [run for run in recorded_runs.all_runs() if recorded_runs.read_run(run)["phenomena"]]
 
@@ -63,7 +65,15 @@ def test_sinevas_findings_rest_on_every_recorded_seed():
         "packaged/run",
         *(
             module.RECORD
-            for module in (calibration, entities, extreme_inputs, front_ends, side_by_side)
+            for module in (
+                calibration,
+                cohort,
+                entities,
+                extreme_inputs,
+                front_ends,
+                learning,
+                side_by_side,
+            )
         ),
     ],
 )
@@ -79,6 +89,17 @@ def test_the_packaged_model_still_gets_its_recorded_scores(split, corpora):
     scores = recorded_runs.scores(evaluation.gold(split), predictions, as_published=False)
     recorded = read_json(COMMITTED_RESULTS / "packaged/run.json")[split]
     assert scores == pytest.approx(recorded, abs=0.01)
+
+
+@pytest.mark.parametrize("language", CORPUS_OF_LANGUAGE)
+def test_the_other_packaged_models_still_get_their_recorded_scores(language, corpora):
+    evaluation = BENCHMARKS[CORPUS_OF_LANGUAGE[language]].evaluation
+    predictions = predict(load(language=language), evaluation, "test")
+    run = recorded_runs.read_run(record_of(language))
+    scores = recorded_runs.scores(evaluation.gold(), predictions, as_published=False)
+    assert scores == pytest.approx(run["test"], abs=0.01)
+    digests = run["model_sha256"], read_result(languages.RECORD)["models"][language]["model_sha256"]
+    assert set(digests) == {export_digest(PACKAGED_MODELS[language])}
 
 
 def test_the_packaged_model_still_gets_its_recorded_flags(corpora):

@@ -14,6 +14,7 @@ from negation_parsing.annotation import Negation, whole_tokens
 from negation_parsing.documents.status import FLAGS
 from negation_parsing.inference import loading
 from negation_parsing.inference.sentence_wrapper import SentenceWrapper
+from negation_parsing.runtime import PACKAGED_MODELS
 from negation_parsing.text.languages import ENGLISH
 
 ATTRIBUTES = "is_negated", "is_uncertain", "is_hypothetical", "is_historical", "is_family"
@@ -231,6 +232,26 @@ def test_an_unknown_kind_of_input_is_refused(pipeline):
 
 
 def test_no_model_means_the_packaged_one(monkeypatch, tmp_path):
-    monkeypatch.setattr(loading, "PACKAGED_MODEL", tmp_path / "packaged")
+    monkeypatch.setitem(PACKAGED_MODELS, "english", tmp_path / "packaged")
     with pytest.raises(InputError, match="packaged"):
         spacy.blank("en").add_pipe("negation_parsing")
+
+
+def test_a_true_that_was_set_before_stays_and_our_own_does_not(pipeline, monkeypatch):
+    nlp = pipeline()
+    doc = nlp(TEXT, disable=["negation_parsing"])
+    doc.ents[-1]._.is_negated = True
+    component = nlp.get_pipe("negation_parsing")
+    assert [each.text for each in component(doc).ents if each._.is_negated] == ["fever", "cough"]
+    monkeypatch.setitem(NextWordModel.cue_words, "negation", "never")
+    assert [each.text for each in component(doc).ents if each._.is_negated] == ["cough"]
+
+
+def test_span_groups_follow_tokens_that_are_merged_later(pipeline):
+    nlp = pipeline()
+    nlp.get_pipe("entity_ruler").add_patterns([{"label": "PERSON", "pattern": "Mary Ann Lee"}])
+    nlp.add_pipe("merge_entities")
+    doc = nlp("Mary Ann Lee has no fever")
+    for copy in doc, Doc(nlp.vocab).from_bytes(doc.to_bytes()), doc.copy():
+        assert [span.text for span in copy.spans["negation_targets"]] == ["fever"]
+        assert copy.spans["negation_cues"][0].text == "no" and copy.ents[-1]._.negex

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 
 import pytest
@@ -80,6 +81,32 @@ def test_the_packaged_recipe_builds_a_model_and_a_rerun_repeats_nothing(
 
     (text / "more.txt").write_text("Nothing else was said.")
     assert "name another folder" in cli(*command, env=environment, fails=True).stderr
+
+
+def test_the_same_recipe_builds_a_model_for_a_users_own_language(cli, root, tiny_encoder, tmp_path):
+    shutil.copytree(root / "training_configs", tmp_path / "training_configs")
+    shutil.copytree(root / "fixtures/french", tmp_path / "fixtures/french")
+    guide = (root / "docs/guide/other-languages.md").read_text("utf-8")
+    for config in re.findall(r"```jsonnet\n(.*?)```", guide, re.DOTALL):
+        (tmp_path / config.split()[1]).write_text(config, "utf-8")
+    (tmp_path / "french.json").write_text(re.search(r"```json\n(.*?)```", guide, re.DOTALL)[1])
+    (tmp_path / "text").mkdir()
+    for split in "train/phrases1.txt", "test/phrases.txt":
+        shutil.copy(root / "fixtures/french" / split, tmp_path / "text")
+    command = short_build("packaged", "build", "text", tiny_encoder)
+    cli(*command, "--language", "training_configs/packaged_french.jsonnet", cwd=tmp_path)
+
+    model = negation_parsing.load(tmp_path / "build/model")
+    assert (
+        model.language == "french" and model("Il ne dort pas.").status("dort").negated is not None
+    )
+    assert "english" in model("The weather was lovely throughout the week.").unread_because
+    assert "| french | Negation cues |" in (tmp_path / "build/model/MODEL_CARD.md").read_text(
+        "utf-8"
+    )
+    learned = "".join(path.read_text("utf-8") for path in tmp_path.glob("build/data/*.jsonl"))
+    test = (root / "fixtures/french/test/phrases.txt").read_text("utf-8").splitlines()
+    assert not [sentence for sentence in test if sentence in learned]
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ import pytest
 
 from negation_parsing.annotation import NEGATION, Negation, whole_tokens
 from negation_parsing.cli import main
+from negation_parsing.runtime import PACKAGED_MODELS
 from negation_parsing.text.languages import ENGLISH
 
 CUES = {
@@ -66,8 +67,7 @@ def models(tmp_path_factory, tmp_path, monkeypatch):
         )
         (folder / name / "tokenizer.json").write_text("{}", "utf-8")
     monkeypatch.setattr("negation_parsing.inference.loading.ExportedModel", RuleModel)
-    for module in "inference.loading", "inference.bulk.job":
-        monkeypatch.setattr(f"negation_parsing.{module}.PACKAGED_MODEL", folder / "every")
+    monkeypatch.setitem(PACKAGED_MODELS, "english", folder / "every")
     monkeypatch.chdir(tmp_path)
     return folder
 

@@ -1,4 +1,5 @@
 import pandas
+import polars
 import pytest
 
 from negation_parsing import InputError, load
@@ -69,3 +70,49 @@ def test_on_error_is_the_commands(annotate, save):
     assert not hasattr(bad, "negations")
     with pytest.raises(InputError, match="on_error must be"):
         load()(records, on_error="ignore")
+
+
+def as_records(frame):
+    """By way of Parquet, which takes only plain values."""
+    (frame.to_parquet if isinstance(frame, pandas.DataFrame) else frame.write_parquet)("a.parquet")
+    return polars.read_parquet("a.parquet").to_dicts()
+
+
+@pytest.fixture(params=["pandas", "polars"])
+def column_of(request):
+    if request.param == "polars":
+        return polars.Series
+    return lambda values: pandas.Series(values, INDEX[: len(values)])
+
+
+def test_terms_give_a_column_of_verdicts_each(column_of):
+    texts = column_of(TEXTS[:3])
+    rows = as_records(load().annotate_column(texts, terms={"cough": [], "influenza": ["flu"]}))
+    verdicts = [(row["cough"], row["influenza"]) for row in rows]
+    assert verdicts == [("absent", "uncertain"), (None, None), ("unmentioned", "unmentioned")]
+    rows = as_records(load().annotate_column(texts, "entity", terms=["flu", "cough"]))
+    cells = [(row["position"], row["concept"], row["negated_cue"]) for row in rows]
+    assert cells == [(0, "cough", "No"), (0, "flu", None), (1, None, None), (2, None, None)]
+
+
+@pytest.mark.parametrize("entity", [{"start": 3, "end": 8}, (3, 8)])
+def test_entities_get_their_flags(column_of, entity):
+    texts, entities = column_of(TEXTS[:3]), column_of([[entity], None, []])
+    rows = as_records(load().annotate_column(texts, entities=entities))
+    [flagged], missing, none = (row["flagged_entities"] for row in rows)
+    assert (flagged["entity"], flagged["negated"], missing, none) == ("cough", True, None, [])
+    rows = as_records(load().annotate_column(texts, "entity", entities=entities))
+    assert [row["negated"] for row in rows] == [True, None, None]
+
+
+def test_a_polars_column_gives_instances():
+    frame = load().annotate_column(polars.Series(TEXTS[:3]))
+    assert frame["negation_count"].to_list() == [1, None, 0]
+    assert frame["negation_instances"][0][0]["target"][0]["text"] == "cough"
+
+
+def test_entities_must_be_the_texts_own():
+    texts = pandas.Series(["No cough.", "Fine."])
+    for entities in pandas.Series([[]]), pandas.Series([[], []], index=[1, 0]):
+        with pytest.raises(InputError, match="entities"):
+            load().annotate_column(texts, entities=entities)

@@ -74,6 +74,17 @@ def test_a_lists_items_count_separately(target, phrases):
     assert phrases_of(instance, f"No {target}") == phrases
 
 
+def test_a_bare_stem_is_no_finding(top, save):
+    def affixal(text, cue, stem):
+        cue, stem = ([{"start": (at := text.index(s)), "end": at + len(s)}] for s in (cue, stem))
+        return {"text": text, "negations": [{"cue": cue, "target": stem}]}
+
+    records = [affixal("unremarkable", "un", "remarkable"), affixal("pain-free", "free", "pain")]
+    name = save("a.jsonl", records)
+    assert [row[0] for row in top(name)] == ["pain"]
+    assert [row[0] for row in top(name, "--stems")] == ["pain", "remarkable"]
+
+
 def test_entities_are_counted_with_and_without_the_flag(run, top, save):
     texts = {"No cough.": 3, "A Cough.": 2, "Not cough.": 4}
     records = [

@@ -21,7 +21,7 @@ _LEAST_COUNT, _COMMON_WORDS, _SHORTEST_WORD, _LONGEST_ABBREVIATION = 2, 300, 3, 
 _SAMPLE = 150
 # Any large text quotes a few foreign words, so only this share of a lexicon is taken for its own.
 _USUAL_SHARE = 0.4
-_NO_WORD, _COMMON, _USUAL, _RARE, _UNKNOWN = range(5)
+_NO_WORD, _SHORTHAND, _COMMON, _USUAL, _RARE, _UNKNOWN = range(6)
 # The share of the letters that must be in rare or unknown words, and that in a text of many words.
 _LEAST_SHARE, _LEAST_SHARE_OF_MANY, _MANY_WORDS = 0.45, 0.25, 5
 # The less the lexicon has to go by, the surer the identifier must be.
@@ -74,7 +74,9 @@ class Lexicon:
             least = _FAIRLY_SURE if is_telling else None
         elif share >= _LEAST_SHARE:
             common = (word for word, kind in zip(sample, kinds, strict=True) if kind == _COMMON)
-            least = _SURE if any(len(word) > _SHORTEST_WORD for word in common) else _LEAST_CHANCE
+            is_terse = kinds.count(_SHORTHAND) > 1 and not "".join(spelt).isupper()
+            has_own_word = any(len(word) > _SHORTEST_WORD for word in common)
+            least = _SURE if has_own_word or is_terse else _LEAST_CHANCE
         else:
             least = _SURE if len(spelt) >= _MANY_WORDS else None
         if least is None:
@@ -86,14 +88,14 @@ class Lexicon:
     def _kind(self, word: str) -> int:
         if not word.isalpha():
             return _NO_WORD
+        # Such as DVT and FamHx, which belong to no language.
+        has_capitals = word[1:] != word[1:].lower()
+        if has_capitals and (len(word) <= _LONGEST_ABBREVIATION or not word.isupper()):
+            return _SHORTHAND
         rank = self._ranks.get(_hash(word))
         if rank is not None and rank < len(self._ranks) * _USUAL_SHARE:
             return _COMMON if rank < _COMMON_WORDS else _USUAL
-        # Such as hx and FamHx, which belong to no language.
-        is_shorthand = len(word) < _SHORTEST_WORD or not word[1:].islower()
-        if word.isupper():
-            is_shorthand = len(word) <= _LONGEST_ABBREVIATION
-        if is_shorthand and word < _LATIN_ENDS:
+        if len(word) < _SHORTEST_WORD and word < _LATIN_ENDS:
             return _USUAL
         return _UNKNOWN if rank is None else _RARE
 

@@ -16,6 +16,7 @@ from negation_parsing.models.export.report import gate_counts
 from negation_parsing.runtime.folder import TOKENIZER
 from negation_parsing.scoring import score
 from negation_parsing.scoring.figures import Address, figure_at
+from negation_parsing.scoring.flat import without_overlaps
 from negation_parsing.training.recipes import RECIPE_DATA, card
 from negation_parsing.training.recipes.build import Build
 
@@ -66,6 +67,9 @@ def write(
 
 def f1(model: Annotator, gold: Corpus, corpus: ScoredCorpus) -> dict[str, float]:
     predicted = list(model.annotate_sentences(gold.sentences))
+    if corpus.suite == "flat":
+        # With one tag a word, a scope of one phenomenon can swallow a cue of the other.
+        predicted = [without_overlaps(sentence, model.phenomena) for sentence in predicted]
     figures = {
         name: score(gold.sentences, predicted, suite=corpus.suite, phenomenon=name).figures
         for name in {measure.phenomenon for measure in corpus.measures}

@@ -1,4 +1,4 @@
-"""Score the packaged model on ConanDoyle-neg dev. With --record, score test too, and keep both."""
+"""Score a packaged model on its dev split. With --record, score test too, and keep both."""
 
 import argparse
 import json
@@ -6,14 +6,21 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.evaluations import CORPORA
+from benchmarks.papers.languages import BENCHMARKS
 from benchmarks.results_folder import add_record_option, results_folder, write_json
-from benchmarks.systems.models import add_model_option, export_digest
+from benchmarks.systems.models import export_digest
 from benchmarks.training.recording import dev_scores, record_test
 from negation_parsing import InputError, load
 from negation_parsing.common.files import RUNS_VARIABLE
+from negation_parsing.runtime import PACKAGED_MODELS
 from negation_parsing.training.recipes.runs import log_of
 
 RECORD = "packaged"
+CORPUS_OF_LANGUAGE = {"norwegian": "norec", "spanish": "nerubios"}
+
+
+def record_of(language: str) -> Path:
+    return results_folder() / (f"{RECORD}_{language}" if language in CORPUS_OF_LANGUAGE else RECORD)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,12 +30,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="RUN",
         help="the student's folder in its build, for the record of how it was trained",
     )
-    add_model_option(parser)
+    parser.add_argument("--language", choices=PACKAGED_MODELS, default="english")
+    parser.add_argument("--model", type=Path, metavar="EXPORT", help="in place of that language's")
     add_record_option(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    record = results_folder() / RECORD
+    record = record_of(arguments.language)
+    arguments.model = arguments.model or PACKAGED_MODELS[arguments.language]
     if arguments.record and record.exists():
         raise InputError("this is recorded already; delete it to record a new model", str(record))
     details: dict[str, Any] = {"model_sha256": export_digest(arguments.model)}
@@ -37,6 +46,8 @@ def run(arguments: argparse.Namespace) -> None:
         training, config = _training_and_config(arguments.trained_in)
         details |= training
     model, evaluation = load(arguments.model), CORPORA["conandoyle"]
+    if arguments.language in CORPUS_OF_LANGUAGE:
+        evaluation = BENCHMARKS[CORPUS_OF_LANGUAGE[arguments.language]].evaluation
     details["dev"] = dev_scores(model, evaluation)
     if arguments.record:
         record_test(model, evaluation, details, config, record)
