@@ -45,8 +45,8 @@ def test_the_example_leads_from_brat_to_an_export(
             exec(code, {})
         elif kind == "text":
             assert Path("fixtures/french/train/phrases1.ann").read_text("utf-8").startswith(code)
-        else:
-            name = {"json": "french.json", "jsonnet": "training_configs/french.jsonnet"}[kind]
+        elif kind != "console":
+            name = "french.json" if kind == "json" else code.split()[1]
             Path(name).write_text(code, "utf-8")
 
     assert len(read_corpus("fixtures/french", language="french.json").sentences) == 299

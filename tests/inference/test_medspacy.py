@@ -1,4 +1,4 @@
-"""The guide's swap, in the real medspaCy. That needs an environment of its own: see .ci/medspacy."""
+"""The guide's swap, in the real medspaCy. `.ci/medspacy` makes the environment for it."""
 
 import json
 import os
@@ -9,18 +9,17 @@ import pytest
 
 AFTER_THE_SWAP = """
 import json
-from medspacy.io import DocConsumer
-from medspacy.postprocess import PostprocessingPattern, PostprocessingRule, postprocessing_functions as f
+from medspacy.postprocess import PostprocessingPattern, PostprocessingRule
+from medspacy.postprocess import postprocessing_functions as f
 from medspacy.visualization import visualize_ent
 
 matcher = nlp.get_pipe("medspacy_target_matcher")
 matcher.add([TargetRule(term, "SIGN") for term in ("gout", "rash", "cough")])
-matcher.add(TargetRule("old infarct", "SIGN", attributes={"is_historical": True}))
 matcher.add(TargetRule("wheeze", "SIGN", attributes={"is_uncertain": True}))
 condition = PostprocessingPattern(f.is_modified_by_category, category="POSSIBLE_EXISTENCE")
 nlp.add_pipe("medspacy_postprocessor").add([PostprocessingRule([condition], f.remove_ent)])
 nlp.add_pipe("medspacy_doc_consumer", config={"dtypes": ("ents", "context", "section")})
-doc = nlp("Family History:\\ngout\\nAssessment:\\nNo fever. Possible rash. She has a cough and wheeze.")
+doc = nlp("Family History:\\ngout\\nAssessment:\\nNo fever. Possible rash. Has cough and wheeze.")
 assert "NEGATED_EXISTENCE" in visualize_ent(doc, jupyter=False)
 print(json.dumps({"pipes": nlp.pipe_names, **doc._.data}))
 """

@@ -219,7 +219,7 @@ def test_the_users_cues_reach_the_model(pipeline, monkeypatch):
 
 
 def test_the_example_beside_negspacy_runs(pipeline, root, capsys):
-    [code] = re.findall(
+    code, _ = re.findall(
         r"```python\n(.*?)```", (root / "docs/guide/from-negspacy.md").read_text("utf-8"), re.S
     )
     exec(code, {})

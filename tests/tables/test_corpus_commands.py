@@ -124,9 +124,13 @@ RESULTS = [{"from_name": "ents", "value": span} for span in IN_UTF16]
 )
 def test_view_draws_the_entities_that_summary_counts(run, save, record, output):
     run("annotate", save("in.jsonl", [record]), "--entities", "ents", "-o", output)
-    page = lxml.html.fromstring(run("view", output, "-o", "-").out)
+    page = lxml.html.fromstring(run("view", output, "--sentences", "-o", "-").out)
     drawn = [" ".join(entity.text_content().split()) for entity in page.find_class("np-entity")]
     assert drawn == ["Rash S no flag", "cough S negated"]
+    page = lxml.html.fromstring(run("view", output, "-o", "-").out)
+    [document] = json.loads(page.get_element_by_id("documents").text)
+    drawn = [(TEXT[e["start"] : e["end"]], e["flags"]["negated"]) for e in document["entities"]]
+    assert drawn == [("Rash", False), ("cough", True)]
     summary = json.loads(run("summary", output, "--entities", "ents", "--json").out)
     assert [row["phrase"] for row in summary["top"]] == ["cough"]
 
@@ -135,6 +139,6 @@ def test_view_draws_the_documents_of_a_medcattrainer_export(run, save):
     entities = [{"start": 3, "end": 7, "negated": True}]
     documents = [{"text": "No rash.", "negations": [], "annotations": entities}]
     export = json.dumps({"projects": [{"documents": documents}] * 2}, indent=1)
-    page = lxml.html.fromstring(run("view", save("a.json", export), "-o", "-").out)
+    page = lxml.html.fromstring(run("view", save("a.json", export), "--sentences", "-o", "-").out)
     drawn = [entity.text_content().split() for entity in page.find_class("np-entity")]
     assert drawn == [["rash", "negated"]] * 2

@@ -122,7 +122,9 @@ def test_bulk_and_parquet_give_annotates_verdicts(run, annotate, job, save, with
     expected = annotate(*job)
     assert len(expected[1]["findings"]) == (1 if others else 2)
     run("bulk", *job, "-o", "parts")
-    assert [*map(json.loads, Path("parts/part-00000000.jsonl").open())] == expected
+    assert [
+        *map(json.loads, Path("parts/part-00000000.jsonl").read_bytes().splitlines())
+    ] == expected
     run("bulk", *job, "-o", "parts.parquet", "--shard-size", 1)
     stored = pyarrow.parquet.read_table("parts.parquet")["findings"].to_pylist()
     assert [dict(each)["fever"]["verdict"] for each in stored] == ["absent", "present"]

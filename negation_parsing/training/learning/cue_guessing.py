@@ -20,6 +20,16 @@ from negation_parsing.documents.labels import labels_of
 _REACH, _REACH_BEYOND_SENTENCE = 8, 3
 # A word that was seen once counts for less than one that was always right.
 _PRIOR_COUNT = 2
+_PUNCTUATION = frozenset(".,;:()[]\"'")
+
+
+class Guess(NamedTuple):
+    """`document` is a number."""
+
+    document: int
+    phenomenon: str
+    cue: Span
+    entity: Span
 
 
 class _Candidate(NamedTuple):
@@ -38,7 +48,7 @@ class _Missed(NamedTuple):
     candidates: list[_Candidate]
 
 
-def with_guessed_cues(documents: Sequence[Document], replay: Sequence[Document]) -> list[Document]:
+def guess_cues(documents: Sequence[Document], replay: Sequence[Document]) -> list[Guess]:
     """`documents` have a model's annotation and a user's entities. `replay` has common words."""
     counts = Counter(word for document in (*documents, *replay) for word in _forms(document))
     missed = [each for number, doc in enumerate(documents) for each in _missed(number, doc)]
@@ -48,14 +58,21 @@ def with_guessed_cues(documents: Sequence[Document], replay: Sequence[Document])
         for word, nearness in nearest.items():
             support[each.phenomenon, word] += nearness
 
-    targets: dict[tuple[int, str, Span], list[Span]] = defaultdict(list)
+    guesses = []
     for number, name, entity, candidates in missed:
         scores = [
             each.nearness * support[name, each.word] ** 2 / (counts[each.word] + _PRIOR_COUNT)
             for each in candidates
         ]
         if candidates:
-            targets[number, name, candidates[scores.index(max(scores))].span].append(entity)
+            guesses.append(Guess(number, name, candidates[scores.index(max(scores))].span, entity))
+    return guesses
+
+
+def with_guesses(documents: Sequence[Document], guesses: Sequence[Guess]) -> list[Document]:
+    targets: dict[tuple[int, str, Span], list[Span]] = defaultdict(list)
+    for number, name, cue, entity in guesses:
+        targets[number, name, cue].append(entity)
     annotations = [dict(document.annotation) for document in documents]
     for (number, name, cue), entities in targets.items():
         annotations[number][name] += (Negation((cue,), target=tuple(sorted(entities))),)
@@ -92,7 +109,9 @@ def _candidates(
 ) -> Iterator[_Candidate]:
     sentence = sentence_around(words, entity[0])
     for outwards in range(entity[0] - 1, -1, -1), range(entity[-1] + 1, len(words.strings)):
-        others = (position for position in outwards if position not in in_entities)
+        others = (
+            at for at in outwards if at not in in_entities and words.strings[at] not in _PUNCTUATION
+        )
         for distance, position in zip(range(1, _REACH + 1), others, strict=False):
             if position in sentence:
                 yield _Candidate(_token_of(document, words, position, in_entities), distance**-0.5)

@@ -6,7 +6,7 @@ import sys
 import tempfile
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from negation_parsing.common.files import read_text
 from negation_parsing.common.installing import shipped_folder
 from negation_parsing.decoding.bilstm import lexicon
 from negation_parsing.documents.document import Document
-from negation_parsing.documents.records import dump_record
+from negation_parsing.documents.records import Record, dump_record
 from negation_parsing.errors import InputError
 from negation_parsing.inference.labelled_files import LabelledDocument
 from negation_parsing.inference.loading import load_model
@@ -24,14 +24,13 @@ from negation_parsing.runtime import bilstm
 from negation_parsing.runtime.checksums import write_checksums
 from negation_parsing.runtime.folder import is_export, read_header
 from negation_parsing.text import segment
-from negation_parsing.training.learning.cue_guessing import with_guessed_cues
+from negation_parsing.training.learning.cue_guessing import guess_cues, with_guesses
 from negation_parsing.training.learning.replay import replay_texts
+from negation_parsing.training.learning.variants import variants
 from negation_parsing.training.recipes.card import CARD
 
-# The key of the entities in the files that the config reads.
-_ENTITIES = "entities"
 # A few corrections are repeated until an epoch has so many words of them.
-_LEAST_WORDS, _MOST_REPEATS = 4000, 40
+_LEAST_WORDS, _MOST_REPEATS = 3000, 40
 _LEAST_REPLAYED_WORDS, _MOST_REPLAYED_WORDS = 15_000, 100_000
 _CARD_PREFACE = """\
 # A model that `negation-parsing learn` taught further
@@ -65,12 +64,18 @@ class FineTuning:
             Document(text, segment(text, language=language), language=language)
             for text in replay_texts(language, replayed)
         )
+        guesses = guess_cues(own, replay)
+        records = {
+            "own": map(_with_labels, with_guesses(own, guesses), labelled),
+            "mixed": chain(map(Document.to_json, replay), variants(guesses, own, replay, repeats)),
+        }
         # The user's text lies only here, where no one else can read it, and only for the run.
         with tempfile.TemporaryDirectory() as scratch:
-            files = Path(scratch, "own.jsonl"), Path(scratch, "replay.jsonl")
-            _write(map(_with_labels, with_guessed_cues(own, replay), labelled), files[0])
-            _write(replay, files[1])
-            self._train([str(files[0])] * repeats + [str(files[1])] * bool(replay), scratch, output)
+            paths = {name: Path(scratch, f"{name}.jsonl") for name in records}
+            for name, path in paths.items():
+                with path.open("w", encoding="utf-8") as stream:
+                    stream.writelines(map(dump_record, records[name]))
+            self._train([str(paths["own"])] * repeats + [str(paths["mixed"])], scratch, output)
         self._add_paperwork(labelled, output)
 
     def _annotated(self, documents: Iterable[Document]) -> list[Document]:
@@ -129,14 +134,9 @@ class FineTuning:
         (output / CARD).write_text(card, "utf-8")
 
 
-def _with_labels(document: Document, labelled: LabelledDocument) -> Document:
+def _with_labels(document: Document, labelled: LabelledDocument) -> Record:
     entities = [
         {"start": entity.start, "end": entity.end, **labels}
         for entity, labels in zip(document.entities, labelled.labels, strict=True)
     ]
-    return replace(document, fields={_ENTITIES: entities})
-
-
-def _write(documents: Iterable[Document], path: Path) -> None:
-    with path.open("w", encoding="utf-8") as stream:
-        stream.writelines(dump_record(document.to_json()) for document in documents)
+    return document.to_json() | {"entities": entities}
