@@ -11,6 +11,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, Protocol
 
+from negation_parsing.annotation import FLAGS
 from negation_parsing.common.files import atomic_output, digest_of
 from negation_parsing.common.installing import shipped_folder
 from negation_parsing.decoding.bilstm.lexicon import write_lexicon
@@ -134,10 +135,16 @@ def _teachers_labels(build: Build, data: LanguageData) -> Labels:
 def _pseudo_labelled_documents(
     labels: Labels, text: Iterable[RawSentence]
 ) -> Iterator[LabelledText]:
-    """The teacher's sentences, in paragraphs of one domain."""
+    """The teacher's sentences, in paragraphs of one domain.
+
+    Its `historical` is left out of medical text, since it may take lasting diseases for that.
+    """
     draw = random.Random(0)
     by_domain = defaultdict(list)
     for raw in text:
-        by_domain[raw.domain].append(LabelledText(raw.text, labels.instances(raw.key, raw.text)))
+        annotation = labels.instances(raw.key, raw.text)
+        if raw.domain in ("clinical", "biomedical"):
+            annotation.pop(FLAGS["historical"], None)
+        by_domain[raw.domain].append(LabelledText(raw.text, annotation))
     for sentences in by_domain.values():
         yield from (relaid(each, draw) for each in paragraphs(sentences, draw))

@@ -7,7 +7,7 @@ from negation_parsing.decoding.gate import Gate
 from negation_parsing.training.recipes.raw_text import RawSentence
 
 # Fiction is ConanDoyle-neg's own domain, where the teacher's scopes and events are at their best.
-_SENTENCES_OF_DOMAIN = {"fiction": 50_000, "clinical": 36_000, "biomedical": 12_000}
+_SENTENCES_OF_DOMAIN = {"fiction": 50_000, "clinical": 18_000, "biomedical": 6000}
 _SENTENCES_OF_OTHER_DOMAIN = 12_000
 # A domain's shares: sentences with a usual negation cue, with another word that could be some
 # phenomenon's cue, and with neither.
