@@ -101,7 +101,7 @@ def read_e3c(folder: Path) -> list[Case]:
 
 def _identifying_share(name: str, texts: list[str], words_a_second: float) -> float:
     """Of the time of annotating, what goes on checking the language."""
-    language, lexicon = load_language(name), Lexicon(PACKAGED_MODELS[name], name)
+    language, lexicon = load_language(name), Lexicon(PACKAGED_MODELS[name], name, PACKAGED_MODELS)
     documents = [words_of(Document.from_record({"text": text}, language)) for text in texts]
     start = time.perf_counter()
     for words in documents:

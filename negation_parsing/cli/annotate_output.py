@@ -15,6 +15,7 @@ from negation_parsing.documents.terms import Terms
 from negation_parsing.errors import InputError, import_extra
 from negation_parsing.inference.answers import Answer, BadRecord
 from negation_parsing.inference.model_interface import DocumentModel
+from negation_parsing.inference.tables.cohort_writing import write_cohort
 from negation_parsing.inference.tables.columns import AnswerColumns
 from negation_parsing.inference.tables.csv_writing import csv_output, write_csv
 from negation_parsing.inference.tables.json_writing import write_json
@@ -100,7 +101,8 @@ def write_answers(
             write_parquet(answers, stream.buffer, columns, inputs)
     elif target in _TABLES:
         with csv_output(arguments.output) as stream:
-            write_csv(answers, stream, columns, "\t" if target == TSV else ",")
+            write = write_cohort if terms else write_csv
+            write(answers, stream, columns, "\t" if target == TSV else ",")
     else:
         write_sentences(_sentences(answers), target, model, arguments)
 

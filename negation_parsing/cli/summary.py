@@ -18,9 +18,10 @@ from negation_parsing.common.files import (
     refuse_output_inside,
     refuse_overwrite,
 )
-from negation_parsing.documents.entities import read_entities
+from negation_parsing.documents.entities import keys_with_flags, read_entities
 from negation_parsing.documents.input_record import InputRecord
-from negation_parsing.documents.records import ERROR, UNREAD_KEY, dump_record
+from negation_parsing.documents.labels import lists_reviewed
+from negation_parsing.documents.records import ERROR, UNREAD_KEY, dump_record, key_like
 from negation_parsing.documents.terms import Terms
 from negation_parsing.errors import InputError
 from negation_parsing.inference.answers import BadRecord
@@ -34,6 +35,7 @@ from negation_parsing.inference.tables.csv_writing import csv_output, is_our_hea
 from negation_parsing.reports.markup import counted
 from negation_parsing.text.languages import load_language
 
+_RECORDS_TO_SHOW_A_REVIEW = 100
 _SUFFIXES = (".svg", ".html", ".htm", ".csv", ".json")
 
 
@@ -73,6 +75,17 @@ def run(arguments: Namespace) -> None:
     refuse_overwrite(arguments.output, [*names, *also_read, options.language_file(arguments)])
     terms, language = model_options.terms(arguments), load_language(arguments.language)
     is_page = file_kinds.suffix_of(arguments.output or "") in (".html", ".htm")
+    records = _records(names, arguments)
+    if not terms and not arguments.entities:
+        first = list(islice(records, _RECORDS_TO_SHOW_A_REVIEW))
+        records = chain(first, records)
+        reviewed = (key for each in first for key in keys_with_flags(each.fields, lists_reviewed))
+        arguments.entities = next(reviewed, None)
+        note(
+            "these labels were reviewed, so their entities are counted"
+            if arguments.entities
+            else ""
+        )
     summary: Countable
     if terms and (arguments.entities or arguments.flag != "negated"):
         raise InputError("--terms counts verdicts, so it takes no --entities or --flag")
@@ -80,7 +93,7 @@ def run(arguments: Namespace) -> None:
         summary = VerdictSummary(terms, language, is_page)
     else:
         summary = Summary(arguments.flag, arguments.entities, language, is_page, arguments.stems)
-    _Counting(summary, terms, arguments).count(_records(names, arguments))
+    _Counting(summary, terms, arguments).count(records)
     if arguments.output:
         _write(summary, arguments.top, arguments.output)
     if arguments.json:
@@ -138,12 +151,17 @@ class _Counting:
                 )
             if record.has_header or record.fault or not self._trusts_records:
                 yield record
-            elif self._summary.can_count(record.fields):
+            elif self._summary.can_count(record.fields) and self._is_of_the_column(record):
                 self._add(record.fields, record)
             elif isinstance(record.fields.get(ERROR), str) and not self._is_readable(record):
                 self._bad_records += 1
             else:
                 yield record
+
+    def _is_of_the_column(self, record: InputRecord) -> bool:
+        """Whether its stored annotation is of the text that was asked about."""
+        text = record.fields.get(key_like(self._arguments.text_column or "text", record.fields))
+        return not isinstance(text, str) or text == record.fields["text"]
 
     def _is_readable(self, record: InputRecord) -> bool:
         """Whether a record could be annotated. If not, an ``error`` in it was reported before."""

@@ -29,6 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--entities", metavar="KEY", help="the entities to review (default: all that have flags)"
     )
+    parser.add_argument("--text-column", metavar="NAME", help="with --entities: the key to read")
     parser.add_argument(
         "--sentences", action="store_true", help="draw documents as a corpus, with their graphs"
     )
@@ -46,7 +47,10 @@ def run(arguments: Namespace) -> None:
     by_sentence = by_sentence or arguments.mapping != DEFAULT_MAPPING
     if arguments.entities or (not by_sentence and holds_documents(arguments.file, language)):
         documents = review_documents(
-            arguments.file, arguments.entities, Reading(note=note), language
+            arguments.file,
+            arguments.entities,
+            Reading(column=arguments.text_column, note=note),
+            language,
         )
         with atomic_output(arguments.output) as stream:
             stream.writelines(review_html(documents, arguments.file))

@@ -1,7 +1,7 @@
 """The entities that a record lists, in any tool's shape."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from copy import deepcopy
 from typing import Any
@@ -10,6 +10,7 @@ from negation_parsing.annotation import FLAGS
 from negation_parsing.common import json_values
 from negation_parsing.documents import records
 from negation_parsing.documents.document import Entity
+from negation_parsing.documents.labels import has_flag_keys
 from negation_parsing.documents.records import Record
 from negation_parsing.documents.spans import quote_fault
 from negation_parsing.errors import InputError
@@ -54,13 +55,15 @@ def flagged_entities(record: Mapping[str, Any], text: str) -> Iterator[Entity]:
                         yield Entity(*_offsets(fields, text, wide), fields)
 
 
-def keys_with_flags(record: Mapping[str, Any]) -> list[str]:
-    """Those under which an entity has a flag, even an unknown one."""
+def keys_with_flags(
+    record: Mapping[str, Any], has_flags: Callable[[Record], bool] = has_flag_keys
+) -> list[str]:
+    """Those under which an entity passes `has_flags`. By default, an unknown flag will do."""
     keys = []
     for key in record:
         with suppress(InputError):
             value = _decoded(record[key], key) if isinstance(record[key], str) else record[key]
-            if any(FLAGS.keys() & each and "start" in each for each in _objects_in(value, key)):
+            if any(has_flags(each) and "start" in each for each in _objects_in(value, key)):
                 keys.append(key)
     return keys
 

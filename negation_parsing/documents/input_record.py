@@ -72,7 +72,9 @@ def _is_label_studio_task(fields: Mapping[str, Any], column: str) -> bool:
 
 
 def _string_under(column: str, fields: Mapping[str, Any]) -> str:
-    text = fields.get(records.key_like(column, fields))
+    key = records.key_like(column, fields)
+    # An earlier answer may have taken the column's name.
+    text = fields.get(key) if isinstance(fields.get(key), str) else fields.get(f"input_{key}")
     if not isinstance(text, str):
         raise InputError(f'expected a string under "{column}"; name another with --text-column')
     return text

@@ -1,6 +1,6 @@
 """Which of an entity's flags a person has vouched for, and which a model has only predicted."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from negation_parsing.annotation import FLAGS
@@ -36,10 +36,27 @@ def flags_of(entity: Mapping[str, Any]) -> dict[str, bool]:
     return {flag: flags[flag] for flag in FLAGS if flag in flags}
 
 
-def labels_of(entity: Mapping[str, Any]) -> dict[str, bool]:
-    """If it lists what was reviewed, only those flags, and otherwise all that it gives."""
+def check_flags(entities: Iterable[Mapping[str, Any]]) -> None:
+    """Raise now, while their place is known, what reading their flags would raise later."""
+    for entity in entities:
+        predictions_of(entity)
+
+
+def has_flag_keys(entity: Mapping[str, Any]) -> bool:
+    return not _FLAG_OF_KEY.keys().isdisjoint(entity)
+
+
+def lists_reviewed(entity: Mapping[str, Any]) -> bool:
+    return isinstance(entity.get(REVIEWED), list)
+
+
+def labels_of(entity: Mapping[str, Any], in_review: bool = False) -> dict[str, bool]:
+    """If it lists what was reviewed, only those flags, and otherwise all that it gives.
+
+    In a file that is `in_review`, an answer of ours without that list has had no review.
+    """
     flags = flags_of(entity)
-    if not isinstance(entity.get(REVIEWED), list):
+    if not lists_reviewed(entity) and not (in_review and is_our_answer(entity)):
         return flags
     return {flag: flags[flag] for flag in checked_flags(entity) if flag in flags}
 
@@ -49,8 +66,7 @@ def predictions_of(entity: Mapping[str, Any]) -> dict[str, bool]:
     flags = flags_of(entity)
     if is_our_answer(entity):
         flags |= {flag: flag in _with_evidence(entity) for flag in corrected_flags(entity)}
-    predicted = entity.get(PREDICTED)
-    return flags | flags_of(predicted) if isinstance(predicted, dict) else flags
+    return flags | flags_of(_predicted(entity))
 
 
 def is_our_answer(entity: Mapping[str, Any]) -> bool:
@@ -68,7 +84,9 @@ def checked_flags(entity: Mapping[str, Any]) -> list[str]:
 def corrected_flags(entity: Mapping[str, Any]) -> list[str]:
     """A flag that we wrote is true just if it has evidence, so any other value is the user's."""
     if not is_our_answer(entity):
-        return []
+        # The review page saves all of another tool's flags as predicted.
+        given, predicted = entity if lists_reviewed(entity) else {}, _predicted(entity)
+        return [flag for flag in FLAGS if given.get(flag) not in (None, predicted.get(flag))]
     noted, raised = entity.get(CORRECTED), _with_evidence(entity)
     return [
         flag
@@ -76,6 +94,10 @@ def corrected_flags(entity: Mapping[str, Any]) -> list[str]:
         if (isinstance(noted, list) and flag in noted)
         or (entity.get(flag) is not None and entity[flag] != (flag in raised))
     ]
+
+
+def _predicted(entity: Mapping[str, Any]) -> Mapping[str, Any]:
+    return entity[PREDICTED] if isinstance(entity.get(PREDICTED), dict) else {}
 
 
 def _with_evidence(entity: Mapping[str, Any]) -> set[str]:

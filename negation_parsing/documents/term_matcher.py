@@ -16,19 +16,24 @@ _APOSTROPHES = "'’‘ʼ´`′＇\x92"
 _SOFT_HYPHEN = "\xad"
 _LETTER, _ACCENT = r"[^\W_]", "\u0300-\u036f"
 _WRAP = r"(?: *\r?\n *)?"
+_CLITIC = r"(?i:[sdtm]|ll|ve|re)\b"
 # Between two letters, each of these may stand for a space, or for nothing.
 _JOINER = re.compile(
-    rf"[-\u2010-\u2013\u2212'{INVISIBLE}](?<=[\w{_ACCENT}].)(?!(?<=')[sS]\b)"
+    rf"[-\u2010-\u2013\u2212'{INVISIBLE}](?<=[\w{_ACCENT}].)(?!(?<='){_CLITIC})"
     rf"(?:(?<=[-\u2010]){_WRAP})?(?={_LETTER})"
 )
 _PLAIN = str.maketrans(dict.fromkeys(_APOSTROPHES, "'"))
 # No term reaches across a tab or a blank line, so those are tokens too.
 _TOKEN = re.compile(
-    rf"({_LETTER}+(?:(?:[{_ACCENT}]+|{_SOFT_HYPHEN}+{_WRAP}|(?<=\d)[.,](?=\d)){_LETTER}*)*(?:'[sS]\b)?"
+    rf"({_LETTER}+(?:(?:[{_ACCENT}]+|{_SOFT_HYPHEN}+{_WRAP}|(?<=\d)[.,](?=\d)){_LETTER}*)*(?:'{_CLITIC})?"
     rf"|\t|\n[^\S\n]*\n|[^\s'{INVISIBLE}])"
 )
 # The ring of å and the tilde of ñ make other letters.
-_DROPPED = re.compile("['\u0300-\u0302\u0304-\u0309\u030b-\u036f ]")
+_DROPPED = re.compile("[\u0300-\u0302\u0304-\u0309\u030b-\u036f ]|'(?=s$)")
+# The hyphens that most likely lie inside a word: at a line's end, and after a prefix.
+_PREFIXES = ("non", "pre", "sub", "post", "anti", "peri", "intra", "inter", "extra")
+_AFTER_PREFIX = "|".join(rf"(?<=\b{prefix}-)" for prefix in _PREFIXES)
+_INNER_HYPHEN = re.compile(rf"-(?<={_LETTER}-)(?:\r?\n|(?i:{_AFTER_PREFIX}))(?={_LETTER})")
 _SHORTEST_STEM = 3
 
 
@@ -102,7 +107,10 @@ class TermMatcher:
 
     def _are_one_word(self, first: str, second: str) -> bool:
         first, second = _plain_word[first], _plain_word[second]
-        return first == second or self._is_plural(first, second) or self._is_plural(second, first)
+        if first == second or self._is_plural(second, first):
+            return True
+        # A short plural is seldom meant as one: *mets* and *aids*.
+        return len(second) > _SHORTEST_STEM and self._is_plural(first, second)
 
     def _is_plural(self, word: str, singular: str) -> bool:
         return len(singular) >= _SHORTEST_STEM and any(
@@ -119,12 +127,21 @@ class TermMatcher:
 
 
 def _spellings(text: str) -> list[str]:
-    """Copies of the same length: one with hyphenated words apart, and one with them joined."""
+    """Copies of the same length: with hyphenated words apart, joined, and joined where likely."""
     text = text.replace("`", "'") if text.isascii() else text.translate(_PLAIN)
-    apart, count = _JOINER.subn(lambda joiner: " " * len(joiner[0]), text)
+    apart, count = _JOINER.subn(_spaces, text)
     if not count:
         return [text]
-    return [apart, _JOINER.sub(lambda joiner: _SOFT_HYPHEN * len(joiner[0]), text)]
+    mixed = _JOINER.sub(_spaces, _INNER_HYPHEN.sub(_soft_hyphens, text))
+    return list(dict.fromkeys([apart, _JOINER.sub(_soft_hyphens, text), mixed]))
+
+
+def _spaces(joiner: re.Match[str]) -> str:
+    return " " * len(joiner[0])
+
+
+def _soft_hyphens(joiner: re.Match[str]) -> str:
+    return _SOFT_HYPHEN * len(joiner[0])
 
 
 def _without_case_or_accents(word: str) -> str:

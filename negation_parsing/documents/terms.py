@@ -16,6 +16,7 @@ _LONGEST_ABBREVIATION, _LONGEST_TERM = 4, 1000
 _HAS_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 # A concept called 7 or C1 is not looked for by its name.
 _HAS_WORD = re.compile(r"[^\W\d_]{2}")
+_PLAIN_WORDS = re.compile(r"[^\W\d_]{6}|[^\W\d_]{5}.+[^\W\d_]{5}")
 
 
 class Terms:
@@ -43,7 +44,8 @@ class Terms:
     def _terms(self) -> list[Term]:
         pairs = [(concept, text) for concept, listed in self.synonyms.items() for text in listed]
         longest = _LONGEST_ABBREVIATION
-        if all(text.isupper() for _, text in pairs) and any(len(text) > 5 for _, text in pairs):
+        listing = " ".join(text for _, text in pairs)
+        if listing.isupper() and _PLAIN_WORDS.search(listing):
             # In a list that is all in capitals, PAIN and RASH are plain words.
             longest -= 1
         return [
@@ -60,18 +62,14 @@ def compiled(terms: Terms | TermList) -> Terms:
     """A loop that gives the same list for each text pays for it once."""
     if isinstance(terms, Terms):
         return terms
-    if not isinstance(terms, list | dict):
-        terms = dict(terms) if isinstance(terms, Mapping) else _listed(terms)
-    for given, ready in _latest:
-        if given == terms:
-            return ready
-    if isinstance(terms, dict):
-        copy: Any = {
-            concept: listed if isinstance(listed, str | tuple) else _listed(listed)
-            for concept, listed in terms.items()
-        }
+    copy: Any
+    if isinstance(terms, Mapping):
+        copy = {concept: _listed(listed) for concept, listed in terms.items()}
     else:
-        copy = list(terms)
+        copy = _listed(terms)
+    for given, ready in _latest:
+        if given == copy and list(given) == list(copy):
+            return ready
     ready = Terms(copy)
     _latest[:] = [(copy, ready)]
     return ready
@@ -88,6 +86,8 @@ def check_term(term: object) -> str:
 
 
 def _listed(terms: Any) -> list[Any]:
+    if type(terms) is list:
+        return terms.copy()
     if isinstance(terms, str):
         return [terms]
     if not isinstance(terms, Iterable) or hasattr(terms, "columns"):

@@ -77,14 +77,23 @@ def answer(
         given, fault = waiting.popleft()
         result = fault or annotated
         if isinstance(result, Document):
-            add_flags(result, result.entities)
-            yield Answer(given, with_findings(result, terms) if terms else result)
+            result = _flagged(result, terms)
+        if isinstance(result, Document):
+            yield Answer(given, result)
         elif on_error == "stop":
             raise result.at(given.location)
         else:
             fields = without_phenomena(given.fields, model.phenomena)
             fields = making_room(fields) if terms else fields
             yield Answer(given, BadRecord(result.at(given.location), fields))
+
+
+def _flagged(document: Document, terms: Terms | None) -> Document | InputError:
+    try:
+        add_flags(document, document.entities)
+        return with_findings(document, terms)
+    except InputError as error:
+        return error
 
 
 def counting_unanswered(answers: Iterable[Answer], counts: Counter[str]) -> Iterator[Answer]:

@@ -1,11 +1,12 @@
 """The verdicts that a record gains for a list of terms."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from negation_parsing.documents.document import Document, Entity
 from negation_parsing.documents.records import Record, set_aside
+from negation_parsing.documents.term_matcher import Match
 from negation_parsing.documents.terms import Terms
 from negation_parsing.documents.verdicts import (
     FINDINGS,
@@ -19,32 +20,47 @@ from negation_parsing.documents.verdicts import (
 from negation_parsing.inference.entities import add_flags
 
 
-def with_findings(document: Document, terms: Terms) -> Document:
-    """The document with its `findings`. A flag that was reviewed in earlier ones stays."""
-    earlier = {
-        (concept, mention.get("start"), mention.get("end")): mention
-        for concept, finding in stored_findings(document.fields).items()
+def with_findings(document: Document, terms: Terms | None) -> Document:
+    """The document with its `findings`. A flag that was reviewed in earlier ones stays.
+
+    Without terms, any earlier mentions get this model's flags, so that no verdict is stale.
+    """
+    stored = stored_findings(document.fields)
+    earlier = [
+        (Match(mention["start"], mention["end"], concept), mention)
+        for concept, finding in stored.items()
         for mention in finding["mentions"]
-    }
-    mentions: dict[str, list[Record]] = {} if terms.is_long else {c: [] for c in terms.synonyms}
+    ]
+    if terms:
+        concepts: Iterable[str] = () if terms.is_long else terms.synonyms
+        matches = terms.matches(document.text, document.language)
+    elif stored:
+        concepts, matches = stored, [match for match, _ in earlier]
+    else:
+        return document
+    by_span = {match[:2]: mention for match, mention in earlier}
+    mentions: dict[str, list[Record]] = {concept: [] for concept in concepts}
     entities = []
-    for start, end, concept in terms.matches(document.text, document.language):
+    for start, end, concept in matches:
         place = {"start": start, "end": end, "text": document.text[start:end], "verdict": None}
-        entities.append(Entity(start, end, earlier.get((concept, start, end), {}) | place))
-        mentions.setdefault(concept, []).append(entities[-1].fields)
+        fields = by_span.get((start, end), {}) | place
+        entities.append(Entity(start, end, fields))
+        mentions.setdefault(concept, []).append(fields)
     add_flags(document, entities)
     for entity in entities:
         entity.fields["verdict"] = mention_verdict(entity.fields)
     findings = {
-        concept: {
-            "verdict": document_verdict(each["verdict"] for each in listed)
-            if listed
-            else verdict_without_mentions(document),
-            "mentions": listed,
-        }
+        concept: {"verdict": _verdict(document, listed), "mentions": listed}
         for concept, listed in mentions.items()
     }
-    return replace(document, fields=making_room(document.fields) | {FINDINGS: findings})
+    record = making_room(document.fields) if terms else dict(document.fields)
+    return replace(document, fields=record | {FINDINGS: findings})
+
+
+def _verdict(document: Document, mentions: list[Record]) -> str:
+    if not mentions:
+        return verdict_without_mentions(document)
+    return document_verdict(mention["verdict"] for mention in mentions)
 
 
 def verdict_without_mentions(document: Document) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from negation_parsing.annotation import FLAGS
 from negation_parsing.documents.document import Document
-from negation_parsing.documents.records import ERROR, UNREAD_KEY, Record, free_name, instance_json
+from negation_parsing.documents.records import ERROR, UNREAD_KEY, Record, instance_json
 from negation_parsing.documents.terms import Terms
 from negation_parsing.errors import InputError
 from negation_parsing.inference.answers import BadRecord
@@ -15,7 +15,7 @@ from negation_parsing.inference.tables import rows
 ENTITIES = "entities"
 _FLAGGED = "flagged_entities"
 _PER = ("text", "instance", "entity")
-# The name of each kind of column's type in pandas and in Polars, which infers that of a list.
+# Each kind of column's type in pandas and in Polars. `list` stands for any that Polars infers.
 _PANDAS_TYPES = {int: "Int64", float: "float64", bool: "boolean", str: "object", list: "object"}
 _POLARS_TYPES = {int: "Int64", float: "Float64", bool: "Boolean", str: "String"}
 _INSTANCE_KINDS: dict[str, type] = {
@@ -33,6 +33,7 @@ _ENTITY_KINDS: dict[str, type] = {
     **{f"{flag}_score": float for flag in FLAGS},
     **{f"{flag}_cue": str for flag in FLAGS},
 }
+_CONFIDENCE_COLUMNS = {f"{flag}_confidence" for flag in FLAGS}
 
 
 def is_column(value: object) -> bool:
@@ -78,18 +79,24 @@ class FrameMaker:
 
     def by_text(self, column: Any, answers: Iterable[Document | BadRecord]) -> Any:
         table: list[Record] = []
+        verdicts: dict[int, rows.Verdicts] = {}
         for answer, is_missing in zip(answers, _missing(column), strict=True):
             if isinstance(answer, BadRecord):
                 table.append({ERROR: str(answer.error)})
+            elif is_missing:
+                table.append({})
+            elif self._terms:
+                verdicts[len(table)] = rows.Verdicts.of(answer)
+                table.append(_why_unread(answer))
             else:
-                table.append({} if is_missing else self._text_row(answer) | _why_unread(answer))
+                table.append(self._text_row(answer) | _why_unread(answer))
         kinds: dict[str, type]
         if self._terms:
-            kinds = dict.fromkeys(map(_concept_column, self._terms.synonyms), str)
-            if self._terms.is_long:
-                mentioned = {name for row in table for name in row}
-                kinds = {name: str for name in kinds if name in mentioned}
-                table = [dict.fromkeys(kinds, row.get(rows.OTHER_CONCEPTS)) | row for row in table]
+            mentioned = {concept for each in verdicts.values() for concept in each.listed}
+            concepts = rows.concept_columns(self._terms, mentioned, (ERROR, UNREAD_KEY))
+            for position, each in verdicts.items():
+                table[position] |= zip(concepts.values(), each.row(concepts), strict=True)
+            kinds = dict.fromkeys(concepts.values(), str)
         elif self._has_entities:
             kinds = {_FLAGGED: list}
         else:
@@ -109,16 +116,17 @@ class FrameMaker:
         kinds = _ENTITY_KINDS if self._has_entities else _INSTANCE_KINDS
         if self._terms:
             kinds = {"concept": str, "verdict": str} | _ENTITY_KINDS
+        elif self._has_entities:
+            ours = {*kinds, "position", ERROR, UNREAD_KEY}
+            kinds = kinds | {key: list for row in table for key in row if key not in ours}
         positions = [row["position"] for row in table]
         return self._frame(column, positions, table, kinds | {"position": int})
 
     def _text_row(self, document: Document) -> Record:
-        if self._terms:
-            verdicts = rows.verdict_row(document)
-            return {_concept_column(concept): verdicts[concept] for concept in verdicts}
         if self._has_entities:
-            listed = rows.entity_rows(document, document.entities)
-            return {_FLAGGED: [{key: row.get(key) for key in _ENTITY_KINDS} for row in listed]}
+            return {
+                _FLAGGED: [dict.fromkeys(_ENTITY_KINDS) | row for row in _entity_rows(document)]
+            }
         row: Record = {}
         for name, instances in () if document.unread_because else document.annotation.items():
             row[f"{name}_count"] = len(instances)
@@ -129,7 +137,7 @@ class FrameMaker:
         if self._terms:
             return rows.mention_rows(document)
         if self._has_entities:
-            return rows.entity_rows(document, document.entities)
+            return _entity_rows(document)
         return rows.instance_rows(document)
 
     def _frame(
@@ -143,7 +151,8 @@ class FrameMaker:
             polars = sys.modules["polars"]
             types = {kind: getattr(polars, name) for kind, name in _POLARS_TYPES.items()}
             schema = {name: types.get(kind) for name, kind in kinds.items()}
-            return polars.from_dicts(table, schema, infer_schema_length=None)
+            cells = [{name: row.get(name) for name in kinds} for row in table]
+            return polars.DataFrame(cells or None, schema, infer_schema_length=None)
         pandas = sys.modules["pandas"]
         columns = {
             name: pandas.Series([row.get(name) for row in table], dtype=_PANDAS_TYPES[kind])
@@ -172,5 +181,9 @@ def _why_unread(document: Document) -> Record:
     return {UNREAD_KEY: document.unread_because} if document.unread_because else {}
 
 
-def _concept_column(concept: str) -> str:
-    return free_name(concept, (ERROR, UNREAD_KEY), "concept_")
+def _entity_rows(document: Document) -> list[Record]:
+    """With the entities' own keys. The scores say more than the cues' confidence."""
+    return [
+        {key: value for key, value in row.items() if key not in _CONFIDENCE_COLUMNS}
+        for row in rows.entity_rows(document, document.entities)
+    ]

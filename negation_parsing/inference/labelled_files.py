@@ -35,21 +35,22 @@ def read_labels(
 ) -> list[LabelledDocument]:
     """The records that have a label, of which there must be one."""
     labelled, unchecked = [], 0
-    for document, location in _documents(names, key, reading, language):
-        try:
-            given = [labels.labels_of(entity.fields) for entity in document.entities]
-        except InputError as error:
-            raise error.at(location) from None
-        if any(given):
-            labelled.append(LabelledDocument(document, given, location))
-        unchecked += sum(_is_unreviewed_answer(entity.fields) for entity in document.entities)
+    for name in names:
+        documents = list(_documents([name], key, reading, language))
+        entities = [entity.fields for document, _ in documents for entity in document.entities]
+        in_review = any(map(labels.lists_reviewed, entities))
+        unchecked += 0 if in_review else sum(map(labels.is_our_answer, entities))
+        for document, location in documents:
+            given = [labels.labels_of(entity.fields, in_review) for entity in document.entities]
+            if any(given):
+                labelled.append(LabelledDocument(document, given, location))
     if not labelled:
         raise InputError(
             f'no entity under "{key}" has a label, such as "negated": true, or was reviewed',
             names[0],
         )
     if unchecked:
-        note(f"{unchecked:,} entities hold a model's answers, and all their flags count as labels")
+        note("these are a model's answers, and none is marked as reviewed, so all count as labels")
     return labelled
 
 
@@ -95,10 +96,7 @@ def judge_file(
             answers.remove(answer)
         found = list(_counterparts(document.entities, answer.entities))
         unmatched += sum(bool(own) and not fields for own, fields in zip(given, found, strict=True))
-        try:
-            texts.append(list(map(_judged, given, found)))
-        except InputError as error:
-            raise error.at(name) from None
+        texts.append(list(map(_judged, given, found)))
     if not any(judged.flags for text in texts for judged in text):
         raise InputError(f'no entity under "{key}" has a flag where the labels have one', name)
     if unmatched:
@@ -123,11 +121,8 @@ def _documents(
 def _with_entities(record: InputRecord, key: str, reading: Reading, language: Language) -> Document:
     document = record.document(language, reading.column)
     _, entities = read_entities(document.fields, key, document.text, record.optional_keys)
+    labels.check_flags(entity.fields for entity in entities)
     return replace(document, fields={}, entities=entities)
-
-
-def _is_unreviewed_answer(entity: dict[str, Any]) -> bool:
-    return labels.is_our_answer(entity) and entity.get(labels.REVIEWED) is None
 
 
 def _counterparts(wanted: Iterable[Entity], given: Sequence[Entity]) -> Iterator[dict[str, Any]]:
@@ -144,5 +139,7 @@ def _counterparts(wanted: Iterable[Entity], given: Sequence[Entity]) -> Iterator
 
 def _judged(given: dict[str, bool], answer: dict[str, Any]) -> Judged:
     scores = answer.get("scores") if isinstance(answer.get("scores"), dict) else None
-    known = {flag: scores[flag] for flag in FLAGS if scores and type(scores.get(flag)) is float}
+    known = {
+        flag: scores[flag] for flag in FLAGS if scores and type(scores.get(flag)) in (int, float)
+    }
     return Judged(given, labels.predictions_of(answer), known)

@@ -7,7 +7,7 @@ from negation_parsing.common import file_kinds
 from negation_parsing.documents.document import Document, Entity
 from negation_parsing.documents.entities import keys_with_flags, read_entities
 from negation_parsing.documents.input_record import InputRecord
-from negation_parsing.documents.labels import flags_of
+from negation_parsing.documents.labels import check_flags
 from negation_parsing.documents.records import ERROR, UNREAD_KEY, gives_tokens
 from negation_parsing.errors import InputError
 from negation_parsing.inference.corpus_inputs import is_corpus
@@ -51,7 +51,7 @@ def review_documents(
             if _is_bad_record(record):
                 left_out += 1
             else:
-                yield _document(record, key, language)
+                yield _document(record, key, reading.column, language)
         except InputError as error:
             raise error.at(record.location) from None
     if left_out and reading.note:
@@ -62,12 +62,13 @@ def _is_bad_record(record: InputRecord) -> bool:
     return isinstance(record.fields.get(ERROR), str) and "negations" not in record.fields
 
 
-def _document(record: InputRecord, key: str | None, language: Language) -> Document:
-    document = record.document(language).with_stored_annotation()
+def _document(
+    record: InputRecord, key: str | None, column: str | None, language: Language
+) -> Document:
+    document = record.document(language, column).with_stored_annotation()
     fields, entities = document.fields, list[Entity]()
     for name in [key] if key else keys_with_flags(fields):
         fields, listed = read_entities(fields, name, document.text, record.optional_keys)
         entities += listed
-    for entity in entities:
-        flags_of(entity.fields)
+    check_flags(entity.fields for entity in entities)
     return replace(document, fields=fields, entities=tuple(entities))

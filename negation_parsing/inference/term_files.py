@@ -17,11 +17,12 @@ _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 # What Excel writes as CSV UTF-8, as Unicode Text, and as plain CSV.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _HEADER_LINES = 100
-_TERM_HEADER = re.compile(r'(?i)(?:^|[,;\t|])[ "]*((?:term|synonym)s?)[ "]*(?:$|[,;\t|])')
-_TERM_COLUMN = re.compile(r"(?i)(term|synonym)(?P<plural>s)?[ _.]?\d*")
+_TERM_COLUMN = re.compile(r"(?i)(term|synonym|abbreviation)(?P<plural>s)?[ _.]?\d*")
 _CONCEPT_COLUMN = re.compile(r"(?i)concepts?([ _]name)?")
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
-_BULLET = re.compile(r"^[-*•]\s+")
+_BULLET_OR_COMMENT = re.compile(r"^([-*•]|\d+[.)])\s+|\s+#\s.*")
+_SEVERAL_PARTS = re.compile(r"[,;:=|]\s|\s\(.*\)")
+_LONGEST_SYMBOL = 4
 _WILDCARD = re.compile(r"\w\*|\*\w")
 _SEPARATOR = re.compile(r"[;\t|\n]|(?<!\d),|,(?!\d)")
 _COLUMNS = "name its columns concept and term, with one term in a row"
@@ -37,8 +38,8 @@ def read_terms(name: str, note: Callable[[str], None]) -> Terms:
     """`note` hears of what is left out, or may not be meant as it is read."""
     text = _text_of(name)
     lines = split_lines(text)
-    if header := next(filter(None, map(_TERM_HEADER.search, lines[:_HEADER_LINES])), None):
-        rows = list(_table_rows(text, name, header[1], note))
+    if column := next(filter(None, map(_column_of_terms, lines[:_HEADER_LINES])), None):
+        rows = list(_table_rows(text, name, column, note))
     else:
         rows = list(_listed_rows(lines, name))
     if not rows:
@@ -49,13 +50,22 @@ def read_terms(name: str, note: Callable[[str], None]) -> Terms:
         if _WILDCARD.search(term):
             raise InputError("a term cannot have a wildcard; write out each word", location)
         try:
-            concept = spellings.setdefault(" ".join(concept.casefold().split()), concept)
+            # Mg is not MG.
+            if len(concept) > _LONGEST_SYMBOL:
+                concept = spellings.setdefault(" ".join(concept.casefold().split()), concept)
             synonyms.setdefault(concept, []).append(check_term(term))
         except InputError as error:
             raise error.at(location) from None
-    if with_comma := next((row for row in rows if _SEPARATOR.search(row.term)), None):
-        note(f"{with_comma.location}: a term with a comma or a semicolon is looked for whole")
+    if doubtful := next((row for row in rows if _SEVERAL_PARTS.search(row.term)), None):
+        note(f"{doubtful.location}: a term with a comma, a colon or brackets is looked for whole")
     return Terms(synonyms)
+
+
+def _column_of_terms(line: str) -> str | None:
+    """Its name, if the line is the header of a table with several columns."""
+    cells = [name for cell in re.split(r"[,;\t|]", line) if (name := cell.strip(' "\r'))]
+    is_header = len(cells) > 1 and not line.startswith("#")
+    return next(filter(_TERM_COLUMN.fullmatch, cells), None) if is_header else None
 
 
 def _text_of(name: str) -> str:
@@ -128,6 +138,14 @@ def _concept_and_terms(cells: Mapping[str, str]) -> list[tuple[str, str]]:
 def _listed_rows(lines: Sequence[str], name: str) -> Iterator[_Row]:
     stripped = {number: line.strip(" \t,;\r\xa0\ufeff") for number, line in enumerate(lines, 1)}
     filled = {number: line for number, line in stripped.items() if line and line[0] != "#"}
+    # A header comes first, or after a title and a blank line. Elsewhere, *term* is a term.
+    for place, (number, line) in enumerate(list(filled.items())[:3]):
+        is_name = any(
+            column.fullmatch(line.strip('"')) for column in (_TERM_COLUMN, _CONCEPT_COLUMN)
+        )
+        if is_name and (not place or not stripped[number - 1]):
+            filled = {later: line for later, line in filled.items() if later > number}
+            break
     divided = [
         number
         for number, line in filled.items()
@@ -140,8 +158,8 @@ def _listed_rows(lines: Sequence[str], name: str) -> Iterator[_Row]:
             "round a term that is meant so",
             f"{name}:{divided[0]}",
         )
-    for place, (number, line) in enumerate(filled.items()):
+    for number, line in filled.items():
         quoted = _QUOTED.fullmatch(line)
-        term = quoted[1].replace('""', '"').strip() if quoted else _BULLET.sub("", line)
-        if term and (place or not _CONCEPT_COLUMN.fullmatch(term)):
+        term = quoted[1].replace('""', '"').strip() if quoted else _BULLET_OR_COMMENT.sub("", line)
+        if term:
             yield _Row(term, term, f"{name}:{number}")

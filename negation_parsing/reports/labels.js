@@ -9,7 +9,7 @@ const Labels = (() => {
   const items = documents.flatMap((doc) => {
     const bySpan = new Map();
     for (const entity of doc.entities) {
-      const span = `${entity.start} ${entity.end}`;
+      const span = JSON.stringify([entity.start, entity.end, entity.flags]);
       if (!bySpan.has(span)) bySpan.set(span, { ...entity, doc, labels: [], decided: {} });
       entity.item = bySpan.get(span);
       if (entity.label) entity.item.labels.push(entity.label);
@@ -73,7 +73,8 @@ const Labels = (() => {
   function savedKeys(entity) {
     const flags = flagsOf(entity), reviewed = reviewedOf(entity), corrected = correctedOf(entity);
     const keys = Object.fromEntries(settings.flags.map((flag) => [flag, flags[flag] ?? null]));
-    const predicted = reviewed.filter((flag) => flag in entity.predicted);
+    // Our own answer shows by its evidence what was predicted. Another tool's does not.
+    const predicted = Object.keys(entity.predicted).filter((flag) => !entity.isAnswer || reviewed.includes(flag));
     keys.reviewed = reviewed;
     if (corrected.length) keys.corrected = corrected;
     if (predicted.length) {

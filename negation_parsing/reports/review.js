@@ -17,7 +17,7 @@
   // Offsets count characters, and JavaScript's strings count UTF-16 units.
   const slice = (doc, start, end) => (doc.characters ??= [...doc.text]).slice(start, end).join("");
   const raised = (item) => settings.flags.filter((flag) => flagsOf(item)[flag]);
-  const knownFlags = (item) => Object.keys(flagsOf(item)).length ? Object.keys(flagsOf(item)) : settings.flags;
+  const knownFlags = (item) => (Object.keys(item.flags).length ? Object.keys(item.flags) : settings.flags);
   const isReviewed = (item) => knownFlags(item).every((flag) => reviewedOf(item).includes(flag));
   const sureness = (item) => Math.min(1, ...Object.values(item.scores).map((score) => Math.abs(score - 0.5)));
   const evidence = (item, flag) => item.cues[flag].map((span) => `“${slice(item.doc, ...span)}”`).join(" ");
@@ -31,6 +31,8 @@
       ["to do", "reviewed", "corrected"],
     ],
   };
+  const CONTROLS = ["find", "order", ...Object.keys(FILTERS)];
+  const UNSET = Object.fromEntries(CONTROLS.map((id) => [id, ""]));
   // The queue changes only with the filters, so that a correction never moves it from under the reviewer.
   let queue = [], listed = [], page = 0, chosen = null, words = null;
   const drawn = new Map();
@@ -47,6 +49,7 @@
     listed = active.length || byId("order").value ? [...new Set([...withItems, ...(active.length ? [] : found)])] : found;
     byId("status").textContent = counted(listed.length, "document", "documents") +
       (items.length ? ` · ${number(queue.length)} of ${counted(items.length, "entity", "entities")}` : "");
+    Address.write(Address.of(Object.fromEntries(CONTROLS.map((id) => [id, byId(id).value])), UNSET), false);
     drawPage(0);
     choose(queue.includes(wanted) ? wanted : queue[0], false);
   }
@@ -220,7 +223,7 @@
   addEventListener("keydown", (event) => {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const isShortcut = event.altKey || ((event.ctrlKey || event.metaKey) && key !== "z" && key !== "s");
-    const isTheirs = event.target.matches("input") || (key === "Enter" && event.target.matches("button:not(#flags *)"));
+    const isTheirs = event.target.matches("input") || (key === "Enter" && event.target.matches("select, button:not(#flags *)"));
     if (!items.length || !Object.hasOwn(KEYS, key) || isShortcut || isTheirs) return;
     event.preventDefault();
     KEYS[key]();
@@ -241,5 +244,10 @@
 
   document.body.classList.toggle("no-entities", !items.length);
   drawOptions();
+  for (const [id, value] of Object.entries(Address.read(UNSET))) {
+    byId(id).value = value;
+    // A choice that is no longer on offer leaves a select blank.
+    byId(id).value ||= "";
+  }
   filter(Labels.lastItem());
 })();

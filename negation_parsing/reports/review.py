@@ -16,13 +16,14 @@ from negation_parsing.documents.verdicts import VERDICT_OF_FLAG, VERDICTS, store
 from negation_parsing.reports.flags import entity_label
 from negation_parsing.reports.markup import asset, escape, page_head, printable
 
+_SCRIPTS = ("search.js", "address.js", "labels.js", "review.js")
 # The page writes these anew for each entity that it saves.
 _REWRITTEN = (*FLAGS, labels.REVIEWED, labels.CORRECTED, labels.PREDICTED)
 
 
 def review_html(documents: Iterable[Document], name: str) -> Iterator[str]:
     """The page, piece by piece. The documents' entities lie in their fields, and are used up."""
-    script, path = asset("search.js") + asset("labels.js") + asset("review.js"), PurePath(name)
+    script, path = "".join(map(asset, _SCRIPTS)), PurePath(name)
     yield page_head(path.name, asset("page.css") + asset("review.css"), script)
     yield f"<body>{asset('review.html').format(name=escape(path.name))}"
     yield '<script type="application/json" id="documents">['
@@ -76,14 +77,24 @@ def _entity_data(entity: Entity, concept: str | None) -> Record:
     is_answer = labels.is_our_answer(fields)
     cues = fields["cues"] if is_answer else {}
     scores = fields["scores"] if is_answer and isinstance(fields.get("scores"), dict) else {}
+    if is_answer or labels.lists_reviewed(fields):
+        reviewed = labels.checked_flags(fields)
+    else:
+        # Under our own names, flags are labels. Under medspaCy's, they are its predictions.
+        reviewed = [flag for flag in labels.flags_of(fields) if flag in fields]
+    predicted = labels.predictions_of(fields)
+    if not is_answer:
+        stored = fields.get(labels.PREDICTED) or ()
+        predicted = {f: predicted[f] for f in predicted if f in stored or f not in reviewed}
     return {
         "start": start,
         "end": end,
         "label": printable(concept or entity_label(fields)),
         "isMention": concept is not None,
         "flags": labels.flags_of(fields),
-        "predicted": labels.predictions_of(fields) if is_answer else {},
-        "reviewed": labels.checked_flags(fields) if is_answer else list(labels.labels_of(fields)),
+        "isAnswer": is_answer,
+        "predicted": predicted,
+        "reviewed": reviewed,
         "scores": {flag: scores[flag] for flag in FLAGS if type(scores.get(flag)) in (int, float)},
         "cues": {flag: list(_offsets(cues.get(flag))) for flag in FLAGS},
     }

@@ -16,6 +16,7 @@ from negation_parsing.decoding.bilstm.annotating import BiLstmAnnotator, Network
 from negation_parsing.decoding.bilstm.cues import Readings
 from negation_parsing.decoding.bilstm.scopes import ScopeInput
 from negation_parsing.decoding.bilstm.words import HASHED_ROWS, features_of
+from negation_parsing.runtime import PACKAGED_MODELS
 from negation_parsing.runtime.checksums import verify_checksums
 from negation_parsing.runtime.folder import TOKENIZER, opening, read_header, write_header
 from negation_parsing.runtime.sessions import open_graph
@@ -54,7 +55,9 @@ class ExportedBiLstm:
             self.affixes = Affixes(**settings["affixes"])
             has_lexicon = (self._folder / lexicon.FILE).is_file()
             self.lexicon = (
-                lexicon.Lexicon(self._folder, self.language.name) if has_lexicon else None
+                lexicon.Lexicon(self._folder, self.language.name, PACKAGED_MODELS)
+                if has_lexicon
+                else None
             )
             self._tokenizer = Tokenizer.from_file(str(self._folder / TOKENIZER))
             self._table = np.load(self._folder / VECTORS).astype(np.float32)

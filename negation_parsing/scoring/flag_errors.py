@@ -6,6 +6,7 @@ from itertools import product
 from negation_parsing.annotation import FLAGS
 from negation_parsing.documents.context import Context
 from negation_parsing.documents.document import Document
+from negation_parsing.errors import InputError
 from negation_parsing.scoring.figures import Figures
 from negation_parsing.scoring.flags import FlagReport, Texts
 
@@ -20,7 +21,9 @@ def list_errors(
     limit: int | None = None,
 ) -> FlagReport:
     """`texts` judges each of the documents' entities. The surest errors come first."""
-    answered = {flag for text in texts for judged in text for flag in judged.flags}
+    labelled = {flag for text in texts for judged in text for flag in judged.labels}
+    answered = labelled & {flag for text in texts for judged in text for flag in judged.flags}
+    notes = [f"the answers have no {flag}" for flag in flags if flag in labelled - answered]
     kinds = product((flag for flag in flags if flag in answered), _KIND_OF_LABEL.values())
     groups: dict[tuple[str, str], list[Figures]] = {kind: [] for kind in kinds}
     for document, location, text in zip(documents, locations, texts, strict=True):
@@ -41,8 +44,10 @@ def list_errors(
         listed += shown
         if errors:
             lines += ["", f"{flag}, {kind}: {len(errors):,}", *map(_line, shown)]
-    text_form = "\n".join(lines[1:]) or "There are no errors."
-    return FlagReport({"counts": counts, "errors": listed}, text_form)
+    text_form = "\n".join(lines[1:]) or f"There are no errors in {', '.join(counts)}."
+    if not counts:
+        raise InputError(f"no entity has both a label and an answer for {' or '.join(flags)}")
+    return FlagReport({"counts": counts, "errors": listed}, text_form, notes)
 
 
 def _line(error: Figures) -> str:

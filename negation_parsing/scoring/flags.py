@@ -2,12 +2,13 @@
 
 import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from negation_parsing.annotation import FLAGS
 from negation_parsing.documents.word_scores import PARTS
+from negation_parsing.errors import InputError
 from negation_parsing.scoring.figures import Figures, Tally, add_up, as_printed, ratio, scores
 from negation_parsing.scoring.resampling import Bootstrap, interval, p_value
 from negation_parsing.scoring.tables import cell, table
@@ -58,10 +59,12 @@ def score_flags(texts: Texts, bootstrap: Bootstrap, recall: float | None = None)
     for flag in FLAGS:
         labels = [each.labels[flag] for text in texts for each in text if flag in each.labels]
         if labels and not _answers(flag, texts):
-            notes.append(f"the answers have no {flag}, so it is not scored")
+            notes.append(f"the answers have no {flag}, so it counts as false in the last line")
         elif labels:
             flags[flag] = {"entities": len(labels), "cases": sum(labels)}
             flags[flag] |= _flag_figures(flag, texts, bootstrap)
+            if recall and not any(each.scores for text in texts for each in text):
+                raise InputError("these answers have no scores, so no threshold can be found")
             if recall:
                 flags[flag]["for_recall"] = _for_recall(flag, texts, recall)
     if few := [flag for flag in flags if flags[flag]["cases"] < FEW_CASES]:
@@ -87,7 +90,10 @@ def compare_flags(first: Texts, second: Texts, bootstrap: Bootstrap) -> FlagRepo
             flags[flag] = {"cases": tallies[0].total[1]} | _paired(tallies, _f1, bootstrap)
         elif tallies[0].total[1]:
             notes.append(f"{flag} is not compared, since a system lacks it")
-    right = _paired(list(map(_right_tally, systems)), lambda total: ratio(*total), bootstrap)
+    shared = [flag for flag in FLAGS if all(_answers(flag, texts) for texts in systems)]
+    right = _paired(
+        [_right_tally(texts, shared) for texts in systems], lambda total: ratio(*total), bootstrap
+    )
     rows = [
         [name, *(cell(row[key], _DECIMALS) for key in ("a", "b", "difference", "interval"))]
         + [f"{row['p']:.3f}"]
@@ -124,10 +130,11 @@ def _tally(flag: str, texts: Texts) -> Tally:
     return Tally(counts, add_up(counts))
 
 
-def _right_tally(texts: Texts) -> Tally:
-    """For each text: the entities with every labelled flag right, and all that have a label."""
-    labelled = ([each for each in text if each.labels] for text in texts)
-    counts = [(sum(not each.wrong_flags for each in text), len(text)) for text in labelled]
+def _right_tally(texts: Texts, flags: Collection[str] = FLAGS) -> Tally:
+    """For each text: the entities with all of these flags right, and those labelled with any."""
+    judged = set(flags)
+    labelled = ([each for each in text if judged & each.labels.keys()] for text in texts)
+    counts = [(sum(judged.isdisjoint(e.wrong_flags) for e in text), len(text)) for text in labelled]
     return Tally(counts, add_up(counts))
 
 

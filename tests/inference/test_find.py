@@ -41,6 +41,8 @@ def found(packaged):
         ("x ray", "x\u2011ray"),
         ("postoperative", "post-operative"),
         ("pneumothorax", "pneumo-\nthorax"),
+        ("ground glass opacity", "Ground-glass opac-\nity"),
+        ("nonsmall cell cancer", "non-small-cell cancer"),
         ("hypertension", "hyper\xadtension"),
         ("fever", "fe\u200bver"),
         ("mass", "masses"),
@@ -66,6 +68,9 @@ def test_a_term_is_found_in_any_spelling(found, term, spelling):
         ("ALL", "That is all. All done."),
         ("MS", "Ms Lee waited 5 ms."),
         ("AIDS", "She has hearing aids."),
+        ("mets", "Met with the family."),
+        ("ill", "I'll call."),
+        ("d", "She'd call."),
         ("atrial", "She began a trial."),
         ("nose", "Anemia NOS."),
         ("hives", "HIV test"),
@@ -88,6 +93,7 @@ def test_the_longest_match_wins(found):
 
 def test_a_list_in_capitals_has_plain_words_too(found):
     assert found("A rash and all the vomiting.", "RASH", "ALL", "VOMITING") == ["rash", "vomiting"]
+    assert found("She has hearing aids.", "AIDS", "COVID-19") == []
 
 
 def test_the_items_of_shorthand_get_their_own_verdicts(packaged):

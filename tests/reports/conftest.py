@@ -96,7 +96,10 @@ def visit(browser):
         page.on("pageerror", problems.append)
         page.on("console", problems.append)
         page.on("dialog", lambda dialog: (problems.append(dialog), dialog.dismiss()))
-        page.on("request", lambda sent: sent.url == path.as_uri() or problems.append(sent))
+        page.on(
+            "request",
+            lambda sent: sent.url.partition("#")[0] == path.as_uri() or problems.append(sent),
+        )
         page.goto(path.as_uri())
         return page
 

@@ -278,7 +278,7 @@ def test_wide_graphs_line_up_scroll_together_and_fit(view, jsonl, record):
 
 
 def test_flags_are_drawn_and_filtered(view, jsonl, flagged):
-    page = view(jsonl(flagged))
+    page = view(jsonl(flagged), "--sentences")
     assert "1 negation · 1 historical cue · 1 other person cue" in page.inner_text("header")
     assert texts(page, ".chip") == ["negated 1", "historical 1", "other person 1", "text 1"]
     colours = page.locator(".np-target .np-flag").evaluate_all(
@@ -354,7 +354,8 @@ def test_errors_are_counted_and_filtered(view, jsonl, record):
     page.reload()
     assert (shown(), page.locator("input:checked").count()) == ("AD", 3)
     page.click("#clear")
-    assert (shown(), page.locator("input:checked").count()) == ("ABCCDEE", 0)
+    assert (shown(), page.locator("input:checked").count()) == ("ABCCD", 0)
+    assert page.evaluate("document.activeElement.id") == "show"
     page.go_back()
     assert (shown(), page.locator("input:checked").count()) == ("AD", 3)
     page.select_option("#show", "all")

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from negation_parsing.documents.labels import labels_of
+
 NOTE = "FAMILY HISTORY:\nGout.\n\n🙂 </script><b>\tNo fever. Possible pneumonia.\nShe has a cough."
 ID = 2**60 + 1
 
@@ -49,6 +51,7 @@ def test_filters_count_entities_and_the_least_sure_can_come_first(view, answers)
     findings = json.loads(answers.read_text("utf-8").splitlines()[0])["findings"].values()
     mentions = [mention for finding in findings for mention in finding["mentions"]]
     least = min(mentions, key=lambda each: min(abs(s - 0.5) for s in each["scores"].values()))
+    page.reload()
     assert chosen(page) == least["text"]
 
 
@@ -72,6 +75,18 @@ def test_a_review_survives_a_reload_and_every_command_agrees_on_it(cli, view, an
     page = view(labels)
     assert page.text_content("#progress") == "1 of 4 reviewed, 1 corrected"
     assert saved(page, tmp_path / "again.jsonl") == [first, second]
+
+
+def test_another_tools_flags_are_predictions_until_they_are_reviewed(view, jsonl, tmp_path):
+    entities = [{"start": at, "end": at + 4, "is_negated": False} for at in (0, 9)]
+    page = view(jsonl({"text": "Rash, no gout.", "ents": entities}))
+    for key in "j", "1":
+        page.keyboard.press(key)
+    [record] = saved(page, tmp_path / "labels.jsonl")
+    assert list(map(labels_of, record["ents"])) == [{}, {"negated": True}]
+    assert (
+        view(tmp_path / "labels.jsonl").text_content("#progress") == "1 of 2 reviewed, 1 corrected"
+    )
 
 
 def test_a_phone_shows_it_without_sideways_scrolling(view, answers):

@@ -105,6 +105,13 @@ def test_entities_get_their_flags(column_of, entity):
     assert [row["negated"] for row in rows] == [True, None, None]
 
 
+def test_an_entitys_own_keys_come_back(column_of):
+    texts, entities = column_of(TEXTS[:1]), column_of([[{"start": 3, "end": 8, "cui": "C1"}]])
+    assert as_records(load().annotate_column(texts, "entity", entities=entities))[0]["cui"] == "C1"
+    [row] = as_records(load().annotate_column(texts, entities=entities))
+    assert row["flagged_entities"][0]["cui"] == "C1"
+
+
 def test_a_polars_column_gives_instances():
     frame = load().annotate_column(polars.Series(TEXTS[:3]))
     assert frame["negation_count"].to_list() == [1, None, 0]

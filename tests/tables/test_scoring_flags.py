@@ -81,6 +81,18 @@ def test_only_reviewed_flags_are_labels_and_only_predictions_are_answers(annotat
         assert (scores["entities"], scores["flags"]["negated"]["missed"]) == (1, 1)
 
 
+def test_a_reviewed_label_that_was_never_our_answer_survives_annotating(annotate, figures, save):
+    name = save("a.jsonl", [case("Denies cough.", negated=True, reviewed=["negated"])])
+    scores = figures("score", save("again.jsonl", annotate(name, *KEY)))
+    assert scores["flags"]["negated"]["missed"] == 1
+
+
+def test_a_flag_that_one_system_lacks_is_not_held_against_it(figures, save):
+    labels = save("a.jsonl", [case("Possible cough.", negated=False, uncertain=True)])
+    theirs = save("b.jsonl", [case("Possible cough.", negex=False)])
+    assert figures("compare", labels, theirs)["entities_right"]["difference"] == 0
+
+
 @pytest.mark.parametrize("flags", [{"Negated": "TRUE"}, {"negated": 1}, {"negex": "yes"}])
 def test_flags_in_other_spellings(figures, save, flags):
     scores = figures("score", save("a.jsonl", [case("No cough.", **flags)]))

@@ -36,7 +36,7 @@ def rows_of(name):
         "Study terms,\n\n" + TABLE.replace("concept,term", "Concept, TERM") + ",\n\n",
         "term,note,concept\npyrexia,,fever\nsicca,dry,Sjögren\nhigh temperature,,Fever\n",
         'concept,synonyms\nfever,"pyrexia; high temperature"\nSjögren,sicca\n',
-        "concept,term 1,term,term 2\nfever,pyrexia,high temperature,\nSjögren,sicca,,\n",
+        "concept,term 1,Abbreviation,term 2\nfever,pyrexia,high temperature,\nSjögren,sicca,,\n",
     ],
 )
 def test_a_table_as_people_save_it(save, content):
@@ -55,10 +55,12 @@ def test_a_workbook(run, job):
     assert "several sheets" in run("annotate", *job[:2], "terms.xlsx", fails=True)
 
 
-@pytest.mark.parametrize("header", ["", "Term\n", "concept\n", "# Signs\n"])
+@pytest.mark.parametrize(
+    "header", ["", "Term\n", "concept\n", "# Terms, synonyms\n", "Signs\n\nterms\n"]
+)
 def test_a_term_a_line(save, header):
-    name = save("terms.csv", header + 'fever\n\n"pain, chronic"\n')
-    assert list(read_terms(name, print).synonyms) == ["fever", "pain, chronic"]
+    name = save("terms.csv", header + '1. fever # hot\n\n"pain, chronic"\nMg\nMG\nterm\n')
+    assert list(read_terms(name, print).synonyms) == ["fever", "pain, chronic", "Mg", "MG", "term"]
 
 
 @pytest.mark.parametrize(
@@ -105,6 +107,9 @@ def test_a_users_own_findings_are_kept(run, annotate, job, save):
     assert record["input_findings"] == "No fever." and "fever" in record["findings"]
     run("annotate", *options, "-o", "out.csv")
     assert rows_of("out.csv")[1] == ["1", "absent", "unmentioned", "No fever."]
+    assert annotate(save("again.jsonl", [record]), *options[1:]) == [record]
+    run("annotate", save("upper.csv", "TEXT\nNo fever.\n"), *job[1:], "-o", "out.csv")
+    assert rows_of("out.csv")[0] == ["record", "fever", "Sjögren", "TEXT"]
 
 
 def test_a_corrected_mention_survives_and_decides_the_verdict(run, annotate, job, save):
@@ -114,6 +119,24 @@ def test_a_corrected_mention_survives_and_decides_the_verdict(run, annotate, job
     again = save("again.jsonl", records), *job[1:]
     assert annotate(*again)[0]["findings"]["fever"]["verdict"] == "present"
     assert json.loads(run("summary", *again, "--json").out)["concepts"]["fever"]["present"] == 2
+
+
+def test_no_verdict_goes_stale(annotate, job, save):
+    options = save("again.jsonl", annotate(*job)), "--barred-cues", save("barred.txt", "no")
+    assert annotate(*options)[0]["findings"]["fever"]["verdict"] == "present"
+
+
+def test_a_review_follows_its_mention_to_a_renamed_concept(run, annotate, job, save):
+    records = annotate(*job)
+    records[0]["findings"]["fever"]["mentions"][0] |= {"negated": False, "reviewed": ["negated"]}
+    name = save("labels.jsonl", records)
+    again = annotate(name, "--terms", save("new.txt", "Pyrexia\nearlier\n"))
+    assert again[0]["findings"]["Pyrexia"]["verdict"] == "present"
+    scores = run("score", save("again.jsonl", again), "--entities", "findings", "--json")
+    assert json.loads(scores.out)["entities"] == 1
+    assert [row["phrase"] for row in json.loads(run("summary", name, "--json").out)["top"]] == [
+        "fever"
+    ]
 
 
 @pytest.mark.parametrize("others", [0, LONG_LIST])

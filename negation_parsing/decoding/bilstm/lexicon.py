@@ -1,8 +1,8 @@
 """The words of the text that a model learned from, by which it knows a text in another language."""
 
 import zlib
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -31,7 +31,7 @@ _CANDIDATES = 3
 # In a few words, the identifier cannot tell these from each other. Latin is every clinic's.
 _KIN = {"da": "norwegian", "gl": "spanish", "ast": "spanish", "an": "spanish"}
 _LATIN = "la"
-_OTHER_MODELS = {"english": "English", "norwegian": "Norwegian or Danish", "spanish": "Spanish"}
+_TITLES = {"english": "English", "norwegian": "Norwegian or Danish", "spanish": "Spanish"}
 
 
 def write_lexicon(words: Iterable[str], folder: Path) -> None:
@@ -46,44 +46,53 @@ class Lexicon:
     So it is asked only about a text that is largely made of words that the lexicon lacks.
     """
 
-    def __init__(self, folder: Path, language: str) -> None:
-        hashes = np.load(folder / FILE).tolist()
-        self._ranks = dict(zip(hashes, range(len(hashes)), strict=True))
-        self._language = language
+    def __init__(self, folder: Path, language: str, others: Mapping[str, Path]) -> None:
+        """`others` are the packaged models, one of which may serve a text in its place."""
+        self._ranks, self._language, self._others = _read_ranks(folder), language, others
         self._kind_of = Memo(self._kind)
 
     def why_unread(self, words: Sequence[str]) -> str | None:
         """What to tell the user, if these words are clearly not in the model's language."""
-        name = self._other_language(words)
-        if name in _OTHER_MODELS:
-            return f"the language seems to be {_OTHER_MODELS[name]}; try --language {name}"
-        return name and f"the language seems to be one that no packaged model reads ({name})"
-
-    def _other_language(self, words: Sequence[str]) -> str | None:
         sample = words[:: len(words) // _SAMPLE + 1]
-        kinds = list(map(self._kind_of.__getitem__, sample))
-        if _UNKNOWN not in kinds:
+        if _UNKNOWN not in map(self._kind_of.__getitem__, sample):
             return None
-        spelt = [word for word, kind in zip(sample, kinds, strict=True) if kind != _NO_WORD]
-        strange = [word for word, kind in zip(sample, kinds, strict=True) if kind >= _RARE]
-        share = len("".join(strange)) / len("".join(spelt))
-        if share < _LEAST_SHARE_OF_MANY:
-            return None
-        if len(set(strange)) == 1 and strange[0] < _LATIN_ENDS:
-            is_telling = len(spelt) > 1 and _COMMON not in kinds and share >= _LEAST_SHARE
-            least = _FAIRLY_SURE if is_telling else None
-        elif share >= _LEAST_SHARE:
-            common = (word for word, kind in zip(sample, kinds, strict=True) if kind == _COMMON)
-            is_terse = kinds.count(_SHORTHAND) > 1 and not "".join(spelt).isupper()
-            has_own_word = any(len(word) > _SHORTEST_WORD for word in common)
-            least = _SURE if has_own_word or is_terse else _LEAST_CHANCE
-        else:
-            least = _SURE if len(spelt) >= _MANY_WORDS else None
+        spelt = list(filter(str.isalpha, sample))
+        least = self._chance_needed(spelt)
         if least is None:
             return None
         chances = _identified(" ".join(spelt).lower())
         name = max(chances, key=chances.__getitem__)
-        return name if chances[name] >= least and name not in (self._language, _LATIN) else None
+        if chances[name] < least or name in (self._language, _LATIN):
+            return None
+        name = self._packaged_model_for(spelt) or name
+        if name in _TITLES:
+            return f"the language seems to be {_TITLES[name]}; try --language {name}"
+        return f"the language seems to be one that no packaged model reads ({name})"
+
+    def _chance_needed(self, words: Sequence[str]) -> float | None:
+        """How sure of another language the identifier must be, or None if it is not to be asked."""
+        by_kind = defaultdict(list)
+        for word in words:
+            by_kind[self._kind_of[word]].append(word)
+        strange = by_kind[_RARE] + by_kind[_UNKNOWN]
+        share = _letters(strange) / _letters(words)
+        if share < _LEAST_SHARE:
+            return _SURE if share >= _LEAST_SHARE_OF_MANY and len(words) >= _MANY_WORDS else None
+        if len(set(strange)) == 1 and _is_latin(strange[0]):
+            # *Sin fiebre* tells, and *no anasarca* and *os acromiale* do not.
+            tells = _letters(by_kind[_USUAL]) >= _SHORTEST_WORD and not by_kind[_COMMON]
+            return _FAIRLY_SURE if tells else None
+        has_own_word = any(len(word) > _SHORTEST_WORD for word in by_kind[_COMMON])
+        is_terse = len(by_kind[_SHORTHAND]) > 1 and not "".join(words).isupper()
+        return _SURE if has_own_word or is_terse else _LEAST_CHANCE
+
+    def _packaged_model_for(self, words: Sequence[str]) -> str | None:
+        """The language of one that knows all of the words. On a few, the identifier often errs."""
+        for name, folder in self._others.items():
+            is_other = name != self._language and (folder / FILE).is_file()
+            if is_other and all(_hash(word) in _ranks_of_other(folder) for word in words):
+                return name
+        return None
 
     def _kind(self, word: str) -> int:
         if not word.isalpha():
@@ -95,9 +104,25 @@ class Lexicon:
         rank = self._ranks.get(_hash(word))
         if rank is not None and rank < len(self._ranks) * _USUAL_SHARE:
             return _COMMON if rank < _COMMON_WORDS else _USUAL
-        if len(word) < _SHORTEST_WORD and word < _LATIN_ENDS:
+        if len(word) < _SHORTEST_WORD and _is_latin(word):
             return _USUAL
         return _UNKNOWN if rank is None else _RARE
+
+
+def _read_ranks(folder: Path) -> dict[int, int]:
+    hashes = np.load(folder / FILE).tolist()
+    return dict(zip(hashes, range(len(hashes)), strict=True))
+
+
+_ranks_of_other = cache(_read_ranks)
+
+
+def _letters(words: Iterable[str]) -> int:
+    return sum(map(len, words))
+
+
+def _is_latin(word: str) -> bool:
+    return word[0] < _LATIN_ENDS
 
 
 def _hash(word: str) -> int:

@@ -9,7 +9,7 @@ from negation_parsing.documents.context import Context
 from negation_parsing.documents.coverage import Range
 from negation_parsing.documents.document import Document
 from negation_parsing.documents.entities import keys_with_flags, read_entities
-from negation_parsing.documents.labels import flags_of
+from negation_parsing.documents.labels import flags_of, lists_reviewed
 from negation_parsing.documents.records import instances_under, key_like, read_instances
 from negation_parsing.documents.status import Flagger
 from negation_parsing.errors import InputError
@@ -63,7 +63,9 @@ class Summary:
     def can_count(self, record: Mapping[str, Any]) -> bool:
         """Whether the record is annotated for the phenomenon."""
         has_instances = instances_under(record, self.phenomenon) is not None
-        has_flags = self.entities and key_like(self.entities, record) in keys_with_flags(record)
+        has_flags = self.entities and key_like(self.entities, record) in keys_with_flags(
+            record, lambda entity: self.flag in flags_of(entity) or lists_reviewed(entity)
+        )
         return bool(has_instances or has_flags) and isinstance(record.get("text"), str)
 
     def add(self, record: Mapping[str, Any], optional_keys: Collection[str] = ()) -> None:

@@ -8,7 +8,7 @@ from negation_parsing.annotation import NEGATION
 from negation_parsing.documents.context import Context
 from negation_parsing.documents.document import Document
 from negation_parsing.documents.records import instances_under
-from negation_parsing.documents.terms import LONG_LIST, Terms
+from negation_parsing.documents.terms import Terms
 from negation_parsing.documents.verdicts import FINDINGS, PRESENT, UNMENTIONED, UNREAD, VERDICTS
 from negation_parsing.inference.findings import with_findings
 from negation_parsing.inference.summary.counts import FORMAT_VERSION
@@ -87,7 +87,7 @@ class VerdictSummary:
         if count or self._terms.is_long:
             concepts = sorted(self._counts, key=lambda concept: -self._counts[concept].total())
         top = {}
-        for concept in concepts[: count or LONG_LIST]:
+        for concept in concepts[:count]:
             counts = self._counts.get(concept, Counter())
             others = {
                 UNMENTIONED: self._texts - self._unread - counts.total(),

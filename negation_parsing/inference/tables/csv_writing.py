@@ -3,14 +3,13 @@
 import csv
 import math
 import re
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TextIO
 
 from negation_parsing.common import json_values
 from negation_parsing.common.files import atomic_output
 from negation_parsing.documents.records import ANNOTATION_KEYS, ERROR, Record, free_name, key_like
-from negation_parsing.documents.verdicts import FINDINGS
 from negation_parsing.errors import InputError
 from negation_parsing.inference.answers import Answer, BadRecord
 from negation_parsing.inference.tables import rows
@@ -38,14 +37,9 @@ def csv_output(name: str) -> Iterator[TextIO]:
 def write_csv(
     answers: Iterable[Answer], stream: TextIO, columns: AnswerColumns, delimiter: str
 ) -> None:
-    """Write a row for each instance or entity, after its record's number and own keys.
-
-    With terms, a record has one row, with a column for each concept, and its text comes last.
-    """
+    """Write a row for each instance or entity, after its record's number and own keys."""
     given: dict[str, None] = {}
     added = dict.fromkeys(rows.ENTITY_COLUMNS if columns.entities else rows.INSTANCE_COLUMNS)
-    if columns.terms:
-        added = {}
 
     def split() -> Iterator[tuple[Record, list[Record]]]:
         for answer in answers:
@@ -60,44 +54,15 @@ def write_csv(
 
     with spooled(split()) as records:
         writer = csv.writer(stream, delimiter=delimiter)
-        if columns.terms:
-            writer.writerows(_cohort(records, [*given], added, columns))
-            return
         if columns.errors:
             added.pop(ERROR, None)
             added[ERROR] = None
-        writer.writerow(map(cell, _header([*given], [*added])))
+        writer.writerow(map(cell, header_of([*given], [*added])))
         for number, (fields, own_rows) in enumerate(records, 1):
             cells = [cell(fields.get(name)) for name in given]
             for row in own_rows or [{}]:
                 writer.writerow([number, *cells, *(cell(row.get(name)) for name in added)])
                 cells = [text if len(text) <= _MAX_REPEATED_CHARACTERS else "" for text in cells]
-
-
-def _cohort(
-    records: Iterable[tuple[Record, list[Record]]],
-    given: list[str],
-    mentioned: Container[str],
-    columns: AnswerColumns,
-) -> Iterator[Iterable[Any]]:
-    assert columns.terms
-    concepts = [
-        concept
-        for concept in columns.terms.synonyms
-        if concept in mentioned or not columns.terms.is_long
-    ]
-    errors = [ERROR] if columns.errors else []
-    text_key = key_like(columns.text_column or "text", given)
-    first, last = [key for key in given if key != text_key], [text_key] * (text_key in given)
-    ours = [free_name(concept, [NUMBER, *errors], "concept_") for concept in concepts] + errors
-    number, *names = _header(first + last, ours)[: 1 + len(given)]
-    yield map(cell, [number, *names[: len(first)], *ours, *names[len(first) :]])
-    for count, (fields, [row]) in enumerate(records, 1):
-        other = row.get(rows.OTHER_CONCEPTS)
-        verdicts = [other and row.get(concept, other) for concept in concepts]
-        error = ["" if other else cell(row[ERROR])] * len(errors)
-        before, after = ([cell(fields.get(key)) for key in keys] for keys in (first, last))
-        yield [count, *before, *verdicts, *error, *after]
 
 
 def cell(value: Any) -> str:
@@ -127,24 +92,17 @@ def _fields_and_rows(answer: Answer, columns: AnswerColumns) -> tuple[Record, li
     result = answer.result
     record = columns.record(answer)
     fields = {key: value for key, value in record.items() if key not in ANNOTATION_KEYS}
-    if columns.terms:
-        # Here the verdicts are columns, so a user's own ``findings`` can keep that name.
-        fields.pop(FINDINGS, None)
-        displaced = free_name(FINDINGS, answer.given.fields)
-        fields = {FINDINGS if key == displaced else key: fields[key] for key in fields}
     if isinstance(result, BadRecord):
         return fields, [{ERROR: fields.pop(ERROR)}]
     if key_like(columns.text_column or "text", fields) in fields.keys() - {"text"}:
         del fields["text"]  # It would repeat the text's own column.
-    if columns.terms:
-        return fields, [rows.verdict_row(result)]
     if columns.entities:
         fields.pop(key_like(columns.entities, fields), None)
         return fields, rows.entity_rows(result, result.entities)
     return fields, rows.instance_rows(result)
 
 
-def _header(given: list[str], added: list[str]) -> list[str]:
+def header_of(given: list[str], added: list[str]) -> list[str]:
     """A user's column that has the name of one of ours is renamed."""
     ours = {NUMBER, *added}
     taken = dict.fromkeys([*ours, *given])

@@ -1,17 +1,17 @@
 """A document as flat rows: one for each instance, entity or mention, or one of verdicts."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from typing import NamedTuple
 
 from negation_parsing.annotation import ROLES, TARGET
 from negation_parsing.documents.document import Document, Entity
 from negation_parsing.documents.records import Record, free_name
+from negation_parsing.documents.terms import Terms
 from negation_parsing.documents.verdicts import FINDINGS
 from negation_parsing.inference.findings import verdict_without_mentions
 
 INSTANCE_COLUMNS = ("sentence", "phenomenon", *ROLES, TARGET, "confidence", "cue_start", "cue_end")
 ENTITY_COLUMNS = ("sentence", "entity", "start", "end")
-# No concept has this name.
-OTHER_CONCEPTS = "\0"
 # Between the spans of a discontinuous part.
 _GAP = " … "
 
@@ -54,10 +54,27 @@ def entity_rows(document: Document, entities: Iterable[Entity]) -> list[Record]:
     return rows
 
 
-def verdict_row(document: Document) -> Record:
-    """Each concept's verdict, and under `OTHER_CONCEPTS` that of those not listed."""
-    verdicts = {concept: each["verdict"] for concept, each in document.fields[FINDINGS].items()}
-    return verdicts | {OTHER_CONCEPTS: verdict_without_mentions(document)}
+class Verdicts(NamedTuple):
+    """A long list's concepts are `listed` only if they are mentioned. The rest have `other`."""
+
+    listed: dict[str, str]
+    other: str
+
+    @classmethod
+    def of(cls, document: Document) -> "Verdicts":
+        listed = {concept: each["verdict"] for concept, each in document.fields[FINDINGS].items()}
+        return cls(listed, verdict_without_mentions(document))
+
+    def row(self, concepts: Iterable[str]) -> list[str]:
+        return [self.listed.get(concept, self.other) for concept in concepts]
+
+
+def concept_columns(
+    terms: Terms, mentioned: Container[str], ours: Container[str]
+) -> dict[str, str]:
+    """The concepts that get a column, each with its name, which is none of `ours`."""
+    concepts = (each for each in terms.synonyms if each in mentioned or not terms.is_long)
+    return {concept: free_name(concept, ours, "concept_") for concept in concepts}
 
 
 def mention_rows(document: Document) -> list[Record]:

@@ -20,6 +20,8 @@ from negation_parsing.documents.labels import labels_of
 _REACH, _REACH_BEYOND_SENTENCE = 8, 3
 # A word that was seen once counts for less than one that was always right.
 _PRIOR_COUNT = 2
+# Where the sentence has a cue already, another needs this score, which takes about three examples.
+_SURE = 1.5
 _PUNCTUATION = frozenset(".,;:()[]\"'")
 
 
@@ -46,6 +48,7 @@ class _Missed(NamedTuple):
     phenomenon: str
     entity: Span
     candidates: list[_Candidate]
+    has_cue: bool
 
 
 def guess_cues(documents: Sequence[Document], replay: Sequence[Document]) -> list[Guess]:
@@ -59,12 +62,12 @@ def guess_cues(documents: Sequence[Document], replay: Sequence[Document]) -> lis
             support[each.phenomenon, word] += nearness
 
     guesses = []
-    for number, name, entity, candidates in missed:
+    for number, name, entity, candidates, has_cue in missed:
         scores = [
             each.nearness * support[name, each.word] ** 2 / (counts[each.word] + _PRIOR_COUNT)
             for each in candidates
         ]
-        if candidates:
+        if candidates and max(scores) > (_SURE if has_cue else 0):
             guesses.append(Guess(number, name, candidates[scores.index(max(scores))].span, entity))
     return guesses
 
@@ -98,10 +101,10 @@ def _missed(number: int, document: Document) -> Iterator[_Missed]:
             positions = positions_of(words, [span])
             if positions and name in document.phenomena and labels_of(entity.fields).get(flag):
                 has_cue = not cues.isdisjoint(sentence_around(words, positions[0]))
-                if not has_cue and not getattr(document.status(*span[:2]), flag):
-                    candidates = _candidates(document, words, positions, in_entities)
+                if not getattr(document.status(*span[:2]), flag):
+                    candidates = _candidates(document, words, positions, in_entities | cues)
                     nearest_first = sorted(candidates, key=lambda each: -each.nearness)
-                    yield _Missed(number, name, span, nearest_first)
+                    yield _Missed(number, name, span, nearest_first, has_cue)
 
 
 def _candidates(
