@@ -254,6 +254,8 @@ def test_find_takes_whole_words_and_marks_them(view, jsonl, record):
         ("*happy", [8], ["happy"]),
         ("nev*", [2], ["NEV"]),
         ("note-7", [8], ["note-7"]),
+        ("7", [], []),
+        ('"never"', [2], ["NEVER"]),
         ("negated", [], []),
         ("*", [], []),
         ("[\\", [], []),
