@@ -13,6 +13,8 @@ Settings = dict[str, Any]
 FROM_ARCHIVE = "from_archive"
 # AllenNLP imports the module of any dotted name that stands where a type could. These cannot.
 _PATH_KEYS = ("model_name", "start_from", "archive_file")
+# A BiLSTM takes these from its bundle, and drops them from an archive's config.
+BILSTM_BUNDLED_KEYS = ("word_pieces", "words", "language")
 # These, and the dropout rates, say how a model is trained or scored, and not what it is made of.
 _NOT_ARCHITECTURE = {
     *_PATH_KEYS,
@@ -70,8 +72,9 @@ def refuse_imports(value: Any, key: str = "") -> None:
     if key == "_pretrained":
         raise InputError("refusing a config that loads another archive through _pretrained")
     if isinstance(value, dict):
-        for name, inner in value.items():
-            refuse_imports(inner, name)
+        plain = BILSTM_BUNDLED_KEYS if value.get("type") == "negation_bilstm" else ()
+        for name in value.keys() - plain:
+            refuse_imports(value[name], name)
     elif isinstance(value, list):
         for inner in value:
             refuse_imports(inner, key)

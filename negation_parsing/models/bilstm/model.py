@@ -27,6 +27,7 @@ from negation_parsing.decoding.bilstm.words import BLANK_LINE, HASHED_ROWS, Feat
 from negation_parsing.documents.document import Document
 from negation_parsing.models import bundle
 from negation_parsing.models.archives import extraction
+from negation_parsing.models.archives.settings import BILSTM_BUNDLED_KEYS
 from negation_parsing.models.bilstm import storing
 from negation_parsing.models.bilstm.labels import OF_ENTITY, UNKNOWN, Labelled, labelled
 from negation_parsing.models.bilstm.layers import (
@@ -40,7 +41,6 @@ from negation_parsing.models.bilstm.layers import (
 from negation_parsing.models.crf_loss import log_total
 from negation_parsing.modules.precision import training_autocast
 from negation_parsing.modules.threads import limit_threads
-from negation_parsing.runtime.folder import TOKENIZER
 from negation_parsing.text.batching import group_by_length
 from negation_parsing.text.languages import load_language
 
@@ -121,7 +121,7 @@ class BiLstm(Model):
             raise ConfigurationError("size must be even, since each direction has half of it")
         with without_traceback():
             self.phenomena = tuple(map(check_phenomenon, phenomena))
-            self.language = load_language(language)
+            self.language = stored.language if stored else load_language(language)
             self.affixes = self.language.affixes.changed(affixes or {})
             start = stored or storing.starting_point(
                 expand_folders(word_pieces), words and expand_folders(words), most_pieces
@@ -275,7 +275,7 @@ class BiLstm(Model):
         return [{"document": each} for each in BiLstmAnnotator(self).annotate_documents(documents)]
 
     def save_bundle(self, folder: Path) -> None:
-        self.tokenizer.save(str(folder / TOKENIZER))
+        storing.write_bundle(self, folder)
 
     @classmethod
     def _load(
@@ -289,8 +289,11 @@ class BiLstm(Model):
         folder = Path(serialization_dir)
         with without_traceback():
             weights = extraction.read_weights(weights_file or extraction.weights_file(folder))
-            stored = storing.archived(folder, weights)
-        settings = config["model"].duplicate()
+            settings = config["model"].duplicate()
+            stored = storing.archived(folder, weights, settings.as_dict(quiet=True).get("language"))
+        for key in BILSTM_BUNDLED_KEYS:
+            settings.pop(key, None)
+        settings["word_pieces"] = ""
         model = Model.from_params(params=settings, vocab=Vocabulary.empty(), stored=stored)
         model.load_state_dict(weights)
         return model.cuda(cuda_device) if cuda_device >= 0 else model

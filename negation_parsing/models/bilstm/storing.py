@@ -1,7 +1,8 @@
 """Where the BiLSTM's weights come from, and its export, from which training can go on."""
 
+import json
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import torch
@@ -21,9 +22,13 @@ from negation_parsing.modules import pretrained
 from negation_parsing.runtime import bilstm as files
 from negation_parsing.runtime.checksums import verify_checksums, write_checksums
 from negation_parsing.runtime.folder import TOKENIZER, is_export
+from negation_parsing.text.language import Language
+from negation_parsing.text.languages import from_stored
 
 if TYPE_CHECKING:
     from negation_parsing.models.bilstm.model import BiLstm
+
+_LANGUAGE = "language.json"
 
 
 class StartingPoint(NamedTuple):
@@ -32,6 +37,7 @@ class StartingPoint(NamedTuple):
     tokenizer: Tokenizer
     pretrained: torch.Tensor
     weights: dict[str, torch.Tensor] = {}
+    language: Language | None = None
 
 
 def starting_point(name: str, words: str | None, most_pieces: int) -> StartingPoint:
@@ -69,16 +75,25 @@ def take_weights(model: "BiLstm", weights: dict[str, torch.Tensor]) -> None:
         raise InputError("this export has other sizes or phenomena than the config") from None
 
 
-def archived(folder: Path, weights: dict[str, torch.Tensor]) -> StartingPoint:
+def archived(folder: Path, weights: dict[str, torch.Tensor], language: Any) -> StartingPoint:
+    """`language` is the config's, for a bundle that has none."""
     found = bundle.find(folder)
     if not found:
         raise InputError("this archive has no tokenizer; its run was interrupted")
-    return StartingPoint(Tokenizer.from_file(str(found / TOKENIZER)), weights["vectors.pretrained"])
+    if (found / _LANGUAGE).is_file():
+        language = json.loads((found / _LANGUAGE).read_bytes())
+    tokenizer = Tokenizer.from_file(str(found / TOKENIZER))
+    return StartingPoint(tokenizer, weights["vectors.pretrained"], language=from_stored(language))
+
+
+def write_bundle(model: "BiLstm", folder: Path) -> None:
+    model.tokenizer.save(str(folder / TOKENIZER))
+    (folder / _LANGUAGE).write_text(json.dumps(model.language.as_data()), "utf-8")
 
 
 @torch.no_grad()
 def write_export(model: "BiLstm", folder: Path) -> None:
-    model.save_bundle(folder)
+    model.tokenizer.save(str(folder / TOKENIZER))
     files.write_settings(folder, model)
     table = model.vectors.table()
     np.save(folder / files.VECTORS, table.half().numpy())
