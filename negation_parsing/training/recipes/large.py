@@ -1,6 +1,6 @@
 """The large model: the hybrid on roberta-base, self-trained first if it has the fiction."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -13,6 +13,7 @@ from negation_parsing.training.recipes import RECIPE_DATA, card, labelled_data, 
 from negation_parsing.training.recipes.build import Build
 from negation_parsing.training.recipes.label_file import Labels
 from negation_parsing.training.recipes.labelled_data import Labelled
+from negation_parsing.training.recipes.labelled_text import LabelledText
 from negation_parsing.training.recipes.raw_text import RawSentence
 
 COST = """\
@@ -62,6 +63,14 @@ def self_training_text(build: Build, text: Sequence[RawSentence]) -> list[RawSen
         return matching
     print(f"There is no self-training, since {reason}.")
     return []
+
+
+def self_training_documents(text: Iterable[RawSentence]) -> Iterator[LabelledText]:
+    """The same sentences for a BiLSTM. Three models voted on their scopes, and none on targets."""
+    labels = Labels.read(_PSEUDO_LABELS)
+    for raw in text:
+        if labels.rows.get(raw.key):
+            yield LabelledText(raw.text, labels.instances(raw.key, raw.text))
 
 
 def _began_without_self_training(build: Build) -> bool:

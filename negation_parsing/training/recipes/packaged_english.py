@@ -1,6 +1,7 @@
 """The packaged recipe's English data, which is mostly model-labelled."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from negation_parsing.decoding.gate import learn_gate
@@ -28,7 +29,10 @@ class EnglishData:
         )
 
     def documents(self) -> Iterable[LabelledText]:
-        return packaged_data.model_labelled_documents(self._labelled, self._passages)
+        return chain(
+            packaged_data.model_labelled_documents(self._labelled, self._passages),
+            large.self_training_documents(self.candidates),
+        )
 
     def train_teacher(self) -> dict[str, dict[str, Any]]:
         trainings = large.train(self._build, large.self_training_text(self._build, self._text))
