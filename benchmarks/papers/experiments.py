@@ -111,7 +111,7 @@ EXPERIMENTS = {
         *_each("thesis_minilm", _CONANDOYLE, _with_ud("nested"), seeds=2),
         *_each("thesis_minilm", _CONANDOYLE, ("nested_high_rate",)),
     ],
-    "thesis-roberta": _each("thesis_roberta", _CONANDOYLE, _with_ud("nested"), seeds=2),
+    "thesis-roberta": _each("thesis_roberta", _CONANDOYLE, _with_ud("nested")),
     "thesis-mappings": _each(
         "thesis", _CONANDOYLE, (*_THESIS_SYSTEMS, "span_like", *_MULTITASK), _THESIS_SEEDS
     ),

@@ -6,10 +6,10 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks.evaluations import CORPORA, TITLES
-from benchmarks.papers import ceilings, experiments, sineva_findings
+from benchmarks.papers import ceilings, experiments, sineva_findings, syntax_trials
 from benchmarks.papers.experiments import DOMAINS, GOLD_CUES, Experiment, run_name
 from benchmarks.recorded_runs import read_run, scores_as_published
-from benchmarks.results_folder import read_result, results_folder
+from benchmarks.results_folder import read_json, read_result, results_folder
 from benchmarks.tables.markdown import COLUMNS, from_to, mean_and_spread, table
 
 PUBLISHED_FILE = Path(experiments.__file__).with_name("published.csv")
@@ -107,6 +107,24 @@ def _parsers() -> str:
     return table(["Run", "Dev UAS", "Dev LAS", "Test UAS", "Test LAS"], rows)
 
 
+def _syntax_trials() -> str:
+    usual = {
+        "Without syntax": syntax_trials.WITHOUT_SYNTAX,
+        "With syntax, as above": syntax_trials.WITH_SYNTAX,
+    }
+    seeds = {title: list(map(read_run, each.recorded_runs())) for title, each in usual.items()}
+    for name, trial in syntax_trials.TRIALS.items():
+        files = sorted(results_folder().glob(f"{syntax_trials.FOLDER}/{name}_seed*.json"))
+        seeds[trial.title] = list(map(read_json, files))
+    columns = "cue_f1", "scope_f1", "event_f1", "full_negation_f1"
+    rows = [
+        [title, len(runs), *(mean_and_spread([run["dev"][key] for run in runs]) for key in columns)]
+        for title, runs in seeds.items()
+        if runs
+    ]
+    return table(["Dev F1", "Seeds", *(COLUMNS[key] for key in columns)], rows)
+
+
 def _findings() -> str:
     """Only the comparisons whose interval decides anything have a row."""
     rows, made = [], 0
@@ -137,6 +155,7 @@ TABLES: dict[str, Callable[[], str]] = {
     "cross_domain": _cross_domain,
     "gold_cues": _gold_cues,
     "parsers": _parsers,
+    "syntax_trials": _syntax_trials,
     "findings": _findings,
     "ceilings": _ceilings,
 }

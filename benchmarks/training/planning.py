@@ -12,17 +12,26 @@ from pathlib import Path
 
 from filelock import Timeout
 
-from benchmarks.papers import best_system, candidates, experiments, languages
+from benchmarks.papers import best_system, candidates, experiments, languages, syntax_trials
 from benchmarks.results_folder import ROOT
 from benchmarks.training.hybrid_jobs import AblationJob, BestJob, CandidateJob
 from benchmarks.training.jobs import ConfigJob, Costs, Job, Workspace
 from benchmarks.training.self_training import provide_pseudo_labelled_text
+from benchmarks.training.syntax_job import SyntaxJob
 from benchmarks.training.transfer_job import TransferJob
 from negation_parsing.common.files import RUNS_VARIABLE
 from negation_parsing.errors import InputError
 from negation_parsing.training.recipes.runs import lock
 
-SET_NAMES = ("best", "candidates", "ablation", "languages", "transfer", *experiments.SETS)
+SET_NAMES = (
+    "best",
+    "candidates",
+    "ablation",
+    "languages",
+    "transfer",
+    "syntax-trials",
+    *experiments.SETS,
+)
 
 
 def add_training_options(parser: argparse.ArgumentParser) -> None:
@@ -64,6 +73,9 @@ def _jobs_of(target: str, seeds: Sequence[int]) -> Iterator[Job]:
         for encoder, name, seed in product(languages.ENCODERS, languages.TRANSFERS, seeds or [1]):
             if not languages.is_recipe(encoder, name):
                 yield TransferJob(encoder, name, seed)
+    elif target == "syntax-trials":
+        for name, seed in product(syntax_trials.TRIALS, seeds or syntax_trials.SEEDS):
+            yield SyntaxJob(name, seed)
     elif target in experiments.SETS or Path(target).is_file():
         configs = experiments.SETS.get(target) or [experiments.SeededConfig(Path(target))]
         for config, count, other_tests in configs:

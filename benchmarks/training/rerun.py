@@ -40,6 +40,7 @@ SOURCES = {
     "languages": Source(("languages",), scoring=language_scores),
     "transfer": Source(("transfer", "languages")),
     "conandoyle": Source(_ON_CONANDOYLE),
+    "syntax_trials": Source(("syntax-trials",)),
     "reannotated": Source(("minilm-domains",), ("*_reannotated_*",)),
     "other_domains": Source(("minilm-domains",), ("*_bioscope_*", "*_sfu_*")),
     "cross_domain": Source(("minilm-domains",)),

@@ -18,6 +18,7 @@ from benchmarks.training.rerun import SOURCES
 from benchmarks.training.self_training import provide_pseudo_labelled_text
 from negation_parsing.corpora import read_corpus
 from negation_parsing.corpora.formats import jsonl
+from negation_parsing.models.archives.extraction import read_weights
 from negation_parsing.scoring import score
 from negation_parsing.scoring.breakdown import ERROR_KINDS
 from negation_parsing.training.recipes import runs
@@ -273,3 +274,18 @@ def test_a_resumed_run_records_what_changed(tmp_path, monkeypatch):
 
 def test_the_error_table_has_every_kind_of_error():
     assert sorted(sum(ERROR_GROUPS.values(), ())) == sorted(ERROR_KINDS)
+
+
+def test_a_syntax_trial_starts_from_all_of_a_parsers_encoder_but_its_mix(
+    benchmark, data, weights, tiny_encoder, results
+):
+    overrides = {"model.encoder.model_name": str(tiny_encoder), "trainer.num_epochs": 1}
+    options = "--only", "low_rate_seed1", "--runs", weights, "--overrides", overrides
+    benchmark("run", "syntax-trials", *options, NEGATION_DATA=data)
+    run = json.loads((results / "syntax_trials/low_rate_seed1.json").read_text())
+    assert "cue_f1" in run["dev"] and "dev_las" in run["pretraining"] and "test" not in run
+    parser, start = (
+        read_weights(weights / folder / "best.th")
+        for folder in ("low_rate_parser", "low_rate_parser_without_mix")
+    )
+    assert parser.keys() - start.keys() == {"encoder.mix.weights", "encoder.mix.scale"}
