@@ -32,7 +32,7 @@ local assertions = import 'assertions.libsonnet';
 
   // A language that has a corpus of cues and scopes. `teacher` is a config that trains on its
   // training split, and `corpus` is its name without a split.
-  from_corpus(corpus, teacher, phenomena=['negation'], epochs=6)::
+  from_corpus(corpus, teacher, phenomena=['negation'], epochs=12)::
     local language = teacher.dataset_reader.language;
     $.student(std.map(assertions.data, ['documents', 'pseudo_labelled']), {
       word_pieces: 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2',
@@ -42,7 +42,9 @@ local assertions = import 'assertions.libsonnet';
       scoped: phenomena,
       scopes_are_targets: true,
       scope_size: 96,
-      dropout: 0.25,
+      most_pieces: 18000,
+      dropout: 0.3,
+      word_noise: 0.03,
     }, epochs, max_tokens=1200) + {
       dataset_reader+: { language: language },
       corpus:: corpus,
