@@ -33,6 +33,16 @@ def test_spanish_knows_negated_and_uncertain():
     )
 
 
+@pytest.mark.parametrize("text", ["Cama nº 12, paciente con fiebre.", "Nº de historia 33"])
+def test_the_abbreviation_of_number_is_no_cue(text):
+    assert not load("spanish")(text).negations
+
+
+def test_norwegian_that_might_be_swedish_is_read():
+    assert load("norwegian")("Lyden av regntunge høstkvelder uten vind").unread_because is None
+    assert load("norwegian")("Jag har inte någon hosta eller huvudvärk.").unread_because
+
+
 def test_norwegian_knows_negated():
     document = load("nb")(NORWEGIAN)
     assert document.is_negated("feber") and not document.is_negated("hoste")

@@ -26,6 +26,8 @@ _NO_WORD, _SHORTHAND, _COMMON, _USUAL, _RARE, _UNKNOWN = range(6)
 _LEAST_SHARE, _LEAST_SHARE_OF_MANY, _MANY_WORDS = 0.45, 0.25, 5
 # The less the lexicon has to go by, the surer the identifier must be.
 _LEAST_CHANCE, _FAIRLY_SURE, _SURE = 0.4, 0.7, 0.85
+# With this chance of the model's own language, a text is not clearly in another.
+_DOUBT = 0.12
 _LATIN_ENDS = "\u0250"
 _CANDIDATES = 3
 # In a few words, the identifier cannot tell these from each other. Latin is every clinic's.
@@ -62,7 +64,7 @@ class Lexicon:
             return None
         chances = _identified(" ".join(spelt).lower())
         name = max(chances, key=chances.__getitem__)
-        if chances[name] < least or name in (self._language, _LATIN):
+        if chances[name] < least or name == _LATIN or chances.get(self._language, 0) >= _DOUBT:
             return None
         name = self._packaged_model_for(spelt) or name
         if name in _TITLES:

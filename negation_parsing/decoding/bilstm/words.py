@@ -92,7 +92,8 @@ def words_of(document: Document) -> Words:
 
 def features_of(word: str, tokenizer: Any) -> Features:
     """The ids of a word's pieces, and the rows of its prefixes, suffixes and shape."""
-    plain = normalise_word(word[:_LONGEST_WORD])
+    # Unicode's normal form of *nº* is *no*.
+    plain = normalise_word(word[:_LONGEST_WORD].replace("º", "°"))
     lower = plain.lower()
     shape = "".join(map(_shape_of.__getitem__, plain[:8]))
     ends = f"<{lower[:2]}", f"<{lower[:3]}", f"{lower[-2:]}>", f"{lower[-4:]}>"
