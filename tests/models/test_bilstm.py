@@ -4,8 +4,10 @@ import json
 import random
 
 import pytest
+import torch
 
 import negation_parsing
+from negation_parsing.models.bilstm.layers import LowerHalf
 from negation_parsing.training.recipes.markup import parse_markup
 
 FINDINGS = ["fever", "cough", "rash", "pain", "gout", "nausea"]
@@ -66,6 +68,14 @@ def test_it_learns_headings_from_the_layout(trained):
     assert document.status("rash").cues["other_person"][0].text == "Family"
     assert not document.status("cough").other_person and not document.is_negated("cough")
     assert document.is_negated("fever")
+
+
+def test_padding_changes_no_state():
+    torch.manual_seed(0)
+    lower = LowerHalf(size=8, layers=2, phenomena=1, dropout=0)
+    vectors, gaps = torch.randn(7, 1, 8), torch.zeros(7, 1, dtype=torch.long)
+    padded, _ = lower(vectors, gaps, is_word=torch.arange(7).unsqueeze(1) < 3)
+    assert torch.allclose(padded[:3], lower(vectors[:3], gaps[:3])[0], atol=1e-6)
 
 
 def test_its_export_gives_the_archives_scores(trained, exported):

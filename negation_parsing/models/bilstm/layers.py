@@ -48,6 +48,17 @@ class WordVectors(Module):
         return torch.cat([pieces, self.hashed.weight])
 
 
+def _bilstm(size: int, hidden: int) -> LSTM:
+    """With no backward bias, a state stays zero across zeros, so padding changes nothing.
+
+    Otherwise, the padding in training would tell a short text from a long one.
+    """
+    lstm = LSTM(size, hidden, bidirectional=True)
+    for bias in lstm.bias_ih_l0_reverse, lstm.bias_hh_l0_reverse:
+        torch.nn.init.zeros_(bias).requires_grad_(False)
+    return lstm
+
+
 def _head(size: int, hidden: int, outputs: int) -> Module:
     return Sequential(Linear(size, hidden), ReLU(), Linear(hidden, outputs))
 
@@ -60,20 +71,20 @@ class LowerHalf(Module):
         self.gaps = Embedding(len(GAPS), size)
         torch.nn.init.normal_(self.gaps.weight, std=0.3)
         self.input_norm = LayerNorm(size)
-        self.lstms = torch.nn.ModuleList(
-            LSTM(size, size // 2, bidirectional=True) for _ in range(layers)
-        )
+        self.lstms = torch.nn.ModuleList(_bilstm(size, size // 2) for _ in range(layers))
         self.norms = torch.nn.ModuleList(LayerNorm(size) for _ in range(layers))
         self.dropout = torch.nn.Dropout(dropout)
         self.head = _head(size, size, phenomena * _LOGITS)
         self._phenomena = phenomena
 
     def forward(
-        self, vectors: torch.Tensor, gaps: torch.Tensor
+        self, vectors: torch.Tensor, gaps: torch.Tensor, is_word: torch.Tensor | None = None
     ) -> tuple[torch.Tensor, torch.Tensor]:
         """From (words, documents, size): the states, and (words, documents, phenomena, logits)."""
         states = self.dropout(self.input_norm(vectors + self.gaps(gaps)))
         for lstm, norm in zip(self.lstms, self.norms, strict=True):
+            if is_word is not None:
+                states = states * is_word.unsqueeze(2)
             states = norm(states + lstm(states)[0])
         logits = self.head(states).float()
         return states, logits.view(-1, vectors.size(1), self._phenomena, _LOGITS)
@@ -111,7 +122,7 @@ class UpperHalf(Module):
         super().__init__()
         self.marks = Embedding(len(MARKS), size)
         self.cue = Linear(size, size)
-        self.lstm = LSTM(size, hidden, bidirectional=True)
+        self.lstm = _bilstm(size, hidden)
         self.head = _head(2 * hidden + size, 64, crf.ALL_SCORES)
 
     def forward(

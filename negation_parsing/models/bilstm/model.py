@@ -152,7 +152,7 @@ class BiLstm(Model):
         vectors = self.vectors(features + self._made_up(features) if self.training else features)
         with training_autocast(self.training and self._bfloat16, gaps.device):
             vectors = self._disguised(vectors, ids, labels) if self.training else vectors[ids]
-            states, logits = self.lower(vectors, gaps)
+            states, logits = self.lower(vectors, gaps, is_word=ids > 0)
             scope_loss = self._scope_loss(states, examples)
         binary, tags = labels[..., :FIRST_TAG], labels[..., FIRST_TAG]
         weights = (binary != UNKNOWN) * logits.new_tensor(_LOSS_WEIGHTS)

@@ -138,11 +138,15 @@ def _pseudo_labelled_documents(
     """The teacher's sentences, in paragraphs of one domain.
 
     Its `historical` is left out of medical text, since it may take lasting diseases for that.
+    So is the cue *nº*, which a teacher's tokenizer turns into *no*.
     """
     draw = random.Random(0)
     by_domain = defaultdict(list)
     for raw in text:
-        annotation = labels.instances(raw.key, raw.text)
+        annotation = {
+            name: [each for each in instances if each.cue[0].text.lower() != "nº"]
+            for name, instances in labels.instances(raw.key, raw.text).items()
+        }
         if raw.domain in ("clinical", "biomedical"):
             annotation.pop(FLAGS["historical"], None)
         by_domain[raw.domain].append(LabelledText(raw.text, annotation))
