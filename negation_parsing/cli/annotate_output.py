@@ -104,7 +104,7 @@ def write_answers(
             write = write_cohort if terms else write_csv
             write(answers, stream, columns, "\t" if target == TSV else ",")
     else:
-        write_sentences(_sentences(answers), target, model, arguments)
+        write_sentences(_sentences(answers, keeps_unread=target == _BRAT), target, model, arguments)
 
 
 def write_sentences(
@@ -142,14 +142,14 @@ def _write_corpus(
     note(left_out.report())
 
 
-def _sentences(answers: Iterable[Answer]) -> Iterator[Sentence]:
-    blank = 0
+def _sentences(answers: Iterable[Answer], keeps_unread: bool) -> Iterator[Sentence]:
+    """In most formats, an unread text would look like one that has no cue."""
+    blank = unread = 0
     for given, result in answers:
         if isinstance(result, BadRecord):
             raise result.error
-        if result.unread_because:
-            # Sentences without a cue would pass for affirmed.
-            yield from (each.with_annotation({}) for each in result.to_sentences())
+        if result.unread_because and not keeps_unread:
+            unread += 1
             continue
         try:
             sentences = result.with_stored_annotation().to_sentences()
@@ -159,3 +159,5 @@ def _sentences(answers: Iterable[Answer]) -> Iterator[Sentence]:
         yield from sentences
     if blank:
         note(f"left out {blank} blank texts, which only JSON Lines, CSV and Parquet can hold")
+    if unread:
+        note(f"left out {unread} unread texts, which JSON Lines, CSV and Parquet can hold")

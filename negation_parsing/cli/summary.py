@@ -149,7 +149,8 @@ class _Counting:
                     "annotate's CSV repeats a text in several rows; give its JSON Lines or Parquet",
                     record.location,
                 )
-            if record.has_header or record.fault or not self._trusts_records:
+            may_be_read_now = self._arguments.language and record.fields.get(UNREAD_KEY)
+            if record.has_header or record.fault or may_be_read_now or not self._trusts_records:
                 yield record
             elif self._summary.can_count(record.fields) and self._is_of_the_column(record):
                 self._add(record.fields, record)

@@ -170,11 +170,12 @@ class Document:
 
     def in_scope(
         self, start: int | str, end: int | None = None, phenomenon: str = NEGATION
-    ) -> bool:
+    ) -> bool | None:
         """Whether a scope holds most of ``text[start:end]``, or of each mention of a phrase."""
         if phenomenon not in self.annotation:
             phenomenon = FLAGS.get(phenomenon, phenomenon)
-        return bool(self.flagger.evidence(phenomenon, self._mentions(start, end), by_scope=True))
+        evidence = self.flagger.evidence(phenomenon, self._mentions(start, end), by_scope=True)
+        return None if self.unread_because else bool(evidence)
 
     def to_json(self) -> records.Record:
         """The record that `negation-parsing annotate` writes."""
@@ -187,12 +188,14 @@ class Document:
         """The labelled sentences, which `write_corpus` and `score` take.
 
         A `Sentence` holds its instances whole, so those that one reaches across come as one.
+        Those of an unread text are unlabelled, since with no cue they would pass for affirmed.
         """
         fields = {
             key: self.fields[key] for key in self.fields if key not in records.ANNOTATION_KEYS
         }
         sentences = list(self.segmentation.sentences(Source(self.text, fields)))
-        return attach_spans(sentences, self.annotation) if sentences else []
+        is_unread = self.unread_because and not any(self.annotation.values())
+        return attach_spans(sentences, {} if is_unread else self.annotation) if sentences else []
 
     def __str__(self) -> str:
         """A line for each instance, as ``[He was] {un}[<happy>].``, and each sentence with none."""

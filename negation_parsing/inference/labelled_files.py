@@ -10,7 +10,7 @@ from negation_parsing.documents import labels
 from negation_parsing.documents.document import Document, Entity
 from negation_parsing.documents.entities import read_entities
 from negation_parsing.documents.input_record import InputRecord
-from negation_parsing.documents.records import ERROR
+from negation_parsing.documents.records import ERROR, UNREAD_KEY
 from negation_parsing.errors import InputError
 from negation_parsing.inference.listing import list_inputs, records_of
 from negation_parsing.inference.model_interface import DocumentModel
@@ -43,7 +43,8 @@ def read_labels(
         for document, location in documents:
             given = [labels.labels_of(entity.fields, in_review) for entity in document.entities]
             if any(given):
-                labelled.append(LabelledDocument(document, given, location))
+                to_read = replace(document, unread_because=None)
+                labelled.append(LabelledDocument(to_read, given, location))
     if not labelled:
         raise InputError(
             f'no entity under "{key}" has a label, such as "negated": true, or was reviewed',
@@ -71,9 +72,13 @@ def judge_model(
                 for own, status in zip(given, statuses, strict=True)
             ]
         )
-    for reason, count in unread.items():
-        note(f"the flags of {count:,} of the texts count as false, since {reason}")
+    _note_unread(unread, note)
     return texts
+
+
+def _note_unread(reasons: Counter[str], note: Note) -> None:
+    for reason, count in reasons.items():
+        note(f"the flags of {count:,} of the texts count as false, since {reason}")
 
 
 def judge_file(
@@ -84,6 +89,7 @@ def judge_file(
     for document, _ in _documents([name], key, reading, labelled[0].document.language):
         by_text[document.text].append(document)
     texts, unmatched = [], 0
+    unread: Counter[str] = Counter()
     for document, given, location in labelled:
         answers = by_text.get(document.text)
         if not answers:
@@ -94,9 +100,11 @@ def judge_file(
         answer = answer or answers[0]
         if len(answers) > 1:
             answers.remove(answer)
+        unread.update(filter(None, [answer.unread_because]))
         found = list(_counterparts(document.entities, answer.entities))
         unmatched += sum(bool(own) and not fields for own, fields in zip(given, found, strict=True))
         texts.append(list(map(_judged, given, found)))
+    _note_unread(unread, note)
     if not any(judged.flags for text in texts for judged in text):
         raise InputError(f'no entity under "{key}" has a flag where the labels have one', name)
     if unmatched:
@@ -122,7 +130,9 @@ def _with_entities(record: InputRecord, key: str, reading: Reading, language: La
     document = record.document(language, reading.column)
     _, entities = read_entities(document.fields, key, document.text, record.optional_keys)
     labels.check_flags(entity.fields for entity in entities)
-    return replace(document, fields={}, entities=entities)
+    reason = document.fields.get(UNREAD_KEY)
+    unread_because = reason if isinstance(reason, str) else None
+    return replace(document, fields={}, entities=entities, unread_because=unread_because)
 
 
 def _counterparts(wanted: Iterable[Entity], given: Sequence[Entity]) -> Iterator[dict[str, Any]]:

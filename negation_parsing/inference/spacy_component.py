@@ -205,6 +205,9 @@ class NegationComponent:
 
     def _mark(self, doc: Doc, document: Document, attributes: dict[str, str]) -> None:
         """Stores only spans and plain data, so that the Doc still serialises."""
+        # A pipeline may have a component for each language.
+        if document.unread_because and spacy_flags.was_read(doc):
+            return
         entities = [
             *doc.ents,
             *(span for key in self._span_keys for span in doc.spans.get(key, ())),
@@ -212,7 +215,8 @@ class NegationComponent:
         if self._doubted_types:
             self._check_ent_types({entity.label_ for entity in entities})
         record = document.to_json()
-        for key in (*records.ANNOTATION_KEYS, records.UNREAD_KEY):
+        doc._.set(records.UNREAD_KEY, document.unread_because)
+        for key in records.ANNOTATION_KEYS:
             if key in record:
                 doc._.set(key, record[key])
         for phenomenon in document.phenomena:

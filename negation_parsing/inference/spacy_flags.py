@@ -106,6 +106,13 @@ def store(
     for span in filter(answer.applies_to, spans):
         for name, phenomenon in known.items():
             span._.set(name, key_of(name, span) in kept or answer.flag(phenomenon, span))
+        # Without our getters, the default of False would affirm it.
+        for name in attributes if document.unread_because else ():
+            doc.user_data.setdefault(key_of(name, span), None)
+
+
+def was_read(doc: Doc) -> bool:
+    return any(answer.flagger.is_read for answer in answers_for(doc[:]))
 
 
 def can_replace(owner: Any, name: str) -> bool:

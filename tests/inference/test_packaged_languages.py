@@ -1,11 +1,13 @@
 """The Spanish and Norwegian models, and what each packaged model does with another language."""
 
 import json
+import unicodedata
 from functools import cache
 
 import pandas
 import pytest
 import spacy
+from spacy.tokens import DocBin
 
 import negation_parsing
 from negation_parsing import InputError, Status
@@ -61,7 +63,15 @@ def test_each_is_small_and_has_a_card(language):
     "language, text, reason",
     [
         ("english", "Paciente sin fiebre", "--language spanish"),
+        ("english", "No se observa derrame pleural.", "--language spanish"),
+        ("english", "Ingen feber, ingen hoste.", "--language norwegian"),
         ("english", "dor no peito", "(pt)"),
+        ("english", "DOR NO PEITO", "(pt)"),
+        ("english", "Paciente de 45 anos com dor no abdome, nega febre.", "(pt)"),
+        ("english", unicodedata.normalize("NFD", "Não há lesão no fígado."), "(pt)"),
+        ("english", "“Paciente con tos, sin fiebre”, dijo", "--language spanish"),
+        ("spanish", "Dor no peito. Nega febre. Refere dor no braço esquerdo.", "(pt)"),
+        ("spanish", "The patient denies fever.", "--language english"),
         ("english", NORWEGIAN, "--language norwegian"),
         ("english", "Der Patient hat kein Fieber.", "(de)"),
         ("english", "患者没有发烧", "(zh)"),
@@ -74,7 +84,8 @@ def test_another_language_gets_no_answer(language, text, reason):
     word = text.split()[-1].strip(".")
     assert reason in document.unread_because == document.to_json()["unread_because"]
     assert not any(document.annotation.values()) and document.status(word) == Status()
-    assert document.is_negated(word) is None
+    assert document.is_negated(word) is None and document.in_scope(word) is None
+    assert not any(sentence.annotated for sentence in document.to_sentences())
     assert {each.verdict for each in document.find([word, "other"]).values()} == {"unread"}
 
 
@@ -90,6 +101,8 @@ def test_another_language_gets_no_answer(language, text, reason):
         ),
         *("Situs inversus totalis", "café au lait macules", "torsades de pointes", "Zorblaxin"),
         *("no hepatosplenomegalia", "metoprolol 25 mg po bid", "123 ☐", ""),
+        'Pt states "me duele mucho el pecho". Denies fever.',
+        "NO LAD. CTAB, NO RALES.",
         "She said “no tengo fiebre”, and her daughter confirms that there has been no fever.",
     ],
 )
@@ -116,6 +129,36 @@ def test_the_command_goes_on_and_ends_by_saying_how_many(cli, tmp_path):
     again = cli("annotate", *options, "--language", "Spanish", input=result.stdout).stdout
     record = json.loads(again.splitlines()[0])
     assert "unread_because" not in record and record["findings"]["fiebre"]["verdict"] == "absent"
+
+
+def test_no_output_passes_an_unread_text_for_affirmed(cli, tmp_path):
+    records = [{"text": text, "ents": [{"start": 3, "end": 8}]} for text in (SPANISH, "No fever.")]
+    texts, answers = "".join(json.dumps(each) + "\n" for each in records), tmp_path / "a.jsonl"
+    for target in "starsem", "marked":
+        result = cli("annotate", "--to", target, input=texts)
+        assert "fever" in result.stdout and "fiebre" not in result.stdout
+        assert "left out 1 unread" in result.stderr
+    cli("annotate", "--entities", "ents", "-o", answers, input=texts)
+    counts = json.loads(cli("summary", answers, "--json").stdout)
+    assert (counts["texts"], counts["unread_texts"]) == (1, 1)
+    assert "fiebre" in cli("summary", answers, "--language", "spanish").stdout
+    assert "fiebre" in cli("view", answers, "--sentences", "-o", "-").stdout
+    labels = tmp_path / "labels.jsonl"
+    labels.write_text(answers.read_text().replace('"negated": null', '"negated": false'))
+    assert "count as false" in cli("score", labels, answers, "--entities", "ents").stderr
+
+
+def test_spacy_keeps_the_answer_of_whichever_model_read_the_text():
+    nlp = spacy.blank("xx")
+    patterns = [{"label": "SIGN", "pattern": word} for word in ("fiebre", "fever")]
+    nlp.add_pipe("entity_ruler").add_patterns(patterns)
+    nlp.add_pipe("negation_parsing")
+    [saved] = DocBin(docs=[nlp(SPANISH)], store_user_data=True).get_docs(nlp.vocab)
+    assert saved.user_data["._.", "negex", 22, 28] is None
+    nlp.add_pipe("negation_parsing", "spanish", config={"language": "spanish"})
+    for doc in nlp.pipe([SPANISH, "The patient denies fever."]):
+        assert doc._.unread_because is None and doc._.negations
+        assert doc.ents[0]._.negex and doc.ents[0]._.negation_status.negated
 
 
 def test_a_frame_has_no_count_for_what_was_not_read():

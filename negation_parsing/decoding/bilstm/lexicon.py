@@ -1,5 +1,6 @@
 """The words of the text that a model learned from, by which it knows a text in another language."""
 
+import unicodedata
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -28,6 +29,9 @@ _LEAST_SHARE, _LEAST_SHARE_OF_MANY, _MANY_WORDS = 0.45, 0.25, 5
 _LEAST_CHANCE, _FAIRLY_SURE, _SURE = 0.4, 0.7, 0.85
 # With this chance of the model's own language, a text is not clearly in another.
 _DOUBT = 0.12
+# Where the lexicon lacks this many words, it takes a greater chance to raise that doubt.
+_MANY_UNKNOWN, _DOUBT_AMONG_MANY = 5, 0.25
+_QUOTES = frozenset('"“”«»')
 _LATIN_ENDS = "\u0250"
 _CANDIDATES = 3
 # In a few words, the identifier cannot tell these from each other. Latin is every clinic's.
@@ -58,18 +62,54 @@ class Lexicon:
         sample = words[:: len(words) // _SAMPLE + 1]
         if _UNKNOWN not in map(self._kind_of.__getitem__, sample):
             return None
-        spelt = list(filter(str.isalpha, sample))
-        least = self._chance_needed(spelt)
-        if least is None:
+        spelt = [word for word in sample if self._kind_of[word] != _NO_WORD]
+        # Where all is in capitals, they mark no shorthand.
+        name = self._other_language(
+            list(map(str.lower, spelt)) if all(map(str.isupper, spelt)) else spelt
+        )
+        if name is None or self._only_quotes(words):
             return None
-        chances = _identified(" ".join(spelt).lower())
-        name = max(chances, key=chances.__getitem__)
-        if chances[name] < least or name == _LATIN or chances.get(self._language, 0) >= _DOUBT:
-            return None
-        name = self._packaged_model_for(spelt) or name
         if name in _TITLES:
             return f"the language seems to be {_TITLES[name]}; try --language {name}"
         return f"the language seems to be one that no packaged model reads ({name})"
+
+    def _other_language(self, words: Sequence[str]) -> str | None:
+        least = self._chance_needed(words)
+        if least is None:
+            return None
+        served_by = self._packaged_model_for(words)
+        unknown = {word for word in words if self._kind_of[word] == _UNKNOWN}
+        if served_by and least < _SURE and self._is_plainly(served_by, words):
+            return served_by
+        chances = _identified(unicodedata.normalize("NFC", " ".join(words).lower()))
+        first, *rest = sorted(chances, key=chances.__getitem__, reverse=True)
+        doubt = _DOUBT if len(unknown) < _MANY_UNKNOWN else _DOUBT_AMONG_MANY
+        if chances[first] < least or first == _LATIN or chances.get(self._language, 0) >= doubt:
+            return None
+        if served_by:
+            return served_by
+        # Portuguese can pass for Spanish, whose model would misread it.
+        is_close = first in _TITLES and rest and chances[rest[0]] > chances[first] / 2
+        lacked = [word for word in unknown if _hash(word) not in self._lexicon_of(first)]
+        return rest[0] if is_close and len(lacked) > len(unknown) / 2 else first
+
+    def _is_plainly(self, language: str, words: Sequence[str]) -> bool:
+        """Whether two words that this model hardly knows are usual in that language."""
+        strange = {_hash(word) for word in words if self._kind_of[word] >= _RARE}
+        ranks = self._lexicon_of(language)
+        return sum(ranks[key] < len(ranks) * _USUAL_SHARE for key in strange) > 1
+
+    def _only_quotes(self, words: Sequence[str]) -> bool:
+        """Whether the text is in the model's language outside its quotations."""
+        is_quoted, outside = False, []
+        for word in words:
+            is_quoted ^= word in _QUOTES
+            if not is_quoted:
+                outside.append(word)
+        kinds = [self._kind_of[word] for word in outside if len(word) > _SHORTEST_WORD]
+        own = kinds.count(_COMMON) + kinds.count(_USUAL)
+        is_own = own > 1 and kinds.count(_UNKNOWN) < own * _LEAST_SHARE_OF_MANY
+        return is_own and len(outside) < len(words)
 
     def _chance_needed(self, words: Sequence[str]) -> float | None:
         """How sure of another language the identifier must be, or None if it is not to be asked."""
@@ -90,13 +130,19 @@ class Lexicon:
 
     def _packaged_model_for(self, words: Sequence[str]) -> str | None:
         """The language of one that knows all of the words. On a few, the identifier often errs."""
-        for name, folder in self._others.items():
-            is_other = name != self._language and (folder / FILE).is_file()
-            if is_other and all(_hash(word) in _ranks_of_other(folder) for word in words):
+        for name in self._others:
+            if name != self._language and all(
+                _hash(word) in self._lexicon_of(name) for word in words
+            ):
                 return name
         return None
 
+    def _lexicon_of(self, language: str) -> Mapping[int, int]:
+        folder = self._others.get(language)
+        return _ranks_of_other(folder) if folder and (folder / FILE).is_file() else {}
+
     def _kind(self, word: str) -> int:
+        word = unicodedata.normalize("NFC", word)
         if not word.isalpha():
             return _NO_WORD
         # Such as DVT and FamHx, which belong to no language.

@@ -10,7 +10,7 @@ from negation_parsing.documents.coverage import Range
 from negation_parsing.documents.document import Document
 from negation_parsing.documents.entities import keys_with_flags, read_entities
 from negation_parsing.documents.labels import flags_of, lists_reviewed
-from negation_parsing.documents.records import instances_under, key_like, read_instances
+from negation_parsing.documents.records import UNREAD_KEY, instances_under, key_like, read_instances
 from negation_parsing.documents.status import Flagger
 from negation_parsing.errors import InputError
 from negation_parsing.inference.summary.phrases import denies_only_its_stem, folded, phrases_of
@@ -54,7 +54,7 @@ class Summary:
         if entities and self.flag not in FLAGS:
             raise InputError(f"entities have no flag {flag!r}; choose from {', '.join(FLAGS)}")
         self.entities = entities
-        self.texts = self.flagged_texts = 0
+        self.texts = self.flagged_texts = self._unread = 0
         self._mentions: Counter[str] = Counter()
         self._all_mentions: Counter[str] = Counter()
         self._texts: Counter[str] = Counter()
@@ -73,6 +73,9 @@ class Summary:
         mentions = list(
             self._entities(record, optional_keys) if self.entities else self._phrases(record)
         )
+        if record.get(UNREAD_KEY) and all(cue is None for _, cue, _ in mentions):
+            self._unread += 1
+            return
         flagged = [(phrase, cue, span) for phrase, cue, span in mentions if cue is not None]
         self.texts += 1
         self.flagged_texts += bool(flagged)
@@ -83,7 +86,9 @@ class Summary:
             self._cues[phrase][cue] += 1
             if self._keeps_examples and self._mentions[phrase] <= MOST_EXAMPLES:
                 context = Context.of(record["text"], *span)
-                self._examples[phrase].append(Example(place_of(record, self.texts), cue, context))
+                self._examples[phrase].append(
+                    Example(place_of(record, self.texts + self._unread), cue, context)
+                )
 
     def add_answer(self, document: Document) -> None:
         self.add(document.to_json())
@@ -127,7 +132,7 @@ class Summary:
             f"Mentions: {self._mentions.total():,}, in {self.flagged_texts:,} of {self.texts:,} "
             f"texts. Different {'entities' if self.entities else 'phrases'}: "
             f"{len(self._mentions):,}."
-        )
+        ) + (f" Other texts, which were not read: {self._unread:,}." if self._unread else "")
 
     def to_json(self, count: int | None) -> dict[str, Any]:
         return {
@@ -135,6 +140,7 @@ class Summary:
             "flag": self.flag,
             "texts": self.texts,
             "flagged_texts": self.flagged_texts,
+            **({"unread_texts": self._unread} if self._unread else {}),
             "mentions": self._mentions.total(),
             "phrases": len(self._mentions),
             "top": [row._asdict() for row in self.top(count)],
