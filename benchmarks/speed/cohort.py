@@ -76,8 +76,10 @@ def _time_jobs(notes: Path, terms: list[str], arguments: argparse.Namespace) -> 
     listed, output = notes.with_name("terms.txt"), notes.with_name("cohort.csv")
     listed.write_text("\n".join(terms), "utf-8")
     model = arguments.model.resolve()
+    # A note that begins with a tag would otherwise be refused as XML.
+    options = "--format", "text", "--terms", listed, "-o", output
     commands: dict[str, list[Any]] = {
-        comparing.PACKAGED: our_command("annotate", model, notes, "--terms", listed, "-o", output)
+        comparing.PACKAGED: our_command("annotate", model, notes, *options)
     }
     for peer in comparing.peer_systems(arguments.peers_python, *SET_UPS):
         module = "benchmarks.systems.cohort_peer"
