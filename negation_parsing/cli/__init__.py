@@ -4,6 +4,7 @@ Each has ``add_arguments(parser)`` and ``run(arguments)``, and its docstring is 
 """
 
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -35,6 +36,7 @@ COMMANDS = {
     "install-training": "add AllenNLP and torch to this environment",
     "install-parser": "compile the BLLIP parser, for the scope rules, and fetch its model",
 }
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _NEED_TRAINING = ("check-device", "export", "learn")
 
 
@@ -68,6 +70,8 @@ def _run(argv: Sequence[str]) -> None:
         from negation_parsing.cli.options import import_packages  # It imports this module.
 
         import_packages(arguments)
+    # By default, collecting takes a sixth of a job that holds a long list of terms.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     arguments.run(arguments)
     sys.stdout.flush()
 

@@ -47,6 +47,8 @@ class Coverage:
     def covering(self, start: int, end: int) -> list[int]:
         """The indices of the instances that cover most of the span's letters, cues aside."""
         first, last = bisect_right(self._farthest_ends, start), bisect_left(self._starts, end)
+        if first >= last:
+            return []
         covered: dict[int, list[Range]] = defaultdict(list)
         for span in self._spans[first:last]:
             if start < span.end:

@@ -68,6 +68,7 @@ class Flagger:
     ) -> None:
         self._word_scores, self.is_read = word_scores, is_read
         self._text, self._annotation, self._marks_targets = text, annotation, marks_targets
+        self._known = {flag: name for flag, name in FLAGS.items() if name in annotation}
         self._coverages: dict[tuple[str, bool], Coverage] = {}
 
     def status(self, mentions: Sequence[Range]) -> Status:
@@ -85,10 +86,12 @@ class Flagger:
         )
 
     def _status(self, mention: Range) -> Status:
-        known = {flag: name for flag, name in FLAGS.items() if name in self._annotation}
-        evidence = {flag: self.evidence(name, [mention]) for flag, name in known.items()}
-        flags = {flag: bool(instances) for flag, instances in evidence.items()}
-        raised = {flag: evidence[flag] for flag in flags if flags[flag]}
+        flags, raised = {}, {}
+        for flag, name in self._known.items():
+            evidence = self._annotation[name] and self.evidence(name, [mention])
+            flags[flag] = bool(evidence)
+            if evidence:
+                raised[flag] = tuple(evidence)
         if self._word_scores:
             scores = self._word_scores.of_span(self._text, *mention, flags)
         else:

@@ -63,10 +63,9 @@ class TermMatcher:
         self._endings = [pair.partition("|")[::2] for pair in plurals]
         self._letters_of_endings = "s" + "".join(plurals).replace("|", "")
         self._stem_of = Memo(self._stem)
-        by_stems: dict[str, list[tuple[Term, list[str]]]] = defaultdict(list)
+        by_stems: dict[str, list[tuple[Term, Sequence[str]]]] = defaultdict(list)
         for term in terms:
-            for spelling in _spellings(" ".join(term.text.split())):
-                words = _TOKEN.findall(spelling)
+            for words in _wordings(term.text):
                 by_stems[self._line(words)].append((term, words))
         self._candidates = list(by_stems.values())
         self._automaton = AhoCorasick(list(by_stems), implementation=Implementation.ContiguousNFA)
@@ -124,6 +123,14 @@ class TermMatcher:
     def _stem(self, word: str) -> str:
         plain = _plain_word[word]
         return plain[0] + plain[1:].rstrip(self._letters_of_endings)
+
+
+def _wordings(term: str) -> list[Sequence[str]]:
+    """The words of each of its spellings. Most terms are plain words, and need no pattern."""
+    words = tuple(term.split())
+    if term.isascii() and "".join(words).isalnum():
+        return [words]
+    return [_TOKEN.findall(spelling) for spelling in _spellings(" ".join(words))]
 
 
 def _spellings(text: str) -> list[str]:

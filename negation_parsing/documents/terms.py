@@ -103,10 +103,10 @@ def _by_concept(terms: TermList) -> dict[str, list[str]]:
         for concept, given in terms.items():
             if not isinstance(concept, str):
                 raise InputError(f"a concept must be a string, not {type(concept).__name__}")
-            listed = _listed(given)
-            if _HAS_WORD.search(concept) or not listed:
-                listed.append(concept)
-            synonyms[concept] = list(dict.fromkeys(map(check_term, listed)))
+            listed = list(map(check_term, _listed(given)))
+            if concept not in listed and (_HAS_WORD.search(concept) or not listed):
+                listed.append(check_term(concept))
+            synonyms[concept] = list(dict.fromkeys(listed)) if len(listed) > 1 else listed
     if not synonyms:
         raise InputError("the list of terms is empty")
     return synonyms

@@ -21,10 +21,10 @@ _TERM_COLUMN = re.compile(r"(?i)(term|synonym|abbreviation)(?P<plural>s)?[ _.]?\
 _CONCEPT_COLUMN = re.compile(r"(?i)concepts?([ _]name)?")
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _BULLET_OR_COMMENT = re.compile(r"^([-*•]|\d+[.)])\s+|\s+#\s.*")
-_SEVERAL_PARTS = re.compile(r"[,;:=|]\s|\s\(.*\)")
+_SEVERAL_PARTS = re.compile(r"[,;:=|(](?:(?<!\()\s|(?<=\s\().*\))")
 _LONGEST_SYMBOL = 4
 _WILDCARD = re.compile(r"\w\*|\*\w")
-_SEPARATOR = re.compile(r"[;\t|\n]|(?<!\d),|,(?!\d)")
+_SEPARATOR = re.compile(r"[,;\t|\n](?!(?<=\d,)\d)")
 _COLUMNS = "name its columns concept and term, with one term in a row"
 
 
@@ -47,7 +47,7 @@ def read_terms(name: str, note: Callable[[str], None]) -> Terms:
     spellings: dict[str, str] = {}
     synonyms: dict[str, list[str]] = {}
     for concept, term, location in rows:
-        if _WILDCARD.search(term):
+        if "*" in term and _WILDCARD.search(term):
             raise InputError("a term cannot have a wildcard; write out each word", location)
         try:
             # Mg is not MG.

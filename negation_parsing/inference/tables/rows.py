@@ -1,6 +1,7 @@
 """A document as flat rows: one for each instance, entity or mention, or one of verdicts."""
 
 from collections.abc import Container, Iterable
+from itertools import repeat
 from typing import NamedTuple
 
 from negation_parsing.annotation import ROLES, TARGET
@@ -66,7 +67,7 @@ class Verdicts(NamedTuple):
         return cls(listed, verdict_without_mentions(document))
 
     def row(self, concepts: Iterable[str]) -> list[str]:
-        return [self.listed.get(concept, self.other) for concept in concepts]
+        return list(map(self.listed.get, concepts, repeat(self.other)))
 
 
 def concept_columns(
