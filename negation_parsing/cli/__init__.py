@@ -4,6 +4,7 @@ Each has ``add_arguments(parser)`` and ``run(arguments)``, and its docstring is 
 """
 
 import argparse
+import atexit
 import gc
 import sys
 from collections.abc import Sequence
@@ -70,8 +71,9 @@ def _run(argv: Sequence[str]) -> None:
         from negation_parsing.cli.options import import_packages  # It imports this module.
 
         import_packages(arguments)
-    # By default, collecting takes a sixth of a job that holds a long list of terms.
+    # Otherwise, collecting cycles takes a fifth of a job that holds a long list of terms.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     arguments.run(arguments)
     sys.stdout.flush()
 

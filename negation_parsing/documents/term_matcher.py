@@ -67,12 +67,15 @@ class TermMatcher:
         for term in terms:
             for words in _wordings(term.text):
                 by_stems[self._line(words)].append((term, words))
+        self._stems = set("".join(by_stems).split())
         self._candidates = list(by_stems.values())
         self._automaton = AhoCorasick(list(by_stems), implementation=Implementation.ContiguousNFA)
 
     def matches(self, text: str) -> list[Match]:
         """In text order. Of those that overlap, only the longest, with each concept that it has."""
-        found = {match for spelling in _spellings(text) for match in self._all_matches(spelling)}
+        apart, *joined = _spellings(text)
+        spellings = apart, *(each for each in joined if self._may_add(text, each))
+        found = {match for spelling in spellings for match in self._all_matches(spelling)}
         owners: dict[int, tuple[int, int]] = {}
         kept = []
         for match in sorted(found, key=lambda each: (each.start - each.end, each)):
@@ -81,6 +84,14 @@ class TermMatcher:
                 owners.update(dict.fromkeys(places, span))
                 kept.append(match)
         return sorted(kept)
+
+    def _may_add(self, text: str, spelling: str) -> bool:
+        """Whether a term has any of the words that this spelling of the text has joined."""
+        if _SOFT_HYPHEN in text:
+            return True
+        joined = " ".join([chunk for chunk in spelling.split() if _SOFT_HYPHEN in chunk])
+        words = (word for word in _TOKEN.findall(joined) if _SOFT_HYPHEN in word)
+        return any(self._stem_of[word] in self._stems for word in words)
 
     def _all_matches(self, text: str) -> Iterator[Match]:
         gaps_and_words = _TOKEN.split(text)
