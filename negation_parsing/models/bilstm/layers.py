@@ -54,8 +54,8 @@ def _bilstm(size: int, hidden: int) -> LSTM:
     Otherwise, the padding in training would tell a short text from a long one.
     """
     lstm = LSTM(size, hidden, bidirectional=True)
-    for bias in lstm.bias_ih_l0_reverse, lstm.bias_hh_l0_reverse:
-        torch.nn.init.zeros_(bias).requires_grad_(False)
+    for name in "bias_ih_l0_reverse", "bias_hh_l0_reverse":
+        torch.nn.init.zeros_(lstm.get_parameter(name)).requires_grad_(False)
     return lstm
 
 
