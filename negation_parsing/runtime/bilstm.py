@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from tokenizers import Tokenizer
 
 from negation_parsing.annotation import NEGATION, Sentence, check_phenomenon
 from negation_parsing.common.memo import Memo
@@ -18,8 +17,9 @@ from negation_parsing.decoding.bilstm.scopes import ScopeInput
 from negation_parsing.decoding.bilstm.words import HASHED_ROWS, features_of
 from negation_parsing.runtime import PACKAGED_MODELS
 from negation_parsing.runtime.checksums import verify_checksums
-from negation_parsing.runtime.folder import TOKENIZER, opening, read_header, write_header
+from negation_parsing.runtime.folder import opening, read_header, write_header
 from negation_parsing.runtime.sessions import open_graph
+from negation_parsing.runtime.tokenizer import read_tokenizer
 from negation_parsing.text.affixes import Affixes
 from negation_parsing.text.languages import from_stored
 
@@ -59,7 +59,7 @@ class ExportedBiLstm:
                 if has_lexicon
                 else None
             )
-            self._tokenizer = Tokenizer.from_file(str(self._folder / TOKENIZER))
+            self._tokenizer = read_tokenizer(self._folder)
             self._table = np.load(self._folder / VECTORS).astype(np.float32)
             with np.load(self._folder / WEIGHTS) as weights:
                 self._listed_cue_vectors = weights["listed_cue_vectors"]

@@ -8,8 +8,6 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tokenizers import Tokenizer
-
 from negation_parsing.annotation import Sentence, require_labels
 from negation_parsing.common.cores import thread_count
 from negation_parsing.decoding.cue_list import CueList
@@ -19,6 +17,7 @@ from negation_parsing.runtime import graph_parser, hybrid  # noqa: F401 (they re
 from negation_parsing.runtime.checksums import verify_checksums
 from negation_parsing.runtime.kinds import ExportedKind
 from negation_parsing.runtime.sessions import PIECES_PER_PASS, Stop
+from negation_parsing.runtime.tokenizer import read_tokenizer
 from negation_parsing.text import check_length
 from negation_parsing.text.batching import group_by_length
 from negation_parsing.text.normalisation import normalise
@@ -53,7 +52,7 @@ class ExportedModel:
             settings = files.Settings.read(self._folder)
             verify_checksums(self._folder)
             self._gate = read_gate(self._folder) if gate else None
-            self._tokenizer = Tokenizer.from_file(str(self._folder / files.TOKENIZER))
+            self._tokenizer = read_tokenizer(self._folder)
             self._graphs = ExportedKind.by_name(settings.kind)(self._folder, settings)
         self.phenomena = settings.phenomena
         self.marks_targets = settings.targets

@@ -22,6 +22,7 @@ from negation_parsing.modules import pretrained
 from negation_parsing.runtime import bilstm as files
 from negation_parsing.runtime.checksums import verify_checksums, write_checksums
 from negation_parsing.runtime.folder import TOKENIZER, is_export
+from negation_parsing.runtime.tokenizer import read_tokenizer
 from negation_parsing.text.language import Language
 from negation_parsing.text.languages import from_stored
 
@@ -63,9 +64,7 @@ def _exported(folder: Path) -> StartingPoint:
         weights = {name: torch.from_numpy(stored[name]) for name in stored}
     weights["vectors.projection.weight"] = torch.eye(table.size(1))
     weights["vectors.hashed.weight"] = table[-HASHED_ROWS:]
-    return StartingPoint(
-        Tokenizer.from_file(str(folder / TOKENIZER)), table[:-HASHED_ROWS], weights
-    )
+    return StartingPoint(read_tokenizer(folder), table[:-HASHED_ROWS], weights)
 
 
 def take_weights(model: "BiLstm", weights: dict[str, torch.Tensor]) -> None:
@@ -82,7 +81,7 @@ def archived(folder: Path, weights: dict[str, torch.Tensor], language: Any) -> S
         raise InputError("this archive has no tokenizer; its run was interrupted")
     if (found / _LANGUAGE).is_file():
         language = json.loads((found / _LANGUAGE).read_bytes())
-    tokenizer = Tokenizer.from_file(str(found / TOKENIZER))
+    tokenizer = read_tokenizer(found)
     return StartingPoint(tokenizer, weights["vectors.pretrained"], language=from_stored(language))
 
 
