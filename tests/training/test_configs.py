@@ -18,7 +18,10 @@ from negation_parsing.training.sampler import NegationBatchSampler
 
 ROOT = Path(__file__).resolve().parents[2]
 CONFIGS = sorted(
-    path.relative_to(ROOT).as_posix() for path in ROOT.glob("training_configs/**/*.jsonnet")
+    path.relative_to(ROOT).as_posix()
+    for path in ROOT.glob("training_configs/**/*.jsonnet")
+    # `learn` fills in this one's model and data, so that command's tests run it.
+    if path.name != "learn.jsonnet"
 )
 
 
