@@ -11,6 +11,7 @@ class Ensemble:
     """Each model reads only the sentences that those before it leave open."""
 
     phenomena = (NEGATION,)
+    marks_targets = False
 
     def __init__(self, models: Sequence[Any]) -> None:
         self._models = models

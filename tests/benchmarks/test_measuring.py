@@ -112,6 +112,8 @@ def test_entities_are_judged_by_the_models_answers(benchmark, cases, export, tmp
     assert "too few cases to tell" in table("entities")
     assert "| `pets` | 2 | 2 (100.0 to 100.0%) |" in table("entities_right")
     assert "| `negated` | 1 of 2 | 100.0 / 100.0 |" in table("thresholds")
+    # That export lacks the flag, and the packaged model has it.
+    benchmark("entities", cases, tmp_path / "more", "--record")
     assert "| `other_person` | `kin` † | 1 |" in table("entities_headline")
     assert "pets" not in table("entities_headline")
 

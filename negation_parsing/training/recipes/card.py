@@ -30,6 +30,7 @@ CONANDOYLE_COLUMNS = {
     "event_f1": "Events",
     "full_negation_f1": "Full negation",
 }
+_VOTED = " from fiction that three larger models labelled by a vote;"
 _SELF_TRAINED = "\nThat hybrid began with raw fiction, labelled by a vote of three earlier models."
 
 
@@ -40,8 +41,12 @@ def write(
     trainings: Mapping[str, Mapping[str, Any]],
     pseudo_labelled: int,
     passages: Sequence[LabelledText] = (),
+    voted: int = 0,
 ) -> None:
-    """Score the model, and write its card. `pseudo_labelled` counts the teacher's sentences."""
+    """Score the model, and write its card.
+
+    `pseudo_labelled` counts the teacher's sentences, and `voted` those of the voted fiction.
+    """
     build.announce("Evaluate")
     model = load(build.output)
     scores: dict[str, Any] = {
@@ -51,6 +56,7 @@ def write(
         "sentences": {
             "model_labelled": sum(not example.is_dev for example in labelled),
             "taught": pseudo_labelled,
+            "voted": voted,
         },
         "conandoyle": {split: evaluation.on_conandoyle(model, split) for split in ("dev", "test")},
         "model_labelled_dev": evaluation.on_model_labelled(model, labelled),
@@ -84,6 +90,7 @@ def card(scores: Mapping[str, Any], text: Path | None) -> str:
     method = read_text(RECIPE_DATA / f"{scores['recipe']}.md").format(
         **scores["sentences"],
         lesson=_SELF_TRAINED if "lesson" in scores["trainings"] else "",
+        fiction=_VOTED if scores["sentences"].get("voted") else "",
         gate=_gate_table(scores.get("gate", {})),
         passages=_passages_table(scores.get("passages", {})),
     )

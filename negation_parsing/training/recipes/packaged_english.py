@@ -45,4 +45,7 @@ class EnglishData:
         return choose(self.candidates, cues, learn_gate(sentences, labelled_data.PHENOMENA))
 
     def write_card(self, trainings: Mapping[str, Mapping[str, Any]], taught: int) -> None:
-        card.write(self._build, self._labelled, self._text, trainings, taught, self._passages)
+        voted = sum(1 for _ in large.self_training_documents(self.candidates))
+        card.write(
+            self._build, self._labelled, self._text, trainings, taught, self._passages, voted
+        )
