@@ -90,8 +90,9 @@ local for_evaluation(reader) = reader {
   },
 
   // A dependency parser on the CPU profile. `frozen_layers` spares their share of the backward pass.
+  // At a higher rate the encoder parses better, but is a worse start for negation.
   syntax(treebank, encoder=$.encoders.roberta, epochs=2, frozen_layers=0, seed=1, warmup_steps=null)::
-    $.cpu(treebank, encoder=encoder { lr: 2 * encoder.lr }, epochs=epochs, seed=seed, warmup_steps=warmup_steps) {
+    $.cpu(treebank, encoder=encoder { lr: 5e-5 }, epochs=epochs, seed=seed, warmup_steps=warmup_steps) {
       dataset_reader: { type: 'ud_treebank' },
       data_loader: { batch_sampler: { type: 'max_tokens_sampler', max_tokens: 300, sorting_keys: ['sentences'] } },
       validation_data_loader: self.data_loader,

@@ -1,4 +1,4 @@
-"""Trials on dev of why syntactic pre-training gains nothing on the CPU profile."""
+"""Trials on dev of how the UD parser's training decides what syntactic pre-training gains."""
 
 from typing import Any, NamedTuple
 
@@ -11,18 +11,14 @@ WITH_SYNTAX = Experiment("minilm", "conandoyle", "nested_ud")
 
 
 class SyntaxTrial(NamedTuple):
-    """`WITH_SYNTAX` from a parser trained with `overrides`, of which it takes no layer mix."""
+    """`WITH_SYNTAX` from a parser trained with `overrides`."""
 
     title: str
     overrides: dict[str, Any]
 
 
-def _encoder_rate(rate: float) -> dict[str, Any]:
-    return {"trainer.optimizer.parameter_groups": [[["^encoder\\.transformer\\."], {"lr": rate}]]}
-
-
+_HIGH_RATE = {"trainer.optimizer.parameter_groups": [[["^encoder\\.transformer\\."], {"lr": 4e-4}]]}
 TRIALS = {
-    "fresh_mix": SyntaxTrial("With a fresh layer mix", {}),
-    "one_epoch": SyntaxTrial("Fresh mix, parser trained for one epoch", {"trainer.num_epochs": 1}),
-    "low_rate": SyntaxTrial("Fresh mix, parser's encoder at 5e-5", _encoder_rate(5e-5)),
+    "high_rate": SyntaxTrial("Parser's encoder at 4e-4", _HIGH_RATE),
+    "one_epoch": SyntaxTrial("At 4e-4, for one epoch", _HIGH_RATE | {"trainer.num_epochs": 1}),
 }

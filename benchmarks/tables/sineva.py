@@ -110,7 +110,7 @@ def _parsers() -> str:
 def _syntax_trials() -> str:
     usual = {
         "Without syntax": syntax_trials.WITHOUT_SYNTAX,
-        "With syntax, as above": syntax_trials.WITH_SYNTAX,
+        "With syntax: parser's encoder at 5e-5": syntax_trials.WITH_SYNTAX,
     }
     seeds = {title: list(map(read_run, each.recorded_runs())) for title, each in usual.items()}
     for name, trial in syntax_trials.TRIALS.items():

@@ -89,7 +89,7 @@ class EncoderModel(Model):
             return
         start_from = expand_folders(start_from)
         with without_traceback(start_from), extraction.extracted(start_from) as folder:
-            weights = extraction.read_weights(extraction.weights_file(folder))
+            weights = self._earlier_weights(folder)
             _use_bundle(encoder._params, folder)
             self._inherit(folder, _read_vocabulary(folder), start_from)
             self._build_encoder(encoder, from_archive, check_config)
@@ -105,6 +105,10 @@ class EncoderModel(Model):
         # Some tokenizers save themselves by copying the files that they came from.
         if self.serialization_dir and not from_archive and is_global_primary():
             bundle.save(self.encoder, self.serialization_dir)
+
+    def _earlier_weights(self, folder: Path) -> dict[str, torch.Tensor]:
+        """Those to take from `start_from`, extracted in `folder`."""
+        return extraction.read_weights(extraction.weights_file(folder))
 
     def _inherit(self, folder: Path, earlier: Vocabulary, archive: str) -> None:
         """Override this to take more than weights from `start_from`, extracted in `folder`."""

@@ -15,6 +15,7 @@ from negation_parsing.dataset_readers.boundary import without_traceback
 from negation_parsing.dataset_readers.task import LEARNED_AFFIXES, Task, learned_affixes
 from negation_parsing.decoding.gate import Gate, read_gate
 from negation_parsing.models import bundle
+from negation_parsing.models.archives import settings
 from negation_parsing.models.encoder_model import EncoderModel
 from negation_parsing.models.metrics.flat_metric import FlatSpanMetric
 from negation_parsing.models.metrics.negation_metric import NegationMetric
@@ -157,6 +158,13 @@ class NegationModel(EncoderModel):
             logger.warning(
                 "These scores include the training split; put #dev or #test after the corpus."
             )
+
+    def _earlier_weights(self, folder: Path) -> dict[str, torch.Tensor]:
+        """A UD parser's mix of layers suits syntax and holds negation back, so it is left out."""
+        weights = super()._earlier_weights(folder)
+        if settings.stored_in(folder).get("type") != "ud_parser":
+            return weights
+        return {name: each for name, each in weights.items() if not name.startswith("encoder.mix.")}
 
     def _inherit(self, folder: Path, earlier: Vocabulary, archive: str) -> None:
         if Task.is_in(earlier):
