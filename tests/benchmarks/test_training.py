@@ -18,7 +18,6 @@ from benchmarks.training.rerun import SOURCES
 from benchmarks.training.self_training import provide_pseudo_labelled_text
 from negation_parsing.corpora import read_corpus
 from negation_parsing.corpora.formats import jsonl
-from negation_parsing.models.archives.extraction import read_weights
 from negation_parsing.scoring import score
 from negation_parsing.scoring.breakdown import ERROR_KINDS
 from negation_parsing.training.recipes import runs
@@ -276,16 +275,13 @@ def test_the_error_table_has_every_kind_of_error():
     assert sorted(sum(ERROR_GROUPS.values(), ())) == sorted(ERROR_KINDS)
 
 
-def test_a_syntax_trial_starts_from_all_of_a_parsers_encoder_but_its_mix(
+def test_a_syntax_trial_starts_from_its_own_parser_and_leaves_test_unseen(
     benchmark, data, weights, tiny_encoder, results
 ):
     overrides = {"model.encoder.model_name": str(tiny_encoder), "trainer.num_epochs": 1}
-    options = "--only", "low_rate_seed1", "--runs", weights, "--overrides", overrides
+    options = "--only", "high_rate_seed1", "--runs", weights, "--overrides", overrides
     benchmark("run", "syntax-trials", *options, NEGATION_DATA=data)
-    run = json.loads((results / "syntax_trials/low_rate_seed1.json").read_text())
+    run = json.loads((results / "syntax_trials/high_rate_seed1.json").read_text())
     assert "cue_f1" in run["dev"] and "dev_las" in run["pretraining"] and "test" not in run
-    parser, start = (
-        read_weights(weights / folder / "best.th")
-        for folder in ("low_rate_parser", "low_rate_parser_without_mix")
-    )
-    assert parser.keys() - start.keys() == {"encoder.mix.weights", "encoder.mix.scale"}
+    config = json.loads((weights / "high_rate_seed1/config.json").read_text())
+    assert config["model"]["start_from"] == "$NEGATION_RUNS/high_rate_parser"

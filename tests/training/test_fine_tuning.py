@@ -110,10 +110,15 @@ def test_a_size_that_the_config_states_wins(train, small_hybrid):
     assert weights["arc_scorer.as_head.0.weight"].shape == (20, 16)
 
 
-def test_another_kind_of_model_takes_only_the_encoder(train, ud_archive):
+def test_a_ud_parser_gives_its_transformer_and_not_its_mix_of_layers(train, ud_archive):
     run = train(f"profiles.cpu({DATA}) + profiles.syntactic_encoder('{ud_archive}')")
     weights = torch.load(run / "best.th")
     assert weights["heads.negation.scorer.as_head.0.weight"].shape == (256, 48)
+    parser = torch.load(ud_archive.parent / "best.th")
+    for name in parser:
+        if name.startswith("encoder.transformer."):
+            torch.testing.assert_close(weights[name], parser[name])
+    assert parser["encoder.mix.weights"].std() > 1e-4 > weights["encoder.mix.weights"].std()
 
 
 def test_a_profile_takes_a_list_of_phenomena(train, tiny_encoder, root):
