@@ -98,7 +98,7 @@ def test_its_archive_works_like_the_parsers(allennlp, ud_archive, root, tmp_path
     config = "training_configs/minilm/conandoyle_negbert.jsonnet"
     log = allennlp("train", config, "-s", tmp_path / "run", "-o", json.dumps(overrides)).stdout
     fresh = next(line for line in log.splitlines() if "Not taken from" in line)
-    assert "classifier" in fresh and ".encoder." not in fresh
+    assert "classifier" in fresh and ".mix." in fresh and ".transformer." not in fresh
     archive, scores = tmp_path / "run/model.tar.gz", tmp_path / "scores.json"
     given = '{"model.gold_cues": true}'
     allennlp("evaluate", archive, f"{sample}#test", "--output-file", scores, "-o", given)
