@@ -39,13 +39,6 @@ def _recorded(corpora: Iterable[str]) -> list[Experiment]:
     ]
 
 
-def _encoder(experiment: Experiment) -> str:
-    overrides = read_run(experiment.recorded_runs()[0])["overrides"]
-    if epochs := overrides.get("trainer.num_epochs"):
-        return f"{ENCODERS[experiment.profile]}, stopped at epoch {epochs}"
-    return ENCODERS[experiment.profile]
-
-
 def _row(
     experiment: Experiment, test: str, columns: Iterable[str], gold_cues: bool = False
 ) -> list[str]:
@@ -56,7 +49,7 @@ def _row(
     published_key = experiment.corpus, test, experiment.system, "yes" if gold_cues else "no"
     published = _published().get(published_key, {})
     has_events = {experiment.corpus, test} <= {"conandoyle", "reannotated"}
-    cells = [f"`{experiment.system}`", _encoder(experiment), str(len(seeds))]
+    cells = [f"`{experiment.system}`", ENCODERS[experiment.profile], str(len(seeds))]
     for key in columns:
         ours = mean_and_spread([seed[key] for seed in seeds if has_events or "event" not in key])
         cells.append(f"{ours} ({published[key]})" if published.get(key) else ours)
